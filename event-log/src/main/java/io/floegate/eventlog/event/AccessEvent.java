@@ -1,0 +1,110 @@
+package io.floegate.eventlog.event;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Role;
+import io.floegate.eventlog.model.Securable;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A change to who may do what. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public sealed interface AccessEvent {
+    /** Whether a node that has not seen this event yet might allow something that it should not. */
+    default boolean mayRemoveAccess() {
+        return true;
+    }
+
+    /** An event that brings something new into being, and so takes nothing away. */
+    sealed interface Creation extends AccessEvent {
+        @Override
+        default boolean mayRemoveAccess() {
+            return false;
+        }
+    }
+
+    @JsonTypeName("realm-created")
+    record RealmCreated(String realm, Duration maxStaleness) implements Creation {}
+
+    /**
+     * @param bundle an OPA bundle with its Wasm module, in base64
+     * @param builtInVersion absent for a bundle that did not come with the product
+     */
+    @JsonTypeName("policy-activated")
+    record PolicyActivated(
+            String digest, String bundle, @Nullable Integer builtInVersion) implements AccessEvent {
+        @Override
+        public String toString() {
+            return "policy " + digest;
+        }
+    }
+
+    @JsonTypeName("catalog-attached")
+    record CatalogAttached(String catalog) implements Creation {}
+
+    @JsonTypeName("principal-created")
+    record PrincipalCreated(Principal principal) implements Creation {}
+
+    @JsonTypeName("principal-updated")
+    record PrincipalUpdated(Principal principal) implements AccessEvent {}
+
+    @JsonTypeName("principal-deleted")
+    record PrincipalDeleted(Id principal) implements AccessEvent {}
+
+    @JsonTypeName("role-created")
+    record RoleCreated(Role role) implements Creation {}
+
+    @JsonTypeName("role-updated")
+    record RoleUpdated(Role role) implements AccessEvent {}
+
+    /** Its grants and assignments end with it. */
+    @JsonTypeName("role-deleted")
+    record RoleDeleted(Id role) implements AccessEvent {}
+
+    /** Not a creation: the role may carry denies. */
+    @JsonTypeName("role-assigned")
+    record RoleAssigned(Id role, Grantee to) implements AccessEvent {}
+
+    @JsonTypeName("role-unassigned")
+    record RoleUnassigned(Id role, Grantee from) implements AccessEvent {}
+
+    @JsonTypeName("granted")
+    record Granted(Grant grant) implements AccessEvent {
+        @Override
+        public boolean mayRemoveAccess() {
+            return grant.denies();
+        }
+    }
+
+    /** Carries the whole grant, so that the record says by itself what was taken away. */
+    @JsonTypeName("revoked")
+    record Revoked(Grant grant) implements AccessEvent {}
+
+    @JsonTypeName("inheritance-set")
+    record InheritanceSet(Securable on, boolean inherits) implements AccessEvent {}
+
+    /** A new id for the table or view at a name that was free. */
+    @JsonTypeName("object-bound")
+    record ObjectBound(Id object, ObjectPath path, String uuid) implements Creation {}
+
+    /** Also attaches an object that was detached. */
+    @JsonTypeName("object-moved")
+    record ObjectMoved(Id object, ObjectPath to) implements AccessEvent {}
+
+    /** It vanished behind the gateway's back. Its rights wait for its UUID to turn up again. */
+    @JsonTypeName("object-detached")
+    record ObjectDetached(Id object) implements AccessEvent {}
+
+    /** Its allows end. Its denies and its cut-off are kept for whatever comes back with its UUID. */
+    @JsonTypeName("object-dropped")
+    record ObjectDropped(Id object) implements AccessEvent {}
+
+    /** The grants and the cut-off on that very path end. */
+    @JsonTypeName("namespace-dropped")
+    record NamespaceDropped(ObjectPath path) implements AccessEvent {}
+}

@@ -1,0 +1,31 @@
+package io.floegate.eventlog.model;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Someone who can log in.
+ *
+ * @param secrets newest first; after a rotation the previous secret stays valid until the next one
+ * @param mustRotate whether its tokens are good only for rotating its secret
+ */
+public record Principal(
+        Id id,
+        String name,
+        String clientId,
+        List<SecretHash> secrets,
+        boolean mustRotate,
+        Map<String, String> properties,
+        Version version) {
+    public static final String ROOT = "root";
+
+    public Principal {
+        secrets = List.copyOf(secrets);
+        properties = Map.copyOf(properties);
+    }
+
+    public @Nullable String environment() {
+        return properties.get("environment");
+    }
+}

@@ -1,0 +1,34 @@
+package io.floegate.eventlog.model;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The policy's answer.
+ *
+ * @param grants those that carried the needs
+ * @param until when an allow ends by itself
+ * @param hidden the indexes of the refused targets that the caller cannot see
+ */
+public record Verdict(
+        boolean allowed, List<Id> grants, @Nullable Instant until, List<Reason> reasons, List<Integer> hidden) {
+    public Verdict {
+        grants = List.copyOf(grants);
+        reasons = List.copyOf(reasons);
+        hidden = List.copyOf(hidden);
+    }
+
+    /**
+     * A need that was not met.
+     *
+     * @param target an index into the action's targets
+     * @param cause the policy's word for it, such as {@code no-grant}, {@code denied} or {@code expired}
+     */
+    public record Reason(
+            int target,
+            @Nullable Privilege privilege,
+            @Nullable String ref,
+            String cause,
+            @Nullable Id grant) {}
+}

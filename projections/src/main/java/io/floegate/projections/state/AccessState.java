@@ -1,0 +1,62 @@
+package io.floegate.projections.state;
+
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Everything that the access topic says, up to one revision. Revision 0 is the empty log. */
+public record AccessState(
+        long revision,
+        Instant time,
+        Realm realm,
+        Principals principals,
+        Roles roles,
+        Grants grants,
+        Bindings bindings) {
+    public static final AccessState EMPTY =
+            new AccessState(0, Instant.EPOCH, Realm.EMPTY, Principals.EMPTY, Roles.EMPTY, Grants.EMPTY, Bindings.EMPTY);
+
+    public Duration maxStaleness() {
+        return realm.maxStaleness();
+    }
+
+    /** What rights on this name bind to; empty for a table or view that has not been seen. */
+    public Optional<Securable> securableAt(ObjectPath path) {
+        return path.kind().holdsOthers()
+                ? Optional.of(new Securable.Container(path))
+                : bindings.at(path).map(Binding::securable);
+    }
+
+    /** The present name of a securable; empty for a table or view that is detached or dropped. */
+    public Optional<ObjectPath> pathOf(Securable securable) {
+        return securable instanceof Securable.Entity entity
+                ? bindings.get(entity.object()).filter(Binding::attached).map(Binding::path)
+                : Optional.of(((Securable.Container) securable).path());
+    }
+
+    AccessState at(long next, Instant when) {
+        return new AccessState(next, when, realm, principals, roles, grants, bindings);
+    }
+
+    AccessState with(Realm changed) {
+        return new AccessState(revision, time, changed, principals, roles, grants, bindings);
+    }
+
+    AccessState with(Principals changed) {
+        return new AccessState(revision, time, realm, changed, roles, grants, bindings);
+    }
+
+    AccessState with(Roles changed) {
+        return new AccessState(revision, time, realm, principals, changed, grants, bindings);
+    }
+
+    AccessState with(Grants changed) {
+        return new AccessState(revision, time, realm, principals, roles, changed, bindings);
+    }
+
+    AccessState with(Bindings changed) {
+        return new AccessState(revision, time, realm, principals, roles, grants, changed);
+    }
+}

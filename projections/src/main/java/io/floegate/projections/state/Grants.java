@@ -1,0 +1,94 @@
+package io.floegate.projections.state;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Securable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+
+/** Allows, denies and inheritance cut-offs, indexed so that a decision reads only the caller's own. */
+public record Grants(
+        PMap<Id, Grant> byId,
+        PMap<Securable, Index<Id, Grant>> bySecurable,
+        Index<Id, Id> idsByRole,
+        PSet<Securable> cutOffs) {
+    static final Grants EMPTY =
+            new Grants(HashTreePMap.empty(), HashTreePMap.empty(), Index.empty(), HashTreePSet.empty());
+
+    public Optional<Grant> get(Id id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    public Stream<Grant> on(Securable securable) {
+        return byRole(securable).entries().values().stream().flatMap(Set::stream);
+    }
+
+    /** The grants of these roles on that very securable. Its cost follows the smaller of the two sides. */
+    public List<Grant> on(Securable securable, Set<Id> roles) {
+        Index<Id, Grant> here = bySecurable.get(securable);
+        if (here == null) {
+            return List.of();
+        }
+        var found = new ArrayList<Grant>();
+        for (Id role : here.entries().size() < roles.size() ? here.entries().keySet() : roles) {
+            if (roles.contains(role)) {
+                found.addAll(here.get(role));
+            }
+        }
+        return found;
+    }
+
+    public Stream<Grant> ofRole(Id role) {
+        return idsByRole.get(role).stream().map(id -> requireNonNull(byId.get(id)));
+    }
+
+    public boolean cutOff(Securable securable) {
+        return cutOffs.contains(securable);
+    }
+
+    Grants plus(Grant grant) {
+        return new Grants(
+                byId.plus(grant.id(), grant),
+                bySecurable.plus(grant.on(), byRole(grant.on()).plus(grant.role(), grant)),
+                idsByRole.plus(grant.role(), grant.id()),
+                cutOffs);
+    }
+
+    Grants minus(Id id) {
+        Grant grant = byId.get(id);
+        if (grant == null) {
+            return this;
+        }
+        Index<Id, Grant> rest = byRole(grant.on()).minus(grant.role(), grant);
+        return new Grants(
+                byId.minus(id),
+                rest.entries().isEmpty() ? bySecurable.minus(grant.on()) : bySecurable.plus(grant.on(), rest),
+                idsByRole.minus(grant.role(), id),
+                cutOffs);
+    }
+
+    Grants minusAll(Stream<Grant> ended) {
+        Grants rest = this;
+        for (Grant grant : ended.toList()) {
+            rest = rest.minus(grant.id());
+        }
+        return rest;
+    }
+
+    Grants withInheritance(Securable on, boolean inherits) {
+        return new Grants(byId, bySecurable, idsByRole, inherits ? cutOffs.minus(on) : cutOffs.plus(on));
+    }
+
+    private Index<Id, Grant> byRole(Securable securable) {
+        return bySecurable.getOrDefault(securable, Index.empty());
+    }
+}
