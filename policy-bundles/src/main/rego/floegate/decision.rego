@@ -1,0 +1,52 @@
+# METADATA
+# description: Decides one request. docs/policy.md describes the input and the result.
+package floegate
+
+import data.floegate.grants
+import data.floegate.needs
+import data.floegate.refusals
+import data.floegate.sight
+
+# METADATA
+# description: Allows if every need of every target is met. Undefined for an input of another version.
+# entrypoint: true
+decision := verdict if {
+	input.version == 1
+	is_number(input.now)
+}
+
+verdict := allowance if {
+	asked := [count(target.needs) | some target in input.targets]
+	min(asked) > 0
+	count(asked) == count(input.targets)
+
+	# Counting what is met, rather than what is refused, makes a rule that comes out undefined refuse.
+	count([1 | some met in outcomes; met.grants]) == sum(asked)
+} else := {"allow": false, "grants": [], "refusals": refused, "hidden": hidden}
+
+outcomes := [outcome(index, target, need) |
+	some index, target in input.targets
+	some need in target.needs
+]
+
+outcome(index, target, need) := met if {
+	met := needs.carried(target, need)
+} else := refusals.of(index, target, need)
+
+allowance := {"allow": true, "grants": carriers, "until": until, "refusals": [], "hidden": []} if {
+	until < grants.forever
+} else := {"allow": true, "grants": carriers, "refusals": [], "hidden": []}
+
+carriers contains id if {
+	some met in outcomes
+	some id in met.grants
+}
+
+until := min([met.until | some met in outcomes])
+
+refused := [refusal | some refusal in outcomes; refusal.cause]
+
+hidden := [index |
+	some index in {refusal.target | some refusal in refused}
+	not sight.of(input.targets[index])
+]
