@@ -9,12 +9,13 @@ tables[privilege] := {
 	"class": object.get(class, privilege, null),
 	"gives": as_keys(given),
 	"gives_on_service": as_keys(object.get(includes_on_service, privilege, set())),
-	"refused_by": as_keys(refused_by[privilege]),
+	"refused_by": as_keys(refusers),
 	"shows": {kind: shows(privilege, kind) | some kind, _ in prefixes},
 	"ignores_refs": privilege in (reading | staging),
 	"moves_any_ref": privilege in moving_any_ref,
 } if {
 	some privilege, given in gives
+	refusers := refused_by[privilege]
 }
 
 as_keys(names) := {name: true | some name in names}
