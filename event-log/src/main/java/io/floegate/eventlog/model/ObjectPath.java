@@ -2,8 +2,10 @@ package io.floegate.eventlog.model;
 
 import static java.util.stream.Collectors.joining;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** The name of the service, a catalog or something in one: the catalog first, then the namespace levels. */
 public record ObjectPath(Kind kind, List<String> parts) {
@@ -103,6 +105,19 @@ public record ObjectPath(Kind kind, List<String> parts) {
                 || (kind.holdsOthers()
                         && other.depth() > depth()
                         && other.parts.subList(0, depth()).equals(parts));
+    }
+
+    /** The same for all spellings that a catalog which ignores case or accents would read as one name. */
+    public ObjectPath folded() {
+        return new ObjectPath(kind, parts.stream().map(ObjectPath::fold).toList());
+    }
+
+    private static String fold(String part) {
+        if (part.chars().allMatch(c -> c < 0x80)) {
+            return part.toLowerCase(Locale.ROOT);
+        }
+        String bare = Normalizer.normalize(part, Normalizer.Form.NFKD).replaceAll("\\p{M}", "");
+        return bare.isEmpty() ? part : bare.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
 
     @Override

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,14 +17,25 @@ import org.pcollections.HashTreePSet;
 import org.pcollections.PMap;
 import org.pcollections.PSet;
 
-/** Allows, denies and inheritance cut-offs, indexed so that a decision reads only the caller's own. */
+/**
+ * Allows, denies and inheritance cut-offs, indexed so that a decision reads only the caller's own.
+ *
+ * @param guardedNamespaces those with a deny or a cut-off, by their folded path
+ */
 public record Grants(
         PMap<Id, Grant> byId,
         PMap<Securable, Index<Id, Grant>> bySecurable,
         Index<Id, Id> idsByRole,
-        PSet<Securable> cutOffs) {
-    static final Grants EMPTY =
-            new Grants(HashTreePMap.empty(), HashTreePMap.empty(), Index.empty(), HashTreePSet.empty());
+        Index<Securable, Grant> denies,
+        PSet<Securable> cutOffs,
+        Index<ObjectPath, Securable> guardedNamespaces) {
+    static final Grants EMPTY = new Grants(
+            HashTreePMap.empty(),
+            HashTreePMap.empty(),
+            Index.empty(),
+            Index.empty(),
+            HashTreePSet.empty(),
+            Index.empty());
 
     public Optional<Grant> get(Id id) {
         return Optional.ofNullable(byId.get(id));
@@ -51,16 +64,30 @@ public record Grants(
         return idsByRole.get(role).stream().map(id -> requireNonNull(byId.get(id)));
     }
 
+    public Set<Grant> deniesOn(Securable securable) {
+        return denies.get(securable);
+    }
+
     public boolean cutOff(Securable securable) {
         return cutOffs.contains(securable);
     }
 
+    /** The namespaces with a deny or a cut-off that an upstream might take this path to mean. */
+    public Set<Securable> guardedLike(ObjectPath path) {
+        return path.kind() != Kind.NAMESPACE || guardedNamespaces.entries().isEmpty()
+                ? Set.of()
+                : guardedNamespaces.get(path.folded());
+    }
+
     Grants plus(Grant grant) {
         return new Grants(
-                byId.plus(grant.id(), grant),
-                bySecurable.plus(grant.on(), byRole(grant.on()).plus(grant.role(), grant)),
-                idsByRole.plus(grant.role(), grant.id()),
-                cutOffs);
+                        byId.plus(grant.id(), grant),
+                        bySecurable.plus(grant.on(), byRole(grant.on()).plus(grant.role(), grant)),
+                        idsByRole.plus(grant.role(), grant.id()),
+                        grant.denies() ? denies.plus(grant.on(), grant) : denies,
+                        cutOffs,
+                        guardedNamespaces)
+                .withGuardOf(grant.on());
     }
 
     Grants minus(Id id) {
@@ -70,10 +97,13 @@ public record Grants(
         }
         Index<Id, Grant> rest = byRole(grant.on()).minus(grant.role(), grant);
         return new Grants(
-                byId.minus(id),
-                rest.entries().isEmpty() ? bySecurable.minus(grant.on()) : bySecurable.plus(grant.on(), rest),
-                idsByRole.minus(grant.role(), id),
-                cutOffs);
+                        byId.minus(id),
+                        rest.entries().isEmpty() ? bySecurable.minus(grant.on()) : bySecurable.plus(grant.on(), rest),
+                        idsByRole.minus(grant.role(), id),
+                        denies.minus(grant.on(), grant),
+                        cutOffs,
+                        guardedNamespaces)
+                .withGuardOf(grant.on());
     }
 
     Grants minusAll(Stream<Grant> ended) {
@@ -85,7 +115,29 @@ public record Grants(
     }
 
     Grants withInheritance(Securable on, boolean inherits) {
-        return new Grants(byId, bySecurable, idsByRole, inherits ? cutOffs.minus(on) : cutOffs.plus(on));
+        return new Grants(
+                        byId,
+                        bySecurable,
+                        idsByRole,
+                        denies,
+                        inherits ? cutOffs.minus(on) : cutOffs.plus(on),
+                        guardedNamespaces)
+                .withGuardOf(on);
+    }
+
+    private Grants withGuardOf(Securable on) {
+        if (!(on instanceof Securable.Container container) || container.path().kind() != Kind.NAMESPACE) {
+            return this;
+        }
+        ObjectPath folded = container.path().folded();
+        boolean guarded = cutOff(on) || !deniesOn(on).isEmpty();
+        return new Grants(
+                byId,
+                bySecurable,
+                idsByRole,
+                denies,
+                cutOffs,
+                guarded ? guardedNamespaces.plus(folded, on) : guardedNamespaces.minus(folded, on));
     }
 
     private Index<Id, Grant> byRole(Securable securable) {

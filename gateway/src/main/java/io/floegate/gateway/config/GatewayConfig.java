@@ -1,0 +1,51 @@
+package io.floegate.gateway.config;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node.
+ *
+ * @param publicUrl where clients reach it; absent when that is where it listens
+ * @param key the realm key; absent when it is generated into the data directory, for the embedded broker
+ * @param rootSecret for the first start; absent when it is generated
+ * @param serveReadsWithoutKafka whether reads go on from the last known state while Kafka is away
+ */
+public record GatewayConfig(
+        String realm,
+        Listen listen,
+        @Nullable URI publicUrl,
+        @Nullable Tls tls,
+        Path dataDir,
+        @Nullable Secret key,
+        @Nullable Secret rootSecret,
+        Duration maxStaleness,
+        boolean serveReadsWithoutKafka,
+        Kafka kafka,
+        Tokens tokens,
+        Map<String, CatalogConfig> catalogs) {
+    public GatewayConfig {
+        catalogs = Map.copyOf(catalogs);
+    }
+
+    /** @param port 0 for a free one */
+    public record Listen(String host, int port) {}
+
+    /** PEM files. */
+    public record Tls(Path certificate, Path privateKey) {}
+
+    /**
+     * @param bootstrapServers absent for the embedded broker
+     * @param embeddedPort 0 for a free one
+     */
+    public record Kafka(@Nullable String bootstrapServers, int embeddedPort, Map<String, Secret> properties) {
+        public Kafka {
+            properties = Map.copyOf(properties);
+        }
+    }
+
+    public record Tokens(Duration lifetime) {}
+}

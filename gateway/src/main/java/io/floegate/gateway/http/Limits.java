@@ -1,0 +1,20 @@
+package io.floegate.gateway.http;
+
+/** What the gateway refuses to read. Each is set well above what engines send. */
+public final class Limits {
+    /** After decompression. */
+    public static final int BODY_BYTES = 16 << 20;
+    /** For a caller who has not logged in yet. */
+    public static final int LOGIN_BODY_BYTES = 64 << 10;
+
+    public static final int REQUEST_LINE_BYTES = 32 << 10;
+    public static final int HEADER_BYTES = 64 << 10;
+    public static final int JSON_DEPTH = 256;
+    public static final int NAME_LENGTH = 1024;
+    public static final int NAMESPACE_DEPTH = 32;
+    public static final int TABLES_IN_TRANSACTION = 500;
+    public static final int REFS_IN_REQUEST = 1000;
+    public static final int UPSTREAM_REPLY_BYTES = 256 << 20;
+
+    private Limits() {}
+}

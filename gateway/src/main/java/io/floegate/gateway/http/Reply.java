@@ -1,0 +1,43 @@
+package io.floegate.gateway.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.model.Id;
+import io.vertx.core.buffer.Buffer;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A whole HTTP reply. A body is JSON unless a header says otherwise. */
+public record Reply(
+        int status, Map<String, String> headers, @Nullable Buffer body) {
+    public static final String DECISION_HEADER = "X-Floegate-Decision";
+
+    public static Reply empty(int status) {
+        return new Reply(status, Map.of(), null);
+    }
+
+    public static Reply of(int status, Buffer json) {
+        return new Reply(status, Map.of(), json);
+    }
+
+    public static Reply json(int status, JsonNode body) {
+        return of(status, Buffer.buffer(Json.bytes(body)));
+    }
+
+    public static Reply text(int status, String contentType, String body) {
+        return new Reply(status, Map.of("Content-Type", contentType), Buffer.buffer(body));
+    }
+
+    public Reply with(String name, @Nullable String value) {
+        if (value == null) {
+            return this;
+        }
+        var more = new HashMap<>(headers);
+        more.put(name, value);
+        return new Reply(status, more, body);
+    }
+
+    public Reply decidedBy(Id decision) {
+        return with(DECISION_HEADER, decision.value());
+    }
+}

@@ -1,0 +1,11 @@
+package io.floegate.gateway.identity;
+
+import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.Reply;
+import io.vertx.core.Future;
+
+/** A set of routes for callers who have logged in. Each event loop has its own instance. */
+public interface Service {
+    /** A refusal or an outage may be thrown, or may fail the future. */
+    Future<Reply> serve(Call call, Caller caller);
+}
