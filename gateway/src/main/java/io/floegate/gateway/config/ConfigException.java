@@ -1,0 +1,8 @@
+package io.floegate.gateway.config;
+
+/** The configuration is wrong. The message says where and how to fix it, and never quotes a value that may be secret. */
+public final class ConfigException extends RuntimeException {
+    ConfigException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,159 @@
+package io.floegate.gateway.config;
+
+import io.floegate.gateway.config.GatewayConfig.Kafka;
+import io.floegate.gateway.config.GatewayConfig.Listen;
+import io.floegate.gateway.config.GatewayConfig.Tls;
+import io.floegate.gateway.config.GatewayConfig.Tokens;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Reads a node's configuration. Each key appears once below, with its reader and its default. */
+public final class ConfigFile {
+    private static final int MAX_BYTES = 1 << 20;
+
+    private enum AuthType {
+        NONE,
+        BEARER,
+        OAUTH2
+    }
+
+    private ConfigFile() {}
+
+    /** @throws ConfigException with the file, the line and the fix */
+    public static GatewayConfig load(Path file, Map<String, String> env) {
+        var source = new Source(file.toString(), new References(env));
+        return read(source, textOf(file, source));
+    }
+
+    /** For settings that come from flags: nested maps with the keys of the file, and strings as values. */
+    public static GatewayConfig of(Map<String, ?> settings, Map<String, String> env) {
+        return read(new Source(null, new References(env)), new Yaml().dump(settings));
+    }
+
+    private static GatewayConfig read(Source source, String yaml) {
+        Secret rootSecret = Optional.ofNullable(source.references().env().get("FLOEGATE_ROOT_SECRET"))
+                .filter(secret -> !secret.isEmpty())
+                .map(Secret::new)
+                .orElse(null);
+        return Section.readRoot(source, source.parse(yaml), root -> gateway(root, rootSecret));
+    }
+
+    private static GatewayConfig gateway(Section root, @Nullable Secret rootSecret) {
+        var config = new GatewayConfig(
+                root.optional("realm", Values::name).orElse("default"),
+                root.optional("listen", Values::address).orElse(new Listen("127.0.0.1", 8181)),
+                root.optional("public-url", Values::baseUrl).orElse(null),
+                root.section("tls", ConfigFile::tls).orElse(null),
+                root.optional("data-dir", Values::path).orElse(Values.path("floegate-data")),
+                root.optional("key", Values::realmKey).orElse(null),
+                rootSecret,
+                root.optional("max-staleness", Values.durationBetween("1ms", "10s"))
+                        .orElse(Duration.ofMillis(200)),
+                root.optional("serve-reads-without-kafka", Values::flag).orElse(false),
+                root.section("kafka", ConfigFile::kafka),
+                root.section("tokens", ConfigFile::tokens),
+                root.section("catalogs", all -> all.each(name -> catalog(all, name))));
+        if (config.catalogs().isEmpty()) {
+            throw root.missing("catalogs");
+        }
+        if (config.key() == null && config.kafka().bootstrapServers() != null) {
+            throw root.error(
+                    "key", "is missing: with kafka.bootstrap-servers, give every node of the realm the same key");
+        }
+        return config;
+    }
+
+    private static Optional<Tls> tls(Section tls) {
+        return tls.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Tls(
+                        tls.required("certificate", Values::readableFile),
+                        tls.required("private-key", Values::readableFile)));
+    }
+
+    private static Kafka kafka(Section kafka) {
+        return new Kafka(
+                kafka.optionalList("bootstrap-servers", Values::addresses).orElse(null),
+                kafka.optional("embedded-port", Values::port).orElse(0),
+                kafka.section("properties", all -> all.each(name -> all.required(name, Secret::new))));
+    }
+
+    private static Tokens tokens(Section tokens) {
+        return new Tokens(
+                tokens.optional("lifetime", Values.durationBetween("1s", "30d")).orElse(Duration.ofHours(1)));
+    }
+
+    private static CatalogConfig catalog(Section catalogs, String name) {
+        try {
+            Values.name(name);
+        } catch (IllegalArgumentException e) {
+            throw catalogs.error(name, String.valueOf(e.getMessage()));
+        }
+        return catalogs.section(
+                name,
+                catalog -> new CatalogConfig(
+                        name,
+                        catalog.optional("environment", Values::text).orElse(null),
+                        catalog.optional("flavor", Values.oneOf(Flavor.class)).orElse(Flavor.GENERIC),
+                        catalog.required("uri", Values::baseUrl),
+                        catalog.optional("warehouse", Values::text).orElse(null),
+                        catalog.section("auth", ConfigFile::auth),
+                        catalog.section("headers", all -> all.each(header -> header(all, header))),
+                        catalog.optional("read-only", Values::flag).orElse(false),
+                        catalog.optional("ca-certificates", Values::readableFile)
+                                .orElse(null),
+                        catalog.optional("timeout", Values.durationBetween("1ms", "1h"))
+                                .orElse(Duration.ofSeconds(60))));
+    }
+
+    private static UpstreamAuth auth(Section auth) {
+        return switch (auth.isEmpty() ? AuthType.NONE : auth.required("type", Values.oneOf(AuthType.class))) {
+            case NONE -> new UpstreamAuth.None();
+            case BEARER -> new UpstreamAuth.Bearer(auth.required("token", Values::headerValue));
+            case OAUTH2 ->
+                new UpstreamAuth.OAuth2(
+                        auth.optional("token-uri", Values::url).orElse(null),
+                        auth.required("client-id", Values::text),
+                        auth.required("client-secret", Values::secret),
+                        auth.optional("scope", Values::text).orElse(null));
+        };
+    }
+
+    private static Secret header(Section headers, String name) {
+        if (!name.matches("[\\w.-]+")) {
+            throw headers.error(name, "is not the name of an HTTP header: write 'Name: value'");
+        }
+        return headers.required(name, Values::headerValue);
+    }
+
+    /** UTF-8, or UTF-16 with a byte order mark. */
+    private static String textOf(Path file, Source source) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw source.error(0, "the file is larger than 1 MiB, so it is hardly a configuration");
+            }
+            var text = new StringWriter();
+            new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+            return text.toString();
+        } catch (NoSuchFileException e) {
+            throw source.error(0, "there is no such file");
+        } catch (CharacterCodingException e) {
+            throw source.error(0, "the file is not UTF-8: save it in that encoding");
+        } catch (IOException e) {
+            throw source.error(0, "the file cannot be read: check that it is a file, and its permissions");
+        }
+    }
+}

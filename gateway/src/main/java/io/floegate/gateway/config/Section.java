@@ -1,0 +1,170 @@
+package io.floegate.gateway.config;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** One mapping of the file. Asking for a key is what makes it known: whatever nobody asked for is an error. */
+final class Section {
+    private final Source source;
+    private final String prefix;
+    private final @Nullable Node heading;
+    private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
+    private final Set<String> known = new LinkedHashSet<>();
+
+    private Section(Source source, String prefix, @Nullable Node heading) {
+        this.source = source;
+        this.prefix = prefix;
+        this.heading = heading;
+    }
+
+    static <T> T readRoot(Source source, @Nullable Node root, Function<Section, T> reader) {
+        return new Section(source, "", root).read(root, reader);
+    }
+
+    <T> Optional<T> optional(String key, Function<String, T> reader) {
+        return parse(key, Section::scalar, reader);
+    }
+
+    <T> T required(String key, Function<String, T> reader) {
+        return optional(key, reader).orElseThrow(() -> missing(key));
+    }
+
+    /** Takes a YAML list too, as its items with commas between them. */
+    <T> Optional<T> optionalList(String key, Function<String, T> reader) {
+        return parse(key, Section::commaSeparated, reader);
+    }
+
+    /** A section that is left out reads as an empty one. */
+    <T> T section(String key, Function<Section, T> reader) {
+        return new Section(source, prefix + key + ".", placeOf(key)).read(value(key), reader);
+    }
+
+    /** For a mapping whose keys the user chooses. */
+    <T> Map<String, T> each(Function<String, T> readerOfKey) {
+        var all = new LinkedHashMap<String, T>();
+        entries.keySet().forEach(key -> all.put(key, readerOfKey.apply(key)));
+        return all;
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
+    }
+
+    ConfigException error(String key, String complaint) {
+        return source.error(placeOf(key), prefix + shown(key) + " " + complaint);
+    }
+
+    /** A key that is needed and absent was most often misspelt. */
+    ConfigException missing(String key) {
+        return entries.keySet().stream()
+                .filter(typed -> !known.contains(typed) && Spelling.close(shown(typed), key))
+                .findFirst()
+                .map(this::unknown)
+                .orElseGet(
+                        () -> error(key, entries.containsKey(key) ? "has no value: give one" : "is missing: add it"));
+    }
+
+    private <T> T read(@Nullable Node node, Function<Section, T> reader) {
+        if (node instanceof MappingNode mapping) {
+            mapping.getValue().forEach(this::add);
+        } else if (node != null) {
+            String what = prefix.isEmpty() ? "the configuration" : prefix.substring(0, prefix.length() - 1);
+            throw source.error(
+                    heading, what + " must be a mapping: write 'key: value' lines, with a space after the colon");
+        }
+        T result = reader.apply(this);
+        for (String key : entries.keySet()) {
+            if (!known.contains(key)) {
+                throw unknown(key);
+            }
+        }
+        return result;
+    }
+
+    private <T> Optional<T> parse(String key, Function<Node, String> text, Function<String, T> reader) {
+        try {
+            return Optional.ofNullable(value(key))
+                    .map(text)
+                    .map(source.references()::resolve)
+                    .map(reader);
+        } catch (IllegalArgumentException e) {
+            throw error(key, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void add(NodeTuple entry) {
+        if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+            throw source.error(entry.getKeyNode(), "a key must be plain text");
+        }
+        NodeTuple first = entries.put(key.getValue(), entry);
+        if (first != null) {
+            throw error(
+                    key.getValue(),
+                    "is given twice: remove this one or that on line " + Source.lineOf(first.getKeyNode()));
+        }
+    }
+
+    private ConfigException unknown(String key) {
+        String nearest = Spelling.nearest(shown(key), known).orElseThrow();
+        if (Spelling.close(shown(key), nearest)) {
+            return error(
+                    key,
+                    shown(key).equals(nearest)
+                            ? "needs a colon and a space before its value"
+                            : "is not a known key: did you mean " + nearest + "?");
+        }
+        String advice = "is not a known key: the nearest is %s, and the keys here are %s"
+                .formatted(nearest, String.join(", ", known));
+        // In {token: a,b}, the tail of the secret reads as a key without a value.
+        return isNull(requireNonNull(entries.get(key)).getValueNode())
+                ? source.error(placeOf(key), "a word without a value " + advice)
+                : error(key, advice);
+    }
+
+    private @Nullable Node value(String key) {
+        known.add(key);
+        NodeTuple entry = entries.get(key);
+        return entry == null || isNull(entry.getValueNode()) ? null : entry.getValueNode();
+    }
+
+    private @Nullable Node placeOf(String key) {
+        NodeTuple entry = entries.get(key);
+        return entry == null ? heading : entry.getKeyNode();
+    }
+
+    private static boolean isNull(Node node) {
+        return node.getTag().equals(Tag.NULL);
+    }
+
+    private static String commaSeparated(Node node) {
+        return node instanceof SequenceNode list
+                ? list.getValue().stream().map(Section::scalar).collect(joining(","))
+                : scalar(node);
+    }
+
+    private static String scalar(Node node) {
+        if (node instanceof ScalarNode scalar && node.getTag().startsWith(Tag.PREFIX)) {
+            return scalar.getValue();
+        }
+        throw new IllegalArgumentException("must be a single value; put it in quotes if it starts with !, [ or {");
+    }
+
+    /** In {@code {token:secret}}, the value reads as a part of the key. */
+    private static String shown(String key) {
+        return key.replaceFirst("(?s)[:=\\s].*", "");
+    }
+}

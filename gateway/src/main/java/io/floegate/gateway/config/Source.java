@@ -1,0 +1,64 @@
+package io.floegate.gateway.config;
+
+import java.io.StringReader;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * Where a configuration comes from.
+ *
+ * @param name of the file; absent for settings that the user did not write as one
+ */
+record Source(@Nullable String name, References references) {
+    /** The one document of the text, as nodes that know their lines; null if there is none. */
+    @Nullable
+    Node parse(String yaml) {
+        var options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        try {
+            Node found = null;
+            for (Node document : new Yaml(options).composeAll(new StringReader(References.mask(yaml)))) {
+                if (document.getTag().equals(Tag.NULL)) {
+                    continue;
+                }
+                if (found != null) {
+                    throw error(document, "a second document starts here: remove the --- above it");
+                }
+                found = document;
+            }
+            return found;
+        } catch (MarkedYAMLException e) {
+            // The parser's own message quotes the text, which may be a secret.
+            boolean unfinished =
+                    e.getContextMark() != null && String.valueOf(e.getContext()).startsWith("while scanning");
+            var mark = unfinished ? e.getContextMark() : e.getProblemMark();
+            throw error(mark == null ? 0 : mark.getLine() + 1, "this is not valid YAML: " + adviceOn(e));
+        } catch (YAMLException e) {
+            throw error(0, "this is not valid YAML: it has control characters, or too many aliases or levels");
+        }
+    }
+
+    ConfigException error(@Nullable Node at, String message) {
+        return error(at == null ? 0 : lineOf(at), message);
+    }
+
+    ConfigException error(int line, String message) {
+        return new ConfigException(name == null ? message : name + (line == 0 ? "" : ":" + line) + ": " + message);
+    }
+
+    static int lineOf(Node node) {
+        return node.getStartMark().getLine() + 1;
+    }
+
+    private static String adviceOn(MarkedYAMLException e) {
+        return String.valueOf(e.getProblem()).contains("(TAB)")
+                ? "use spaces, not tabs"
+                : "check the indentation, the space after each colon, and that quotes and brackets are closed;"
+                        + " put a value with special characters in single quotes";
+    }
+}
