@@ -74,8 +74,7 @@ final class Section {
                 .filter(typed -> !known.contains(typed) && Spelling.close(shown(typed), key))
                 .findFirst()
                 .map(this::unknown)
-                .orElseGet(
-                        () -> error(key, entries.containsKey(key) ? "has no value: give one" : "is missing: add it"));
+                .orElseGet(() -> error(key, "is missing: add it"));
     }
 
     private <T> T read(@Nullable Node node, Function<Section, T> reader) {
@@ -96,6 +95,10 @@ final class Section {
     }
 
     private <T> Optional<T> parse(String key, Function<Node, String> text, Function<String, T> reader) {
+        // A template that failed to fill in a value must not quietly get the default.
+        if (value(key) == null && entries.containsKey(key)) {
+            throw error(key, "has no value: give one, or leave the key out");
+        }
         try {
             return Optional.ofNullable(value(key))
                     .map(text)

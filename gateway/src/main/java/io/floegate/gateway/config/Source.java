@@ -37,7 +37,7 @@ record Source(@Nullable String name, References references) {
             boolean unfinished =
                     e.getContextMark() != null && String.valueOf(e.getContext()).startsWith("while scanning");
             var mark = unfinished ? e.getContextMark() : e.getProblemMark();
-            throw error(mark == null ? 0 : mark.getLine() + 1, "this is not valid YAML: " + adviceOn(e));
+            throw error(mark == null ? 0 : mark.getLine() + 1, "this is not valid YAML: " + adviceOn(e, yaml));
         } catch (YAMLException e) {
             throw error(0, "this is not valid YAML: it has control characters, or too many aliases or levels");
         }
@@ -55,10 +55,17 @@ record Source(@Nullable String name, References references) {
         return node.getStartMark().getLine() + 1;
     }
 
-    private static String adviceOn(MarkedYAMLException e) {
-        return String.valueOf(e.getProblem()).contains("(TAB)")
-                ? "use spaces, not tabs"
-                : "check the indentation, the space after each colon, and that quotes and brackets are closed;"
-                        + " put a value with special characters in single quotes";
+    private static String adviceOn(MarkedYAMLException e, String yaml) {
+        if (String.valueOf(e.getProblem()).contains("(TAB)")) {
+            return "use spaces, not tabs";
+        }
+        if (yaml.contains("\u00a0")) {
+            return "the file has no-break spaces, as text from a web page does; replace them with plain ones";
+        }
+        if (yaml.contains("```")) {
+            return "remove the ``` lines";
+        }
+        return "check the indentation, the space after each colon, and that quotes and brackets are closed;"
+                + " put a value with special characters in single quotes";
     }
 }

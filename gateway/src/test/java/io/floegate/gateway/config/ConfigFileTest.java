@@ -118,6 +118,8 @@ class ConfigFileTest {
             catalogs: {}                           | :2: catalogs is given twice: remove this one or that on line 1
             max-staleness: 200                     | :2: max-staleness must be a whole number with a unit
             tokens: {lifetime: 0s}                 | :2: tokens.lifetime must be between 1s and 30d
+            realm:                                 | :2: realm has no value
+            realm:\u00a0acme                       | no-break spaces
             listen: 8181                           | :2: listen must be HOST:PORT
             listen: localhost:99999                | :2: listen must have a port from 0 to 65535
             key: MARKER                            | :2: key must have 32 characters or more
