@@ -50,8 +50,8 @@ public final class EmbeddedBroker implements AutoCloseable {
                 port = clients.getLocalPort();
                 controllerPort = controller.getLocalPort();
             }
-            var server =
-                    new KafkaRaftServer(KafkaConfig.fromProps(settings(data, port, controllerPort), false), Time.SYSTEM);
+            var server = new KafkaRaftServer(
+                    KafkaConfig.fromProps(settings(data, port, controllerPort), false), Time.SYSTEM);
             try {
                 server.startup();
             } catch (RuntimeException e) {

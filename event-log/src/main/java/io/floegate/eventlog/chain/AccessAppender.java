@@ -51,12 +51,15 @@ public final class AccessAppender implements AutoCloseable {
     }
 
     private long send(byte[] value) throws ExecutionException, InterruptedException {
-        return producer.send(new ProducerRecord<>(topic, 0, realm.getBytes(UTF_8), value)).get().offset();
+        return producer.send(new ProducerRecord<>(topic, 0, realm.getBytes(UTF_8), value))
+                .get()
+                .offset();
     }
 
     private static RuntimeException failure(boolean sent, Exception cause) {
         return sent
-                ? new UnknownOutcomeException("Kafka did not confirm the change, which may or may not take effect", cause)
+                ? new UnknownOutcomeException(
+                        "Kafka did not confirm the change, which may or may not take effect", cause)
                 : new LogUnavailableException("The change could not be sent to Kafka, and was not made", cause);
     }
 

@@ -71,8 +71,10 @@ public final class AccessChain {
         }
         if (head.revision() == 0 && settings.findKey(envelope.keyId()).isEmpty()) {
             // Skipping it would make the log look empty, and invite a second genesis.
-            throw broken(offset, "is sealed with the key " + envelope.keyId() + ", but this node's realm key is "
-                    + settings.key().id() + ". Start it with the key that the realm was created with");
+            throw broken(
+                    offset,
+                    "is sealed with the key " + envelope.keyId() + ", but this node's realm key is "
+                            + settings.key().id() + ". Start it with the key that the realm was created with");
         }
         if (head.revision() > 0 && !head.keys().active().contains(envelope.keyId())) {
             return skip(offset, "its key " + envelope.keyId() + " is retired or was never announced");
@@ -101,14 +103,18 @@ public final class AccessChain {
             throw new IOException("its format is version " + body.path("v"));
         }
         if (revision != head.revision() + 1) {
-            throw broken(offset, "has revision " + revision + ", but "
-                    + (head.revision() == 0 ? "the genesis record" : "revision " + (head.revision() + 1)) + " is missing");
+            throw broken(
+                    offset,
+                    "has revision " + revision + ", but "
+                            + (head.revision() == 0 ? "the genesis record" : "revision " + (head.revision() + 1))
+                            + " is missing");
         }
         return switch (type) {
             case AccessBody.Revision.TYPE ->
                 Optional.of(extend(offset, json.treeToValue(body, AccessBody.Revision.class), digest));
             case AccessBody.Part.TYPE -> {
-                partsByDigest.put(digest, Base64.getDecoder().decode(body.path("data").asText()));
+                partsByDigest.put(
+                        digest, Base64.getDecoder().decode(body.path("data").asText()));
                 yield Optional.empty();
             }
             default -> throw new IOException("its type is '" + type + "'");
@@ -156,6 +162,7 @@ public final class AccessChain {
     }
 
     private BrokenLogException broken(long offset, String what) {
-        return new BrokenLogException("The record at offset " + offset + " of " + settings.nameOf(Topic.ACCESS) + " " + what);
+        return new BrokenLogException(
+                "The record at offset " + offset + " of " + settings.nameOf(Topic.ACCESS) + " " + what);
     }
 }

@@ -50,7 +50,10 @@ public final class AccessEncoder {
         long revision = head.revision() + 1;
         String ownKey = settings.key().id();
         RealmKey key = sealingKey(head);
-        List<String> others = head.keys().active().stream().filter(id -> !id.equals(ownKey)).sorted().toList();
+        List<String> others = head.keys().active().stream()
+                .filter(id -> !id.equals(ownKey))
+                .sorted()
+                .toList();
         List<byte[]> values = partsOf(changes, revision, key);
         var body = new AccessBody.Revision(
                 AccessBody.VERSION,
@@ -84,7 +87,10 @@ public final class AccessEncoder {
             for (int from = 0; from < content.length; from += PART_BYTES) {
                 byte[] slice = Arrays.copyOfRange(content, from, Math.min(content.length, from + PART_BYTES));
                 var part = new AccessBody.Part(
-                        AccessBody.VERSION, AccessBody.Part.TYPE, revision, Base64.getEncoder().encodeToString(slice));
+                        AccessBody.VERSION,
+                        AccessBody.Part.TYPE,
+                        revision,
+                        Base64.getEncoder().encodeToString(slice));
                 parts.add(settings.seal(key, Topic.ACCESS, write(part)));
             }
         }

@@ -81,7 +81,8 @@ final class Lane {
             later(() -> send(entry, record), RETRY_MILLIS);
             return;
         } else {
-            entry.durable().completeExceptionally(new LogUnavailableException("Kafka did not confirm the record", failure));
+            entry.durable()
+                    .completeExceptionally(new LogUnavailableException("Kafka did not confirm the record", failure));
         }
         busy = false;
         sendNext();

@@ -74,6 +74,9 @@ final class WriterChain {
     private ProducerRecord<byte[], byte[]> sealed(String key, byte[] body) {
         LogSettings settings = writer.settings();
         return new ProducerRecord<>(
-                settings.nameOf(topic), head.partition(), key.getBytes(UTF_8), settings.seal(settings.key(), topic, body));
+                settings.nameOf(topic),
+                head.partition(),
+                key.getBytes(UTF_8),
+                settings.seal(settings.key(), topic, body));
     }
 }

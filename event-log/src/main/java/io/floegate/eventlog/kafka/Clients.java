@@ -25,7 +25,9 @@ public final class Clients {
         config.putAll(settings.properties());
         config.put("bootstrap.servers", settings.bootstrapServers());
         // Client ids name JMX beans, which must differ within a process.
-        config.put("client.id", "floegate-" + purpose + "-" + UUID.randomUUID().toString().substring(0, 8));
+        config.put(
+                "client.id",
+                "floegate-" + purpose + "-" + UUID.randomUUID().toString().substring(0, 8));
         return config;
     }
 

@@ -26,9 +26,11 @@ public final class EndProbe implements AutoCloseable {
     /** The offset after the last durable record. */
     public long end(Duration timeout) {
         try {
-            return Objects.requireNonNull(consumer.endOffsets(List.of(partition), timeout).get(partition));
+            return Objects.requireNonNull(
+                    consumer.endOffsets(List.of(partition), timeout).get(partition));
         } catch (KafkaException e) {
-            throw new LogUnavailableException("Kafka does not say where " + partition.topic() + " ends: " + e.getMessage(), e);
+            throw new LogUnavailableException(
+                    "Kafka does not say where " + partition.topic() + " ends: " + e.getMessage(), e);
         }
     }
 

@@ -83,7 +83,8 @@ public final class Pulse implements AutoCloseable {
     private boolean beat() throws InterruptedException {
         long sentAt = System.nanoTime();
         try {
-            PartitionInfo access = producer.partitionsFor(settings.nameOf(Topic.ACCESS)).get(0);
+            PartitionInfo access =
+                    producer.partitionsFor(settings.nameOf(Topic.ACCESS)).get(0);
             needed = access.replicas().length >= fromReplicas;
             if (needed) {
                 producer.send(recordBeside(access)).get();
@@ -100,7 +101,8 @@ public final class Pulse implements AutoCloseable {
         String topic = settings.nameOf(Topic.READS);
         List<PartitionInfo> partitions = producer.partitionsFor(topic);
         PartitionInfo chosen = partitions.stream()
-                .filter(partition -> partition.leader() != null && partition.leader().equals(access.leader()))
+                .filter(partition ->
+                        partition.leader() != null && partition.leader().equals(access.leader()))
                 .findFirst()
                 .orElse(partitions.get(0));
         byte[] value = settings.seal(settings.key(), Topic.READS, BODY.getBytes(UTF_8));

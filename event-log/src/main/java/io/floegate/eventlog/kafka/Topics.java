@@ -81,8 +81,18 @@ public final class Topics {
         var resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
         while (true) {
             try {
-                TopicDescription shape = admin.describeTopics(List.of(name)).allTopicNames().get().values().iterator().next();
-                Config config = admin.describeConfigs(List.of(resource)).all().get().values().iterator().next();
+                TopicDescription shape = admin.describeTopics(List.of(name))
+                        .allTopicNames()
+                        .get()
+                        .values()
+                        .iterator()
+                        .next();
+                Config config = admin.describeConfigs(List.of(resource))
+                        .all()
+                        .get()
+                        .values()
+                        .iterator()
+                        .next();
                 return new TopicRules(topic, shape, config);
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || System.nanoTime() - deadline > 0) {

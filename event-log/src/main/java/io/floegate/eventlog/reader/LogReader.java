@@ -49,7 +49,11 @@ public final class LogReader implements AutoCloseable {
     public ReadReport readAccess(Consumer<AccessRecord> sink) {
         var chain = new AccessChain(settings);
         var partition = new TopicPartition(settings.nameOf(Topic.ACCESS), 0);
-        scan(partition, endOf(partition), stored -> chain.accept(stored.offset(), stored.key(), stored.value()).ifPresent(sink));
+        scan(
+                partition,
+                endOf(partition),
+                stored -> chain.accept(stored.offset(), stored.key(), stored.value())
+                        .ifPresent(sink));
         keys = chain.head().keys();
         return new ReadReport(chain.skipped(), 0);
     }
@@ -78,14 +82,18 @@ public final class LogReader implements AutoCloseable {
         for (TopicPartition partition : partitions) {
             boolean startExpired = topic == Topic.READS && starts.getOrDefault(partition, 0L) > 0;
             var check = new PartitionCheck(settings, topic, Objects.requireNonNull(keys), json, startExpired);
-            scan(partition, Objects.requireNonNull(ends.get(partition)), stored -> check.accept(stored).forEach(sink));
+            scan(
+                    partition,
+                    Objects.requireNonNull(ends.get(partition)),
+                    stored -> check.accept(stored).forEach(sink));
             report = report.plus(check.report());
         }
         return report;
     }
 
     private long endOf(TopicPartition partition) {
-        return Objects.requireNonNull(ask(() -> kafka.endOffsets(List.of(partition), PATIENCE)).get(partition));
+        return Objects.requireNonNull(
+                ask(() -> kafka.endOffsets(List.of(partition), PATIENCE)).get(partition));
     }
 
     private void scan(TopicPartition partition, long end, Consumer<ConsumerRecord<byte[], byte[]>> sink) {

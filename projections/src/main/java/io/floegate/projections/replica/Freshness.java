@@ -96,7 +96,9 @@ final class Freshness implements AutoCloseable {
 
     /** A third of the bound leaves room for a slow answer, so that reads seldom have to wait for one. */
     private synchronized CompletableFuture<AccessState> awaitTurn() throws InterruptedException {
-        long pause = Math.min(LONGEST_PAUSE, Math.max(SHORTEST_PAUSE, bound(projection.applied().state()) / 3));
+        long pause = Math.min(
+                LONGEST_PAUSE,
+                Math.max(SHORTEST_PAUSE, bound(projection.applied().state()) / 3));
         long until = System.nanoTime() + pause;
         for (long left = pause; nextAnswer == null && !closed && left > 0; left = until - System.nanoTime()) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
@@ -123,7 +125,8 @@ final class Freshness implements AutoCloseable {
             throw new LogUnavailableException(objection.get());
         }
         if (!pulse.writesSucceed()) {
-            throw new LogUnavailableException("This node's writes to Kafka fail, so the broker that answers may be deposed");
+            throw new LogUnavailableException(
+                    "This node's writes to Kafka fail, so the broker that answers may be deposed");
         }
         currentAt = sentAt;
         failure = null;

@@ -28,7 +28,11 @@ public final class Replica implements AutoCloseable {
     private final Sequencer sequencer;
 
     private Replica(
-            LogSettings settings, AccessProjection projection, AccessStreams streams, @Nullable Duration maxStaleness, Clock clock) {
+            LogSettings settings,
+            AccessProjection projection,
+            AccessStreams streams,
+            @Nullable Duration maxStaleness,
+            Clock clock) {
         this.projection = projection;
         this.streams = streams;
         this.freshness = new Freshness(settings, projection, maxStaleness);
@@ -97,7 +101,9 @@ public final class Replica implements AutoCloseable {
             if (state().revision() == 0) {
                 return Optional.of(NO_GENESIS);
             }
-            return sequencer.keyUnannounced() ? Optional.of("This node's realm key is not announced yet") : Optional.empty();
+            return sequencer.keyUnannounced()
+                    ? Optional.of("This node's realm key is not announced yet")
+                    : Optional.empty();
         });
     }
 

@@ -82,7 +82,8 @@ final class Round {
         long wait = base.staleCopiesEnd(durableAt) - System.nanoTime();
         for (Held each : held) {
             if (each.mayRemoveAccess() && wait > 0) {
-                CompletableFuture.delayedExecutor(wait, TimeUnit.NANOSECONDS, Runnable::run).execute(each.answer());
+                CompletableFuture.delayedExecutor(wait, TimeUnit.NANOSECONDS, Runnable::run)
+                        .execute(each.answer());
             } else {
                 each.answer().run();
             }

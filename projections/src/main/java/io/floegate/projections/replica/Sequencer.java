@@ -56,7 +56,8 @@ final class Sequencer implements AutoCloseable {
         var answer = new CompletableFuture<T>();
         if (closed) {
             answer.completeExceptionally(new LogUnavailableException("This node is shutting down"));
-        } else if (!waiting.offer(new Submission<>(command, retiresKeys, System.nanoTime() + DECIDE_WITHIN.toNanos(), answer))) {
+        } else if (!waiting.offer(
+                new Submission<>(command, retiresKeys, System.nanoTime() + DECIDE_WITHIN.toNanos(), answer))) {
             answer.completeExceptionally(new LogUnavailableException("Too many changes are waiting for the log"));
         }
         return answer;
@@ -65,7 +66,9 @@ final class Sequencer implements AutoCloseable {
     /** Whether the chain has yet to announce this node's key. The next record from here does. */
     boolean keyUnannounced() {
         ChainHead head = projection.applied().head();
-        return head.revision() > 0 && !head.keys().active().contains(ownKey) && !head.keys().retired().containsKey(ownKey);
+        return head.revision() > 0
+                && !head.keys().active().contains(ownKey)
+                && !head.keys().retired().containsKey(ownKey);
     }
 
     private void run() {
@@ -93,7 +96,10 @@ final class Sequencer implements AutoCloseable {
 
     private static boolean expire(Submission<?> submission) {
         return System.nanoTime() - submission.deadline() > 0
-                && submission.answer().completeExceptionally(new LogUnavailableException("The change did not get its turn in the log, and was not made"));
+                && submission
+                        .answer()
+                        .completeExceptionally(new LogUnavailableException(
+                                "The change did not get its turn in the log, and was not made"));
     }
 
     /** Returns the commands that must be decided again. */

@@ -79,7 +79,8 @@ public final class AccessProjection implements AutoCloseable {
             } else if (consumed >= offset) {
                 return;
             } else if (left <= 0) {
-                throw new LogUnavailableException("This node has consumed the access topic to offset " + consumed + " of " + offset);
+                throw new LogUnavailableException(
+                        "This node has consumed the access topic to offset " + consumed + " of " + offset);
             }
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
@@ -89,10 +90,12 @@ public final class AccessProjection implements AutoCloseable {
     public Optional<String> objection() {
         ChainHead head = applied.head();
         if (head.revision() == 0 && firstOffset > 0) {
-            return Optional.of("The genesis record is missing: " + settings.nameOf(Topic.ACCESS) + " starts at offset " + firstOffset);
+            return Optional.of("The genesis record is missing: " + settings.nameOf(Topic.ACCESS) + " starts at offset "
+                    + firstOffset);
         }
         if (head.keys().retired().containsKey(settings.key().id())) {
-            return Optional.of("This node's realm key " + settings.key().id() + " is retired. Start it with the new one");
+            return Optional.of(
+                    "This node's realm key " + settings.key().id() + " is retired. Start it with the new one");
         }
         return remembered.objectionTo(head);
     }
@@ -113,7 +116,8 @@ public final class AccessProjection implements AutoCloseable {
             fail(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
             LOG.error("The fold failed", e);
-            fail("The record at offset " + offset + " of " + settings.nameOf(Topic.ACCESS) + " cannot be applied: " + e);
+            fail("The record at offset " + offset + " of " + settings.nameOf(Topic.ACCESS) + " cannot be applied: "
+                    + e);
         }
     }
 

@@ -47,7 +47,8 @@ final class RememberedHead implements AutoCloseable {
     /** Why a log that ends at this head is not the one that the node saw, if it is not. */
     Optional<String> objectionTo(ChainHead head) {
         if (head.revision() < revisionAtStart) {
-            return objection("The log ends at revision " + head.revision() + ", but this node has seen revision " + revisionAtStart);
+            return objection("The log ends at revision " + head.revision() + ", but this node has seen revision "
+                    + revisionAtStart);
         }
         return contradicts(head)
                 ? objection("The log's revision " + head.revision() + " is not the one that this node has seen")
@@ -69,7 +70,8 @@ final class RememberedHead implements AutoCloseable {
         }
         try {
             file.seek(0);
-            file.write((String.format(Locale.ROOT, "%018d %s", head.revision(), head.digest()) + '\n').getBytes(US_ASCII));
+            file.write(
+                    (String.format(Locale.ROOT, "%018d %s", head.revision(), head.digest()) + '\n').getBytes(US_ASCII));
             saved = head.revision();
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot keep the log's head in " + path + ": " + e, e);

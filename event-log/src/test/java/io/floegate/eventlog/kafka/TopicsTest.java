@@ -1,0 +1,76 @@
+package io.floegate.eventlog.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.floegate.eventlog.broker.TestBroker;
+import io.floegate.eventlog.reader.LogReader;
+import io.floegate.eventlog.reader.ReadReport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Test;
+
+class TopicsTest {
+    private final LogSettings settings = TestBroker.newRealm();
+
+    @Test
+    void topicsAreCreatedOnceAndThenAccepted() {
+        assertThat(Topics.ensure(settings))
+                .isEqualTo(Map.of(Topic.ACCESS, 1, Topic.ACTIVITY, 8, Topic.READS, 8))
+                .isEqualTo(Topics.ensure(settings));
+    }
+
+    @Test
+    void everySettingThatCouldLoseHistoryIsNamed() throws Exception {
+        try (Admin admin = Clients.admin(settings)) {
+            admin.createTopics(List.of(
+                            new NewTopic(settings.nameOf(Topic.ACCESS), 2, (short) 1),
+                            new NewTopic(settings.nameOf(Topic.ACTIVITY), 1, (short) 1)
+                                    .configs(Map.of(
+                                            "cleanup.policy", "compact",
+                                            "retention.bytes", "1000000",
+                                            "max.message.bytes", "1000",
+                                            "unclean.leader.election.enable", "true"))))
+                    .all()
+                    .get();
+        }
+
+        assertThatThrownBy(() -> Topics.ensure(settings))
+                .hasMessageContainingAll(
+                        "access has 2 partitions",
+                        "access has retention.ms=604800000, set it to -1",
+                        "activity has cleanup.policy=compact",
+                        "activity has retention.bytes=1000000",
+                        "activity has max.message.bytes=1000",
+                        "activity has unclean.leader.election.enable=true");
+    }
+
+    @Test
+    void aSingleReplicaNeedsNoPulse() {
+        Topics.ensure(settings);
+        try (Pulse pulse = Pulse.start(settings)) {
+            assertThat(pulse.writesSucceed()).isTrue();
+        }
+        assertThat(TestBroker.stored(settings, Topic.READS)).isEmpty();
+    }
+
+    @Test
+    void aPulseLapsesWhenWritesFailAndReadersPassOverIt() throws Exception {
+        Topics.ensure(settings);
+        try (Pulse pulse = Pulse.start(settings, 1);
+                var reader = new LogReader(settings);
+                Admin admin = Clients.admin(settings)) {
+            await().until(pulse::writesSucceed);
+            assertThat(TestBroker.stored(settings, Topic.READS)).isNotEmpty();
+            assertThat(reader.readReads(event -> {})).isEqualTo(new ReadReport(0, 0));
+
+            admin.deleteTopics(List.of(settings.nameOf(Topic.READS))).all().get();
+
+            await().atMost(Duration.ofSeconds(30)).until(() -> !pulse.writesSucceed());
+        }
+    }
+}
