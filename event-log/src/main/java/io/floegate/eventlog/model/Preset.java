@@ -13,14 +13,17 @@ import static io.floegate.eventlog.model.Privilege.TABLE_DELETE_FILES;
 import static io.floegate.eventlog.model.Privilege.TABLE_DROP;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.floegate.eventlog.model.Privilege.TABLE_REMOVE_PARTITION_SPECS;
+import static io.floegate.eventlog.model.Privilege.TABLE_REMOVE_PARTITION_STATISTICS;
 import static io.floegate.eventlog.model.Privilege.TABLE_REMOVE_PROPERTIES;
 import static io.floegate.eventlog.model.Privilege.TABLE_REMOVE_SCHEMAS;
 import static io.floegate.eventlog.model.Privilege.TABLE_REMOVE_SNAPSHOTS;
 import static io.floegate.eventlog.model.Privilege.TABLE_REMOVE_SNAPSHOT_REF;
 import static io.floegate.eventlog.model.Privilege.TABLE_REMOVE_STATISTICS;
 import static io.floegate.eventlog.model.Privilege.TABLE_SET_CURRENT_SCHEMA;
+import static io.floegate.eventlog.model.Privilege.TABLE_SET_DEFAULT_PARTITION_SPEC;
 import static io.floegate.eventlog.model.Privilege.TABLE_SET_DEFAULT_SORT_ORDER;
 import static io.floegate.eventlog.model.Privilege.TABLE_SET_LOCATION;
+import static io.floegate.eventlog.model.Privilege.TABLE_SET_PARTITION_STATISTICS;
 import static io.floegate.eventlog.model.Privilege.TABLE_SET_PROPERTIES;
 import static io.floegate.eventlog.model.Privilege.TABLE_SET_SNAPSHOT_REF;
 import static io.floegate.eventlog.model.Privilege.TABLE_SET_STATISTICS;
@@ -90,6 +93,7 @@ public enum Preset {
                         TABLE_ADD_SCHEMA,
                         TABLE_SET_CURRENT_SCHEMA,
                         TABLE_ADD_PARTITION_SPEC,
+                        TABLE_SET_DEFAULT_PARTITION_SPEC,
                         TABLE_ADD_SORT_ORDER,
                         TABLE_SET_DEFAULT_SORT_ORDER,
                         TABLE_SET_LOCATION,
@@ -108,6 +112,8 @@ public enum Preset {
                         TABLE_REMOVE_SNAPSHOT_REF,
                         TABLE_SET_STATISTICS,
                         TABLE_REMOVE_STATISTICS,
+                        TABLE_SET_PARTITION_STATISTICS,
+                        TABLE_REMOVE_PARTITION_STATISTICS,
                         TABLE_REMOVE_SCHEMAS,
                         TABLE_REMOVE_PARTITION_SPECS,
                         TABLE_WRITE_FILES,

@@ -22,12 +22,15 @@ public record Caller(
         @Nullable List<Id> roles,
         Instant expiresAt,
         @Nullable String job) {
+    public boolean standsIn(AccessState state) {
+        return state.principals().get(principal).filter(this::hasSecret).isPresent();
+    }
+
     /** The subject in this state, or a 401 if the token no longer stands. */
     public Subject subjectIn(AccessState state) {
         Principal known = state.principals()
                 .get(principal)
-                .filter(found ->
-                        found.secrets().stream().anyMatch(stored -> stored.id().equals(secret)))
+                .filter(this::hasSecret)
                 .orElseThrow(
                         () -> Refusal.unauthenticated("The token's principal was deleted, or its secret was replaced"));
         return new Subject(principal, known.name(), known.mustRotate() ? List.of() : roles, List.of(), job);
@@ -35,5 +38,9 @@ public record Caller(
 
     public Caller inJob(@Nullable String declared) {
         return declared == null ? this : new Caller(principal, secret, roles, expiresAt, declared);
+    }
+
+    private boolean hasSecret(Principal known) {
+        return known.secrets().stream().anyMatch(stored -> stored.id().equals(secret));
     }
 }

@@ -1,0 +1,88 @@
+package io.floegate.gateway.enforce;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.CatalogSettings;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.identity.Caller;
+import io.floegate.projections.replica.Replica;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * Decides requests on state that is fresh enough: a read may be allowed from state that was current within the
+ * staleness bound, while a write or a refusal first waits until the node has caught up. Thread-safe.
+ */
+public final class Enforcer {
+    private final Replica replica;
+    private final Policies policies;
+    private final Map<String, CatalogSettings> catalogs;
+    private final Clock clock;
+    private final boolean serveReadsWithoutKafka;
+    private volatile boolean logAway;
+
+    public Enforcer(
+            Replica replica,
+            Policies policies,
+            Map<String, CatalogSettings> catalogs,
+            Clock clock,
+            boolean serveReadsWithoutKafka) {
+        this.replica = replica;
+        this.policies = policies;
+        this.catalogs = Map.copyOf(catalogs);
+        this.clock = clock;
+        this.serveReadsWithoutKafka = serveReadsWithoutKafka;
+    }
+
+    public Future<Ruling> decide(Caller caller, Action action) {
+        AccessState recent = action.writes() ? null : replica.current();
+        if (recent == null || !caller.standsIn(recent)) {
+            return decideCaughtUp(caller, action);
+        }
+        return EventLoop.attempt(() -> {
+            Ruling ruling = rule(recent, caller, action);
+            return ruling.decision().allowed() ? succeededFuture(ruling) : decideCaughtUp(caller, action);
+        });
+    }
+
+    /** For a request whose answer may leave something out, which counts as a refusal. */
+    public Future<Ruling> decideCaughtUp(Caller caller, Action action) {
+        return (action.writes() ? caughtUp() : caughtUpForReading()).map(state -> rule(state, caller, action));
+    }
+
+    /** The state, with every change that was durable when this was called. */
+    public Future<AccessState> caughtUp() {
+        return LogFailures.resume(replica.caughtUp());
+    }
+
+    /** As {@link #caughtUp}, unless the operator chose to serve reads while Kafka is away. */
+    public Future<AccessState> caughtUpForReading() {
+        if (!serveReadsWithoutKafka) {
+            return caughtUp();
+        }
+        Future<AccessState> asked = caughtUp().andThen(result -> logAway = result.failed());
+        return logAway ? succeededFuture(replica.state()) : asked.otherwise(failure -> replica.state());
+    }
+
+    /** The newest state that this node has, however old. Not for deciding. */
+    public AccessState lastKnown() {
+        return replica.state();
+    }
+
+    Inquiry inquiry(AccessState state, Caller caller, Instant now) {
+        return new Inquiry(policies, state, caller.subjectIn(state), now, catalogs);
+    }
+
+    Instant now() {
+        return clock.instant();
+    }
+
+    private Ruling rule(AccessState state, Caller caller, Action action) {
+        Inquiry inquiry = inquiry(state, caller, now());
+        return new Ruling(inquiry, inquiry.decide(action));
+    }
+}

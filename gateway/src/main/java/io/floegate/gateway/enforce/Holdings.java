@@ -1,0 +1,91 @@
+package io.floegate.gateway.enforce;
+
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.projections.state.AccessState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The roles of one subject in one state, and what they hold. Used by one thread at a time. */
+final class Holdings {
+    private final AccessState state;
+    private final Set<Id> all = new HashSet<>();
+    private final Set<Id> active;
+    private @Nullable Map<ObjectPath, Set<Window>> below;
+
+    record Window(@Nullable Instant notBefore, @Nullable Instant expiresAt) {}
+
+    Holdings(AccessState state, Subject subject) {
+        this.state = state;
+        addRolesOf(Grantee.principal(subject.principal()), all);
+        subject.groups().forEach(group -> addRolesOf(Grantee.group(group), all));
+        List<Id> named = subject.roles();
+        this.active = named == null ? all : new HashSet<>();
+        if (named != null) {
+            named.stream().filter(all::contains).forEach(role -> {
+                active.add(role);
+                addRolesOf(Grantee.role(role), active);
+            });
+        }
+    }
+
+    /** The allows of the active roles, and the denies of all roles: a narrower login must not shed a deny. */
+    List<Grant> on(Securable securable) {
+        List<Grant> grants = state.grants().on(securable, all);
+        return active.size() == all.size()
+                ? grants
+                : grants.stream()
+                        .filter(grant -> grant.denies() || active.contains(grant.role()))
+                        .toList();
+    }
+
+    List<String> principalRoleNames() {
+        var names = new ArrayList<String>();
+        for (Id id : active) {
+            state.roles().get(id).filter(role -> role.catalog() == null).ifPresent(role -> names.add(role.name()));
+        }
+        Collections.sort(names);
+        return names;
+    }
+
+    Stream<Grant> allows() {
+        return active.stream().flatMap(state.grants()::ofRole).filter(grant -> !grant.denies());
+    }
+
+    /** When the allows that lie strictly under a container hold. The first call reads all of the subject's grants. */
+    Set<Window> below(ObjectPath container) {
+        if (below == null) {
+            var windows = new HashMap<ObjectPath, Set<Window>>();
+            allows().forEach(grant -> state.pathOf(grant.on()).ifPresent(path -> {
+                for (int depth = 1; depth < path.depth(); depth++) {
+                    windows.computeIfAbsent(path.ancestor(depth), key -> new HashSet<>())
+                            .add(new Window(grant.notBefore(), grant.expiresAt()));
+                }
+            }));
+            below = windows;
+        }
+        var always = new Window(null, null);
+        Set<Window> found = below.getOrDefault(container, Set.of());
+        return found.contains(always) ? Set.of(always) : found;
+    }
+
+    private void addRolesOf(Grantee grantee, Set<Id> into) {
+        for (Id role : state.roles().assignedTo(grantee)) {
+            if (into.add(role)) {
+                addRolesOf(Grantee.role(role), into);
+            }
+        }
+    }
+}

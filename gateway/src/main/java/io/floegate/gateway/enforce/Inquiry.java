@@ -1,0 +1,144 @@
+package io.floegate.gateway.enforce;
+
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.CatalogSettings;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import io.floegate.eventlog.model.Verdict;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks the policy about one subject, in one state, at one moment. It records nothing and waits for nothing, so the same
+ * inputs give the same verdict in a live request and in a replay. Used by one thread at a time.
+ */
+public final class Inquiry {
+    private final Policies policies;
+    private final AccessState state;
+    private final Subject subject;
+    private final Instant now;
+    private final Map<String, CatalogSettings> catalogs;
+    private final Holdings holdings;
+
+    public Inquiry(
+            Policies policies, AccessState state, Subject subject, Instant now, Map<String, CatalogSettings> catalogs) {
+        this.policies = policies;
+        this.state = state;
+        this.subject = subject;
+        this.now = now.truncatedTo(ChronoUnit.MILLIS);
+        this.catalogs = catalogs;
+        this.holdings = new Holdings(state, subject);
+    }
+
+    public AccessState state() {
+        return state;
+    }
+
+    public Subject subject() {
+        return subject;
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    /** The same question about someone else. */
+    public Inquiry about(Subject other) {
+        return new Inquiry(policies, state, other, now, catalogs);
+    }
+
+    public Decision decide(Action asked) {
+        var action = new Action(
+                asked.name(),
+                asked.writes(),
+                asked.targets().stream().map(this::bound).toList());
+        var settings = new HashMap<String, CatalogSettings>();
+        for (Target target : action.targets()) {
+            CatalogSettings own = settingsOf(target.path());
+            if (own != null) {
+                settings.put(target.path().catalog(), own);
+            }
+        }
+        return new Decision(
+                Id.random(),
+                now,
+                state.revision(),
+                Policies.inForce(state).digest(),
+                PolicyInput.VERSION,
+                subject,
+                action,
+                settings,
+                judge(action));
+    }
+
+    /** A test for the entries of a list. Entries about which the state says the same are judged once. */
+    public Predicate<Target> filter(String actionName) {
+        record Case(Kind kind, @Nullable CatalogSettings catalog, List<Need> needs, TargetFacts facts) {}
+        var verdicts = new HashMap<Case, Boolean>();
+        return entry -> {
+            Target target = bound(entry);
+            var facts = TargetFacts.gather(state, holdings, target, true);
+            return verdicts.computeIfAbsent(
+                    new Case(target.path().kind(), settingsOf(target.path()), target.needs(), facts),
+                    unused -> evaluate(Action.reading(actionName, target), List.of(facts))
+                            .allowed());
+        };
+    }
+
+    /** Whether the verdict on this name could change if it turned out to mean another table or view. */
+    public boolean dependsOnIdentityOf(ObjectPath path) {
+        return state.securableAt(path)
+                .map(object -> !holdings.on(object).isEmpty() || state.grants().cutOff(object))
+                .orElseGet(() -> holdings.allows().anyMatch(grant -> grant.on() instanceof Securable.Entity));
+    }
+
+    Holdings holdings() {
+        return holdings;
+    }
+
+    @Nullable
+    CatalogSettings settingsOf(ObjectPath path) {
+        return path.depth() == 0 ? null : catalogs.get(path.catalog());
+    }
+
+    /** What lies below a container is costly to gather and can only add sight of it, so it is gathered for a refusal alone. */
+    private Verdict judge(Action action) {
+        List<TargetFacts> shallow = facts(action, false);
+        Verdict verdict = evaluate(action, shallow);
+        if (verdict.allowed()) {
+            return verdict;
+        }
+        List<TargetFacts> deep = facts(action, true);
+        return deep.equals(shallow) ? verdict : evaluate(action, deep);
+    }
+
+    private List<TargetFacts> facts(Action action, boolean lookBelow) {
+        return action.targets().stream()
+                .map(target -> TargetFacts.gather(state, holdings, target, lookBelow))
+                .toList();
+    }
+
+    private Verdict evaluate(Action action, List<TargetFacts> facts) {
+        return policies.evaluate(state, PolicyInput.of(this, action, facts));
+    }
+
+    private Target bound(Target target) {
+        return target.object() != null || !target.path().kind().hasIdentity()
+                ? target
+                : target.boundTo(
+                        state.bindings().at(target.path()).map(Binding::id).orElse(null));
+    }
+}

@@ -1,0 +1,164 @@
+package io.floegate.gateway.enforce;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.CatalogSettings;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the policy's input document. Users' text goes in as JSON strings, never as Rego. */
+final class PolicyInput {
+    static final int VERSION = 1;
+
+    private static final JsonFactory JSON = new JsonFactory();
+
+    private final StringWriter text = new StringWriter(512);
+    private final JsonGenerator out;
+
+    private PolicyInput() throws IOException {
+        out = JSON.createGenerator(text);
+    }
+
+    static String of(Inquiry inquiry, Action action, List<TargetFacts> facts) {
+        try {
+            return new PolicyInput().write(inquiry, action, facts);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private String write(Inquiry inquiry, Action action, List<TargetFacts> facts) throws IOException {
+        OffsetDateTime now = inquiry.now().atOffset(ZoneOffset.UTC);
+        out.writeStartObject();
+        out.writeNumberField("version", VERSION);
+        time("now", inquiry.now());
+        out.writeNumberField("hour", now.getHour());
+        out.writeNumberField("weekday", now.getDayOfWeek().getValue());
+        subject(inquiry);
+        out.writeObjectFieldStart("operation");
+        text("name", action.name());
+        out.writeBooleanField("writes", action.writes());
+        out.writeEndObject();
+        out.writeArrayFieldStart("targets");
+        for (int i = 0; i < facts.size(); i++) {
+            Target target = action.targets().get(i);
+            target(target, inquiry.settingsOf(target.path()), facts.get(i));
+        }
+        out.writeEndArray();
+        out.writeEndObject();
+        out.close();
+        return text.toString();
+    }
+
+    private void subject(Inquiry inquiry) throws IOException {
+        Subject subject = inquiry.subject();
+        out.writeObjectFieldStart("subject");
+        text("name", subject.name());
+        texts("roles", inquiry.holdings().principalRoleNames());
+        texts("groups", subject.groups());
+        text(
+                "environment",
+                inquiry.state()
+                        .principals()
+                        .get(subject.principal())
+                        .map(Principal::environment)
+                        .orElse(null));
+        text("job", subject.job());
+        out.writeEndObject();
+    }
+
+    private void target(Target target, @Nullable CatalogSettings catalog, TargetFacts facts) throws IOException {
+        out.writeStartObject();
+        text("kind", target.path().kind().label());
+        texts("path", target.path().parts());
+        if (catalog != null) {
+            out.writeObjectFieldStart("catalog");
+            text("environment", catalog.environment());
+            flag("read_only", catalog.readOnly());
+            out.writeEndObject();
+        }
+        objects("needs", target.needs(), need -> {
+            text("privilege", need.privilege() == null ? null : need.privilege().name());
+            text("ref", need.ref());
+            time("through", need.through());
+            flag("if_guarded", need.ifGuarded());
+        });
+        objects("grants", facts.grants(), this::grant);
+        if (facts.cutOff() > 0) {
+            out.writeNumberField("cut_off", facts.cutOff());
+        }
+        if (!facts.below().isEmpty()) {
+            objects("below", facts.below(), window -> {
+                time("not_before", window.notBefore());
+                time("expires_at", window.expiresAt());
+            });
+        }
+        time("guarded_until", facts.guardedUntil());
+        out.writeEndObject();
+    }
+
+    private void grant(TargetFacts.Placed placed) throws IOException {
+        Grant grant = placed.grant();
+        text("id", grant.id().value());
+        text("privilege", grant.privilege().name());
+        text("effect", grant.denies() ? "deny" : "allow");
+        out.writeNumberField("depth", placed.depth());
+        time("not_before", grant.notBefore());
+        time("expires_at", grant.expiresAt());
+        if (!grant.refs().isEmpty()) {
+            texts("refs", grant.refs());
+        }
+    }
+
+    private interface Members<T> {
+        void write(T item) throws IOException;
+    }
+
+    private <T> void objects(String name, Collection<T> items, Members<T> members) throws IOException {
+        out.writeArrayFieldStart(name);
+        for (T item : items) {
+            out.writeStartObject();
+            members.write(item);
+            out.writeEndObject();
+        }
+        out.writeEndArray();
+    }
+
+    private void texts(String name, List<String> values) throws IOException {
+        out.writeArrayFieldStart(name);
+        for (String value : values) {
+            out.writeString(value);
+        }
+        out.writeEndArray();
+    }
+
+    private void text(String name, @Nullable String value) throws IOException {
+        if (value != null) {
+            out.writeStringField(name, value);
+        }
+    }
+
+    private void time(String name, @Nullable Instant value) throws IOException {
+        if (value != null) {
+            out.writeNumberField(name, value.toEpochMilli());
+        }
+    }
+
+    private void flag(String name, boolean set) throws IOException {
+        if (set) {
+            out.writeBooleanField(name, true);
+        }
+    }
+}

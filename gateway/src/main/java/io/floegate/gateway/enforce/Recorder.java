@@ -1,0 +1,103 @@
+package io.floegate.gateway.enforce;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.ObjectChange;
+import io.floegate.eventlog.event.Outcome;
+import io.floegate.eventlog.journal.Journal;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Outage;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import java.time.Clock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts decisions and outcomes on the record. Thread-safe; callbacks run on the caller's event loop. */
+public final class Recorder {
+    private final Journal journal;
+    private final Clock clock;
+    private final Counter allowed;
+    private final Counter refused;
+
+    public Recorder(Journal journal, Clock clock, MeterRegistry meters) {
+        this.journal = journal;
+        this.clock = clock;
+        this.allowed = meters.counter("floegate.decisions", "result", "allowed");
+        this.refused = meters.counter("floegate.decisions", "result", "refused");
+    }
+
+    /** Records the ruling; then gives a permit, or fails with the refusal. A write is durable by then, and a read is queued. */
+    public Future<Permit> permit(Ruling ruling, List<ObjectChange> changes) {
+        Decision decision = ruling.decision();
+        return record(decision, changes)
+                .compose(recorded ->
+                        decision.allowed() ? succeededFuture(new Permit(ruling)) : failedFuture(Refusals.of(decision)));
+    }
+
+    /** Never holds up the reply: a commit that was applied is a success even while Kafka is away. */
+    public void conclude(
+            Permit permit,
+            Outcome outcome,
+            @Nullable Integer status,
+            @Nullable String uuid,
+            @Nullable String baseLocation,
+            @Nullable String newLocation) {
+        journal.recordEventually(new ActivityEvent.Concluded(
+                permit.decision().id(),
+                keyOf(permit.decision()),
+                clock.instant(),
+                outcome,
+                status,
+                uuid,
+                baseLocation,
+                newLocation));
+    }
+
+    /** For an attempt that the upstream did not answer. */
+    public void conclude(Permit permit, Outcome outcome) {
+        conclude(permit, outcome, null, null, null, null);
+    }
+
+    public void loginFailed(@Nullable String principal, String address) {
+        // A full buffer loses the entry, which must not change the answer to a failed login.
+        var unused = journal.offerRead(new ActivityEvent.LoginFailed(clock.instant(), principal, address));
+    }
+
+    void count(Decision decision) {
+        (decision.allowed() ? allowed : refused).increment();
+    }
+
+    Future<Void> record(Decision decision, List<ObjectChange> changes) {
+        count(decision);
+        if (!decision.action().writes()) {
+            return journal.offerRead(new ActivityEvent.Read(decision))
+                    ? succeededFuture()
+                    : failedFuture(Outage.unavailable("The event log is not keeping up with reads", null));
+        }
+        return EventLoop.resume(journal.record(new ActivityEvent.Attempted(decision, changes)))
+                .recover(failure -> {
+                    // The attempt may still land, and must not then look like one whose fate is open.
+                    if (decision.allowed()) {
+                        journal.recordEventually(new ActivityEvent.Concluded(
+                                decision.id(),
+                                keyOf(decision),
+                                clock.instant(),
+                                Outcome.NOT_FORWARDED,
+                                null,
+                                null,
+                                null,
+                                null));
+                    }
+                    return failedFuture(LogFailures.unavailable(failure));
+                });
+    }
+
+    private static String keyOf(Decision decision) {
+        return new ActivityEvent.Read(decision).key();
+    }
+}

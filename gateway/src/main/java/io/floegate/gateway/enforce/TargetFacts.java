@@ -1,0 +1,87 @@
+package io.floegate.gateway.enforce;
+
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Target;
+import io.floegate.projections.state.AccessState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the state says about one target, for one subject.
+ *
+ * @param cutOff the deepest depth on the path whose inheritance is off, or 0
+ */
+record TargetFacts(
+        List<Placed> grants,
+        int cutOff,
+        Set<Holdings.Window> below,
+        @Nullable Instant guardedUntil) {
+    /** @param depth the length of the path that the grant is on */
+    record Placed(Grant grant, int depth) {}
+
+    static TargetFacts gather(AccessState state, Holdings holdings, Target target, boolean lookBelow) {
+        ObjectPath path = target.path();
+        var grants = new ArrayList<Placed>();
+        int cutOff = 0;
+        for (int depth = 0; depth <= path.depth(); depth++) {
+            Securable exact = securable(target, depth);
+            if (exact == null) {
+                continue;
+            }
+            for (Securable spelling : spellings(state, exact)) {
+                for (Grant grant : holdings.on(spelling)) {
+                    if (grant.denies() || spelling.equals(exact)) {
+                        grants.add(new Placed(grant, depth));
+                    }
+                }
+                cutOff = state.grants().cutOff(spelling) ? depth : cutOff;
+            }
+        }
+        boolean asksForGuard = target.needs().stream().anyMatch(Need::ifGuarded);
+        return new TargetFacts(
+                grants,
+                cutOff,
+                lookBelow && path.kind().holdsOthers() ? holdings.below(path) : Set.of(),
+                asksForGuard ? guardedUntil(state, securable(target, path.depth())) : null);
+    }
+
+    private static @Nullable Securable securable(Target target, int depth) {
+        if (depth < target.path().depth() || target.path().kind().holdsOthers()) {
+            return new Securable.Container(target.path().ancestor(depth));
+        }
+        return target.object() == null ? null : new Securable.Entity(target.object());
+    }
+
+    /** Some upstreams ignore letter case, so a namespace's denies and cut-off hold under every spelling of its name. */
+    private static Collection<Securable> spellings(AccessState state, Securable exact) {
+        Set<Securable> alike = exact instanceof Securable.Container container
+                ? state.grants().guardedLike(container.path())
+                : Set.of();
+        return alike.isEmpty()
+                ? List.of(exact)
+                : Stream.concat(Stream.of(exact), alike.stream()).distinct().toList();
+    }
+
+    private static @Nullable Instant guardedUntil(AccessState state, @Nullable Securable exact) {
+        if (exact == null) {
+            return null;
+        }
+        return spellings(state, exact).stream()
+                .flatMap(on -> state.grants().cutOff(on)
+                        ? Stream.of(Need.FOREVER)
+                        : state.grants().deniesOn(on).stream()
+                                .map(deny -> Objects.requireNonNullElse(deny.expiresAt(), Need.FOREVER)))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+}

@@ -1,0 +1,60 @@
+package io.floegate.gateway.operation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.http.Fields;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.view.ViewVersionParser;
+
+/** The routes that bring a table or view into a namespace. */
+final class CreationRules {
+    private CreationRules() {}
+
+    static void createTable(Draft draft) {
+        Fields body = definition(
+                draft, "name", "location", "schema", "partition-spec", "write-order", "stage-create", "properties");
+        create(draft, body, Kind.TABLE, body.flag("stage-create") ? Step.Type.STAGE : Step.Type.CREATE);
+    }
+
+    static void createView(Draft draft) {
+        Fields body = definition(draft, "name", "location", "schema", "view-version", "properties");
+        ObjectNode version = body.object("view-version").node();
+        Request.validate("view version", () -> ViewVersionParser.fromJson(version));
+        create(draft, body, Kind.VIEW, Step.Type.CREATE);
+    }
+
+    static void registerTable(Draft draft) {
+        Fields body = draft.send(draft.request().body("name", "metadata-location", "overwrite"));
+        body.text("metadata-location");
+        if (body.flag("overwrite")) {
+            ObjectPath table = draft.request().member(draft.path(), Kind.TABLE, body.text("name"));
+            draft.need(Target.of(table, Privilege.TABLE_FULL_METADATA));
+            draft.step(Step.of(Step.Type.OVERWRITE, table));
+        } else {
+            create(draft, body, Kind.TABLE, Step.Type.CREATE);
+        }
+    }
+
+    static void registerView(Draft draft) {
+        Fields body = draft.send(draft.request().body("name", "metadata-location"));
+        body.text("metadata-location");
+        create(draft, body, Kind.VIEW, Step.Type.CREATE);
+    }
+
+    private static Fields definition(Draft draft, String... known) {
+        Fields body = draft.send(draft.request().body(known));
+        body.optionalText("location");
+        body.textMap("properties");
+        ObjectNode schema = body.object("schema").node();
+        Request.validate("schema", () -> SchemaParser.fromJson(schema));
+        return body;
+    }
+
+    private static void create(Draft draft, Fields body, Kind kind, Step.Type type) {
+        draft.need(kind == Kind.TABLE ? Privilege.TABLE_CREATE : Privilege.VIEW_CREATE);
+        draft.step(Step.of(type, draft.request().member(draft.path(), kind, body.text("name"))));
+    }
+}

@@ -1,0 +1,54 @@
+package io.floegate.gateway.operation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.config.Flavor;
+import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.Router;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request as the gateway understood it. The upstream request is built from this alone, so what was checked is what is sent.
+ *
+ * @param path what the URL names; for a list of namespaces, their parent
+ * @param query the checked parameters to pass on, a plan id among them
+ */
+public record Operation(
+        Route route,
+        Action action,
+        ObjectPath path,
+        Map<String, String> query,
+        @Nullable ObjectNode body,
+        List<Step> steps) {
+    private static final Router<Route> ROUTES = new Router<>();
+
+    static {
+        for (Route route : Route.values()) {
+            ROUTES.add(route.method(), route.template(), route);
+        }
+    }
+
+    public static Router.Match<Route> match(Call call) {
+        return ROUTES.match(call);
+    }
+
+    /** Checks the call, or throws a 400. */
+    public static Operation parse(Call call, Router.Match<Route> match, Flavor flavor) {
+        var draft = new Draft(match.route(), new Request(call, match, flavor));
+        match.route().apply(draft);
+        return draft.finish();
+    }
+
+    /** The existing tables and views that the operation acts on. */
+    public List<ObjectPath> objects() {
+        return action.targets().stream()
+                .map(Target::path)
+                .filter(target -> target.kind().hasIdentity())
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,48 @@
+package io.floegate.gateway.operation;
+
+import static io.floegate.eventlog.model.Privilege.CATALOG_MANAGE_ACCESS;
+import static io.floegate.eventlog.model.Privilege.TABLE_CREATE;
+import static io.floegate.eventlog.model.Privilege.TABLE_DROP;
+import static io.floegate.eventlog.model.Privilege.TABLE_LIST;
+import static io.floegate.eventlog.model.Privilege.VIEW_CREATE;
+import static io.floegate.eventlog.model.Privilege.VIEW_DROP;
+import static io.floegate.eventlog.model.Privilege.VIEW_LIST;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.event.ObjectChange;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.http.Fields;
+import java.util.List;
+
+/** The routes that rename a table or view. */
+final class RenameRules {
+    private RenameRules() {}
+
+    static void renameTable(Draft draft) {
+        rename(draft, Kind.TABLE, TABLE_DROP, TABLE_LIST, TABLE_CREATE);
+    }
+
+    static void renameView(Draft draft) {
+        rename(draft, Kind.VIEW, VIEW_DROP, VIEW_LIST, VIEW_CREATE);
+    }
+
+    private static void rename(Draft draft, Kind kind, Privilege drop, Privilege list, Privilege create) {
+        Fields body = draft.send(draft.request().body("source", "destination"));
+        ObjectPath from = draft.request().identifier(body.object("source"), kind);
+        ObjectPath to = draft.request().identifier(body.object("destination"), kind);
+        body.node().<ObjectNode>set("source", Request.toIdentifier(from)).set("destination", Request.toIdentifier(to));
+
+        draft.need(Target.of(from, drop));
+        draft.need(Target.of(to.parent(), list, create));
+        // Moving out of a namespace sheds its denies and its cut-off, which only their manager may do.
+        for (ObjectPath left = from.parent(); !left.covers(to); left = left.parent()) {
+            draft.need(Target.of(left, Need.of(CATALOG_MANAGE_ACCESS).onlyIfGuarded()));
+        }
+        draft.step(new Step(
+                Step.Type.RENAME, new ObjectChange(from, null, List.of(), List.of(), List.of(), to), null, null, null));
+    }
+}

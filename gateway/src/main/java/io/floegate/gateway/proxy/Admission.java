@@ -1,0 +1,189 @@
+package io.floegate.gateway.proxy;
+
+import static io.vertx.core.Future.failedFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.floegate.eventlog.event.ObjectChange;
+import io.floegate.eventlog.event.Outcome;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Target;
+import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.enforce.Permit;
+import io.floegate.gateway.enforce.Recorder;
+import io.floegate.gateway.enforce.Ruling;
+import io.floegate.gateway.http.Errors;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.operation.Operation;
+import io.floegate.gateway.operation.Step;
+import io.floegate.gateway.upstream.Inventory;
+import io.floegate.gateway.upstream.Sighting;
+import io.floegate.gateway.upstream.Upstreams;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Decides an operation and records the decision. Rights are on objects and requests name only names, so where the
+ * answer depends on it, the upstream is first asked what a name holds.
+ */
+final class Admission {
+    private static final int TRIES = 4;
+
+    private final Upstreams upstreams;
+    private final Enforcer enforcer;
+    private final Recorder recorder;
+
+    Admission(Upstreams upstreams, Enforcer enforcer, Recorder recorder) {
+        this.upstreams = upstreams;
+        this.enforcer = enforcer;
+        this.recorder = recorder;
+    }
+
+    /** Gives the reply, or the refusal, the id of the permit's decision, unless it has a later one. */
+    static Future<Reply> underDecision(Permit permit, Supplier<Future<Reply>> work) {
+        Id id = permit.decision().id();
+        return EventLoop.attempt(work)
+                .otherwise(failure -> Errors.reply(
+                        failure instanceof Refusal refusal && refusal.decision().isEmpty()
+                                ? refusal.decidedBy(id)
+                                : failure))
+                .map(reply -> reply.headers().containsKey(Reply.DECISION_HEADER) ? reply : reply.decidedBy(id));
+    }
+
+    Future<Permit> admit(Caller caller, Operation operation) {
+        return admit(caller, operation, Map.of(), TRIES);
+    }
+
+    private Future<Permit> admit(Caller caller, Operation operation, Map<ObjectPath, Sighting> seen, int tries) {
+        Future<Ruling> decided = operation.route().answer().isList()
+                ? enforcer.decideCaughtUp(caller, operation.action())
+                : enforcer.decide(caller, operation.action());
+        return decided.compose(ruling -> settle(caller, operation, ruling, seen, tries));
+    }
+
+    private Future<Permit> settle(
+            Caller caller, Operation operation, Ruling ruling, Map<ObjectPath, Sighting> seen, int tries) {
+        List<ObjectPath> open = inDoubt(operation, ruling).stream()
+                .filter(path -> !(seen.containsKey(path) && seen.get(path).agreesWith(ruling.state(), path)))
+                .toList();
+        if (open.isEmpty()) {
+            return record(operation, ruling, seen);
+        }
+        Future<Map<ObjectPath, Sighting>> looked =
+                tries == 0 ? failedFuture(Inventory.keepsChanging(open.get(0))) : identify(open, seen);
+        return looked.compose(
+                found -> open.stream()
+                                .allMatch(
+                                        path -> requireNonNull(found.get(path)).agreesWith(ruling.state(), path))
+                        ? record(operation, ruling, found)
+                        : admit(caller, operation, found, tries - 1),
+                failure -> recordThenFail(operation, ruling, Outcome.NOT_FORWARDED, failure));
+    }
+
+    private List<ObjectPath> inDoubt(Operation operation, Ruling ruling) {
+        if (upstreams.find(operation.path().catalog()).isEmpty()) {
+            return List.of();
+        }
+        Verdict verdict = ruling.decision().verdict();
+        if (verdict.allowed()) {
+            return switch (operation.route()) {
+                // A load is checked on its reply. Metrics may come before their table exists.
+                case LOAD_TABLE, LOAD_VIEW, REPORT_METRICS -> List.of();
+                default ->
+                    operation.objects().stream()
+                            .filter(path -> !assertsBinding(operation, ruling.state(), path))
+                            .toList();
+            };
+        }
+        // Engines probe before they create, and take only a 404 for "not there".
+        List<Target> targets = operation.action().targets();
+        return verdict.reasons().stream()
+                .map(Verdict.Reason::target)
+                .distinct()
+                .filter(index -> verdict.hidden().contains(index)
+                        ? mayBeAnother(ruling, targets.get(index).path())
+                        : verdict.hidden().isEmpty() && index == 0)
+                .map(index -> targets.get(index).path())
+                .filter(path -> path.depth() > 1)
+                .distinct()
+                .toList();
+    }
+
+    private static boolean mayBeAnother(Ruling ruling, ObjectPath path) {
+        return path.kind().hasIdentity() && ruling.inquiry().dependsOnIdentityOf(path);
+    }
+
+    /** A commit that asserts the UUID which was decided on needs no look-up: the upstream checks it. */
+    private static boolean assertsBinding(Operation operation, AccessState state, ObjectPath path) {
+        return state.bindings()
+                .at(path)
+                .filter(binding -> operation.steps().stream()
+                        .anyMatch(step ->
+                                step.path().equals(path) && binding.uuid().equals(step.claimedUuid())))
+                .isPresent();
+    }
+
+    private Future<Map<ObjectPath, Sighting>> identify(List<ObjectPath> paths, Map<ObjectPath, Sighting> seen) {
+        var found = new HashMap<>(seen);
+        return Future.all(paths.stream()
+                        .map(path -> upstreams
+                                .of(path)
+                                .inventory()
+                                .identify(path)
+                                .map(sighting -> found.put(path, sighting)))
+                        .toList())
+                .map(found);
+    }
+
+    private Future<Permit> record(Operation operation, Ruling ruling, Map<ObjectPath, Sighting> seen) {
+        boolean mayBeNew = operation.steps().stream().anyMatch(step -> step.type() == Step.Type.OVERWRITE);
+        Optional<ObjectPath> missing = seen.isEmpty()
+                        || mayBeNew
+                        || !ruling.decision().verdict().hidden().isEmpty()
+                ? Optional.empty()
+                : operation.action().targets().stream()
+                        .map(Target::path)
+                        .filter(path -> Sighting.NOTHING.equals(seen.get(path)))
+                        .findFirst();
+        if (missing.isEmpty()) {
+            return recorder.permit(ruling, changes(operation, ruling));
+        }
+        Refusal notThere =
+                Refusal.missing(missing.get()).decidedBy(ruling.decision().id());
+        return recordThenFail(operation, ruling, Outcome.REJECTED, notThere)
+                .recover(failure -> failedFuture(failure instanceof Refusal ? notThere : failure));
+    }
+
+    /** A refusal stays a refusal, whatever else went wrong. */
+    private Future<Permit> recordThenFail(Operation operation, Ruling ruling, Outcome outcome, Throwable failure) {
+        return recorder.permit(ruling, changes(operation, ruling)).compose(permit -> {
+            if (operation.action().writes()) {
+                recorder.conclude(permit, outcome);
+            }
+            return failedFuture(failure);
+        });
+    }
+
+    private static List<ObjectChange> changes(Operation operation, Ruling ruling) {
+        return operation.steps().stream()
+                .map(step -> step.type() == Step.Type.CREATE || step.type() == Step.Type.STAGE
+                        ? step.change()
+                        : step.change()
+                                .withUuid(ruling.state()
+                                        .bindings()
+                                        .at(step.path())
+                                        .map(Binding::uuid)
+                                        .orElse(null)))
+                .toList();
+    }
+}

@@ -1,0 +1,66 @@
+package io.floegate.gateway.proxy;
+
+import io.floegate.gateway.config.Flavor;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.enforce.Recorder;
+import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.http.Router;
+import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.Service;
+import io.floegate.gateway.operation.Operation;
+import io.floegate.gateway.operation.Route;
+import io.floegate.gateway.upstream.Upstreams;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpMethod;
+
+/** The pipeline of a catalog request: parse, decide, record, forward, shape the reply, record the outcome. */
+public final class CatalogApi implements Service {
+    private final Upstreams upstreams;
+    private final ConfigRoute config;
+    private final Admission admission;
+    private final Reads reads;
+    private final Listings listings;
+    private final Writes writes;
+
+    public CatalogApi(Upstreams upstreams, Enforcer enforcer, Recorder recorder, OpaqueTokens opaque) {
+        this.upstreams = upstreams;
+        this.config = new ConfigRoute(upstreams, enforcer, recorder);
+        this.admission = new Admission(upstreams, enforcer, recorder);
+        this.reads = new Reads(admission, new ScanPlans(opaque));
+        this.listings = new Listings(opaque);
+        this.writes = new Writes(recorder);
+    }
+
+    @Override
+    public Future<Reply> serve(Call call, Caller caller) {
+        if (call.path().equals("/config") && call.method().equals(HttpMethod.GET)) {
+            return config.serve(call, caller);
+        }
+        return parse(call)
+                .compose(operation -> admission
+                        .admit(caller, operation)
+                        .compose(permit -> Admission.underDecision(
+                                permit,
+                                () -> forward(new Exchange(
+                                        call, caller, operation, permit, upstreams.of(operation.path()))))));
+    }
+
+    private Future<Operation> parse(Call call) {
+        Router.Match<Route> match = Operation.match(call);
+        // An unknown catalog is decided like any other, so that it cannot be told from a hidden one.
+        Flavor flavor = upstreams
+                .find(match.parameter("prefix"))
+                .map(upstream -> upstream.config().flavor())
+                .orElse(Flavor.GENERIC);
+        return EventLoop.process(call.body(), () -> Operation.parse(call, match, flavor));
+    }
+
+    private Future<Reply> forward(Exchange exchange) {
+        if (exchange.operation().action().writes()) {
+            return writes.forward(exchange);
+        }
+        return exchange.operation().route().answer().isList() ? listings.forward(exchange) : reads.forward(exchange);
+    }
+}

@@ -1,0 +1,44 @@
+package io.floegate.gateway.proxy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.gateway.http.Json;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The settings of an upstream that a client may have. The list is closed, since any other may be a secret or a way around the gateway. */
+final class ClientSettings {
+    private static final Set<String> NAMES = Set.of(
+            "io-impl",
+            "py-io-impl",
+            "client.region",
+            "s3.region",
+            "s3.endpoint",
+            "s3.path-style-access",
+            "s3.force-virtual-addressing",
+            "s3.cross-region-access-enabled",
+            "s3.use-arn-region-enabled",
+            "gcs.project-id",
+            "gcs.service.host",
+            "default-base-location",
+            "scan-planning-mode",
+            "snapshot-loading-mode",
+            "rest-page-size",
+            "rest-metrics-reporting-enabled");
+
+    private static final Pattern TABLE_PROPERTIES = Pattern.compile(
+            "(table|view)-(default|override)\\.(format-version|(read|write|commit|history|version)\\..*)");
+
+    private ClientSettings() {}
+
+    static ObjectNode harmless(JsonNode settings) {
+        ObjectNode passed = Json.object();
+        settings.forEachEntry((name, value) -> {
+            if (value.isTextual()
+                    && (NAMES.contains(name) || TABLE_PROPERTIES.matcher(name).matches())) {
+                passed.set(name, value);
+            }
+        });
+        return passed;
+    }
+}

@@ -1,0 +1,23 @@
+package io.floegate.gateway.proxy;
+
+import io.floegate.gateway.enforce.Permit;
+import io.floegate.gateway.http.Call;
+import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.operation.Operation;
+import io.floegate.gateway.upstream.Upstream;
+import io.floegate.gateway.upstream.UpstreamReply;
+import io.vertx.core.Future;
+import java.util.Map;
+
+/** A request that may be forwarded, with all that is known about it. */
+record Exchange(Call call, Caller caller, Operation operation, Permit permit, Upstream upstream) {
+    Exchange under(Permit renewed) {
+        return new Exchange(call, caller, operation, renewed, upstream);
+    }
+
+    Future<UpstreamReply> forward(Map<String, String> parameters) {
+        return upstream.dialect()
+                .compose(dialect ->
+                        upstream.forward(permit, operation, parameters, PassedHeaders.upward(this, dialect)));
+    }
+}

@@ -1,0 +1,90 @@
+package io.floegate.gateway.proxy;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.operation.Operation;
+import io.floegate.gateway.upstream.Inventory;
+import io.floegate.gateway.upstream.MetadataReply;
+import io.floegate.gateway.upstream.Sighting;
+import io.floegate.gateway.upstream.UpstreamReply;
+import io.vertx.core.Future;
+import java.util.Map;
+
+/** Forwards the requests that change nothing, lists aside. */
+final class Reads {
+    private static final int TRIES = 4;
+
+    private final Admission admission;
+    private final ScanPlans plans;
+
+    Reads(Admission admission, ScanPlans plans) {
+        this.admission = admission;
+        this.plans = plans;
+    }
+
+    Future<Reply> forward(Exchange exchange) {
+        return switch (exchange.operation().route()) {
+            case LOAD_TABLE, LOAD_VIEW -> load(exchange, TRIES);
+            // Admission has just looked it up.
+            case TABLE_EXISTS, VIEW_EXISTS -> succeededFuture(Reply.empty(204));
+            case PLAN_SCAN, FETCH_PLAN, CANCEL_PLAN, FETCH_TASKS -> plans.forward(exchange);
+            case LOAD_CREDENTIALS ->
+                succeededFuture(Reply.json(
+                        200,
+                        Json.object().set("storage-credentials", Json.object().arrayNode())));
+            case SIGN_REQUEST -> failedFuture(Refusal.unsupported("This catalog does not sign storage requests"));
+            default -> exchange.forward(Map.of()).map(reply -> Replies.shape(exchange.operation(), reply));
+        };
+    }
+
+    private Future<Reply> load(Exchange exchange, int tries) {
+        Operation operation = exchange.operation();
+        return exchange.forward(Map.of()).compose(reply -> {
+            if (reply.status() == 304) {
+                return succeededFuture(
+                        Reply.empty(304).with("ETag", reply.headers().get("ETag")));
+            }
+            if (!reply.succeeded()) {
+                if (Replies.saysMissing(reply)) {
+                    // The answer does not depend on this, so it does not wait for it.
+                    exchange.upstream()
+                            .inventory()
+                            .observe(
+                                    operation.path(),
+                                    Sighting.NOTHING,
+                                    exchange.permit().state());
+                }
+                return succeededFuture(Replies.error(operation, reply));
+            }
+            return EventLoop.process(reply.body(), () -> MetadataReply.scan(reply.body()))
+                    .compose(metadata -> release(exchange, reply, metadata, tries));
+        });
+    }
+
+    /** Not a byte goes on unless it is of the object that was decided on. */
+    private Future<Reply> release(Exchange exchange, UpstreamReply reply, MetadataReply metadata, int tries) {
+        ObjectPath path = exchange.operation().path();
+        Sighting seen = Sighting.of(metadata.requireUuid());
+        if (seen.agreesWith(exchange.permit().state(), path)) {
+            return succeededFuture(Replies.metadata(reply, metadata));
+        }
+        if (tries == 0) {
+            return failedFuture(Inventory.keepsChanging(path));
+        }
+        return exchange.upstream()
+                .inventory()
+                .observe(path, seen, exchange.permit().state())
+                .compose(observed -> admission.admit(exchange.caller(), exchange.operation()))
+                .compose(permit -> Admission.underDecision(
+                        permit,
+                        () -> seen.agreesWith(permit.state(), path)
+                                ? release(exchange.under(permit), reply, metadata, 0)
+                                : load(exchange.under(permit), tries - 1)));
+    }
+}

@@ -1,0 +1,162 @@
+package io.floegate.gateway.server;
+
+import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.Errors;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.http.Percent;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.identity.Authenticator;
+import io.floegate.gateway.identity.Service;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes each HTTP request to its service, after the login check unless the route is an open one, and sends the reply. */
+final class FrontDoor implements Handler<HttpServerRequest> {
+    private static final Logger LOG = LoggerFactory.getLogger(FrontDoor.class);
+
+    private final Authenticator authenticator;
+    private final MeterRegistry meters;
+    private final Map<String, OpenRoute> open = new HashMap<>();
+    private final Map<String, Service> mounts = new LinkedHashMap<>();
+    private final Map<Tally, Timer> timers = new HashMap<>();
+
+    private record OpenRoute(HttpMethod method, Function<Call, Future<Reply>> handler) {}
+
+    private record Tally(String api, int status) {}
+
+    FrontDoor(Authenticator authenticator, MeterRegistry meters) {
+        this.authenticator = authenticator;
+        this.meters = meters;
+    }
+
+    /** A route that needs no login. */
+    FrontDoor open(HttpMethod method, String path, Function<Call, Future<Reply>> handler) {
+        open.put(path, new OpenRoute(method, handler));
+        return this;
+    }
+
+    /** A service for everything under the prefix, unless one that was mounted earlier takes it. */
+    FrontDoor mount(String prefix, Service service) {
+        mounts.put(prefix, service);
+        return this;
+    }
+
+    @Override
+    public void handle(HttpServerRequest request) {
+        long began = System.nanoTime();
+        // The body stays unread until the caller is known.
+        if (Bodies.expected(request)) {
+            request.pause();
+        }
+        String path = Objects.requireNonNullElse(request.path(), "");
+        String api = open.containsKey(path) ? path : prefixOf(path);
+        EventLoop.attempt(() -> dispatch(request, path, api))
+                .otherwise(Errors::reply)
+                .onSuccess(reply -> {
+                    send(request, reply);
+                    timers.computeIfAbsent(new Tally(api, reply.status()), this::newTimer)
+                            .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+                    LOG.debug("{} {} answered {}", request.method(), path, reply.status());
+                });
+    }
+
+    /** For what Netty could not read as HTTP, or found too long. */
+    void handleInvalid(HttpServerRequest request) {
+        String message = "The request is not valid HTTP, or its first line is over %d KiB, or its headers over %d KiB"
+                .formatted(Limits.REQUEST_LINE_BYTES >> 10, Limits.HEADER_BYTES >> 10);
+        send(request, Errors.reply(Refusal.badRequest(message)));
+        request.connection().close();
+    }
+
+    private String prefixOf(String path) {
+        for (String prefix : mounts.keySet()) {
+            if (path.startsWith(prefix) && (path.length() == prefix.length() || path.charAt(prefix.length()) == '/')) {
+                return prefix;
+            }
+        }
+        return "";
+    }
+
+    private Future<Reply> dispatch(HttpServerRequest request, String path, String api) {
+        if ("websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
+            throw Refusal.badRequest("WebSockets are not served");
+        }
+        OpenRoute route = open.get(path);
+        if (route != null) {
+            if (!route.method().equals(request.method())) {
+                throw new Refusal(405, "MethodNotAllowedException", "This route takes only " + route.method());
+            }
+            return call(request, path, Limits.LOGIN_BODY_BYTES).compose(route.handler());
+        }
+        Service service = mounts.get(api);
+        if (service == null) {
+            throw Refusal.notFound("No such route; the catalog API is under /v1");
+        }
+        return authenticator
+                .authenticate(request.headers())
+                .compose(caller -> call(request, path.substring(api.length()), Limits.BODY_BYTES)
+                        .compose(call -> service.serve(call, caller)));
+    }
+
+    private static Future<Call> call(HttpServerRequest request, String path, int limit) {
+        return Bodies.read(request, limit)
+                .map(body -> new Call(
+                        request.method(),
+                        path,
+                        Percent.decodeForm(request.query()),
+                        request.headers(),
+                        body,
+                        request.remoteAddress().hostAddress()));
+    }
+
+    private static void send(HttpServerRequest request, Reply reply) {
+        HttpServerResponse response = request.response();
+        if (Bodies.expected(request) && !request.isEnded()) {
+            // A client reads the reply only once it has sent its body.
+            request.handler(null).resume();
+        }
+        if (response.closed()) {
+            return;
+        }
+        response.setStatusCode(reply.status());
+        Buffer body = reply.body();
+        if (body != null) {
+            response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+                    .putHeader("X-Content-Type-Options", "nosniff");
+        }
+        reply.headers().forEach(response::putHeader);
+        if (body == null) {
+            response.end();
+        } else {
+            response.end(body);
+        }
+    }
+
+    private Timer newTimer(Tally tally) {
+        return Timer.builder("floegate.requests")
+                .tags("api", tally.api(), "status", Integer.toString(tally.status()))
+                .serviceLevelObjectives(LongStream.of(1, 5, 25, 100, 500, 2500)
+                        .mapToObj(Duration::ofMillis)
+                        .toArray(Duration[]::new))
+                .register(meters);
+    }
+}

@@ -1,0 +1,101 @@
+package io.floegate.gateway.server;
+
+import io.floegate.gateway.config.GatewayConfig;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.net.URI;
+import java.time.Clock;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running node. */
+public final class Gateway implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+    private static final int EVENT_LOOPS = Math.min(Runtime.getRuntime().availableProcessors(), 16);
+
+    private final GatewayConfig config;
+    private final Log log;
+    private final Vertx vertx;
+    private final AtomicInteger port = new AtomicInteger();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Gateway(GatewayConfig config, Log log) {
+        this.config = config;
+        this.log = log;
+        this.vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(EVENT_LOOPS)
+                .setWorkerPoolSize(2 * EVENT_LOOPS)
+                .setPreferNativeTransport(true)
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+    }
+
+    /** Returns once the node serves requests. Upstreams are not asked anything yet, so one that is down does not matter. */
+    public static Gateway start(GatewayConfig config) {
+        return start(config, Clock.systemUTC());
+    }
+
+    public static Gateway start(GatewayConfig config, Clock clock) {
+        var gateway = new Gateway(config, Log.open(config, clock));
+        try {
+            gateway.listen(Node.assemble(config, clock, gateway.log));
+            return gateway;
+        } catch (RuntimeException e) {
+            gateway.close();
+            throw e;
+        }
+    }
+
+    /** Where it listens. */
+    public URI url() {
+        String host = config.listen().host();
+        return URI.create("%s://%s:%d"
+                .formatted(
+                        config.tls() == null ? "http" : "https",
+                        host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host,
+                        port.get()));
+    }
+
+    /** Finishes the requests in flight, writes out what is still to be recorded, and stops. */
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            try (log) {
+                Future.join(vertx.deploymentIDs().stream().map(vertx::undeploy).toList())
+                        .eventually(vertx::close)
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join();
+            }
+        }
+    }
+
+    private void listen(Node node) {
+        // One engine more, for the sequencer.
+        node.policies().prepare(log.replica().state(), EVENT_LOOPS + 1);
+        log.replica().onState(state -> node.policies().prepare(state, EVENT_LOOPS + 1));
+        var health = new Health(node);
+        try {
+            vertx.deployVerticle(
+                            () -> new Listener(node, health, port), new DeploymentOptions().setInstances(EVENT_LOOPS))
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        } catch (CompletionException e) {
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw new IllegalStateException(
+                    "Cannot listen on %s:%d: %s"
+                            .formatted(config.listen().host(), config.listen().port(), cause.getMessage()),
+                    cause);
+        }
+        LOG.info("Serving the realm '{}' at {}", config.realm(), url());
+    }
+}

@@ -1,0 +1,89 @@
+package io.floegate.gateway.server;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.proxy.CatalogApi;
+import io.floegate.gateway.upstream.Upstreams;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.PemKeyCertOptions;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One event loop's server, with the services and upstream connections that it owns. */
+final class Listener extends VerticleBase {
+    /** Longer than the time for which clients and load balancers keep an idle connection, so that they close first. */
+    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(10);
+
+    private static final Duration DRAIN_MARGIN = Duration.ofSeconds(10);
+
+    private final Node node;
+    private final Health health;
+    private final AtomicInteger boundPort;
+    private @Nullable HttpServer server;
+
+    Listener(Node node, Health health, AtomicInteger boundPort) {
+        this.node = node;
+        this.health = health;
+        this.boundPort = boundPort;
+    }
+
+    @Override
+    public Future<?> start() {
+        FrontDoor door = routes();
+        GatewayConfig.Listen listen = node.config().listen();
+        server = vertx.createHttpServer(options()).requestHandler(door).invalidRequestHandler(door::handleInvalid);
+        // A negative port is a free one that all event loops share.
+        return server.listen(listen.port() == 0 ? -1 : listen.port(), listen.host())
+                .onSuccess(bound -> boundPort.set(bound.actualPort()));
+    }
+
+    /** Takes no new requests, and lets those in flight finish. */
+    @Override
+    public Future<?> stop() {
+        Duration longest = node.config().catalogs().values().stream()
+                .map(CatalogConfig::timeout)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+        return server == null ? succeededFuture() : server.shutdown(longest.plus(DRAIN_MARGIN));
+    }
+
+    private FrontDoor routes() {
+        var upstreams = new Upstreams(vertx, node.config().catalogs().values(), node.enforcer(), node.administration());
+        var catalogApi = new CatalogApi(upstreams, node.enforcer(), node.recorder(), node.opaqueTokens());
+        return new FrontDoor(node.authenticator(), node.meters())
+                .open(HttpMethod.GET, "/healthz", call -> health.alive())
+                .open(HttpMethod.GET, "/readyz", call -> health.ready())
+                .open(HttpMethod.GET, "/metrics", call -> health.metrics())
+                .open(HttpMethod.POST, "/v1/oauth/tokens", node.tokenEndpoint()::serve)
+                .open(HttpMethod.POST, "/api/catalog/v1/oauth/tokens", node.tokenEndpoint()::serve)
+                .mount("/v1", catalogApi)
+                .mount("/api/catalog/v1", catalogApi);
+    }
+
+    private HttpServerOptions options() {
+        var options = new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false)
+                .setMaxInitialLineLength(Limits.REQUEST_LINE_BYTES)
+                .setMaxHeaderSize(Limits.HEADER_BYTES)
+                .setMaxChunkSize(1 << 16)
+                .setIdleTimeout((int) IDLE_TIMEOUT.toSeconds())
+                .setPerFrameWebSocketCompressionSupported(false)
+                .setPerMessageWebSocketCompressionSupported(false);
+        GatewayConfig.Tls tls = node.config().tls();
+        return tls == null
+                ? options
+                : options.setSsl(true)
+                        .setKeyCertOptions(new PemKeyCertOptions()
+                                .setCertPath(tls.certificate().toString())
+                                .setKeyPath(tls.privateKey().toString()));
+    }
+}

@@ -1,0 +1,116 @@
+package io.floegate.gateway.server;
+
+import io.floegate.eventlog.broker.EmbeddedBroker;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.Change;
+import io.floegate.eventlog.journal.Journal;
+import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.model.SecretHash;
+import io.floegate.eventlog.seal.RealmKey;
+import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.config.Secret;
+import io.floegate.gateway.identity.Secrets;
+import io.floegate.projections.replica.Proposal;
+import io.floegate.projections.replica.Replica;
+import io.floegate.projections.state.AccessState;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node's hold on the realm's log: the embedded broker if there is one, the replica and the journal. */
+final class Log implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Log.class);
+
+    private final Deque<Runnable> closers;
+    private final LogSettings settings;
+    private final Replica replica;
+    private final Journal journal;
+
+    private Log(GatewayConfig config, Clock clock, Deque<Runnable> closers) {
+        this.closers = closers;
+        var data = new DataDirectory(config.dataDir());
+        String servers = config.kafka().bootstrapServers();
+        if (servers == null) {
+            EmbeddedBroker broker =
+                    EmbeddedBroker.start(data.broker(), config.kafka().embeddedPort());
+            closers.push(broker::close);
+            servers = broker.bootstrapServers();
+        }
+        var properties = new HashMap<String, String>();
+        config.kafka().properties().forEach((name, value) -> properties.put(name, value.reveal()));
+        RealmKey key = RealmKey.of(config.key() != null ? config.key().reveal() : data.readOrGenerate(data.keyFile()));
+        settings = new LogSettings(config.realm(), servers, properties, key, List.of());
+        replica = Replica.start(settings, data.state(), config.maxStaleness(), clock);
+        closers.push(replica::close);
+        found(config, data);
+        journal = Journal.open(settings, clock);
+        closers.push(journal::close);
+    }
+
+    /** Returns once the node has caught up, and the log holds the realm and its catalogs. */
+    static Log open(GatewayConfig config, Clock clock) {
+        var closers = new ArrayDeque<Runnable>();
+        try {
+            return new Log(config, clock, closers);
+        } catch (RuntimeException e) {
+            closers.forEach(Runnable::run);
+            throw e instanceof CompletionException && e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    LogSettings settings() {
+        return settings;
+    }
+
+    Replica replica() {
+        return replica;
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
+    @Override
+    public void close() {
+        closers.forEach(Runnable::run);
+    }
+
+    private void found(GatewayConfig config, DataDirectory data) {
+        if (replica.caughtUp().join().revision() == 0) {
+            Secret chosen = config.rootSecret();
+            SecretHash hash = chosen != null
+                    ? Secrets.hashChosen(chosen.reveal())
+                    : Secrets.hashGenerated(data.readOrGenerate(data.rootSecretFile()));
+            boolean first =
+                    append((state, now) -> state.revision() == 0 ? Founding.genesis(config, hash, now) : List.of());
+            if (chosen == null) {
+                LOG.info(
+                        first
+                                ? "The secret of the principal root is in {}"
+                                : "Another node made the realm, so the secret in {} is void",
+                        data.rootSecretFile());
+            }
+        }
+        append((state, now) -> Founding.additions(config, state, now));
+        if (config.maxStaleness().compareTo(replica.state().maxStaleness()) > 0) {
+            LOG.warn(
+                    "max-staleness stays at the log's {} ms: a node can only lower it",
+                    replica.state().maxStaleness().toMillis());
+        }
+    }
+
+    private boolean append(BiFunction<AccessState, Instant, List<AccessEvent>> plan) {
+        return replica.<Boolean>submit((state, now) -> {
+                    List<AccessEvent> events = plan.apply(state, now);
+                    return new Proposal<>(events.isEmpty() ? null : Change.byGateway(events), !events.isEmpty());
+                })
+                .join();
+    }
+}

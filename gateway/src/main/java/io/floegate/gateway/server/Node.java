@@ -1,0 +1,66 @@
+package io.floegate.gateway.server;
+
+import io.floegate.eventlog.model.CatalogSettings;
+import io.floegate.eventlog.seal.RealmKey;
+import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.enforce.Policies;
+import io.floegate.gateway.enforce.Recorder;
+import io.floegate.gateway.identity.AccessTokens;
+import io.floegate.gateway.identity.Authenticator;
+import io.floegate.gateway.login.SecretCheck;
+import io.floegate.gateway.login.TokenEndpoint;
+import io.floegate.gateway.proxy.OpaqueTokens;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Clock;
+import java.util.HashMap;
+
+/** What the event loops of a node share. All of it is thread-safe. */
+record Node(
+        GatewayConfig config,
+        Clock clock,
+        Log log,
+        PrometheusMeterRegistry meters,
+        Policies policies,
+        Enforcer enforcer,
+        Recorder recorder,
+        Administration administration,
+        Authenticator authenticator,
+        TokenEndpoint tokenEndpoint,
+        OpaqueTokens opaqueTokens) {
+
+    static Node assemble(GatewayConfig config, Clock clock, Log log) {
+        var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        var settings = new HashMap<String, CatalogSettings>();
+        config.catalogs()
+                .forEach((name, catalog) ->
+                        settings.put(name, new CatalogSettings(catalog.environment(), catalog.readOnly())));
+        var policies = new Policies();
+        var enforcer = new Enforcer(log.replica(), policies, settings, clock, config.serveReadsWithoutKafka());
+        var recorder = new Recorder(log.journal(), clock, meters);
+        RealmKey key = log.settings().key();
+        var tokens = new AccessTokens(config.realm(), key.derive("access-tokens"));
+        var authenticator = new Authenticator(tokens, clock);
+        var tokenEndpoint = new TokenEndpoint(
+                enforcer,
+                authenticator,
+                tokens,
+                new SecretCheck(recorder),
+                config.tokens().lifetime(),
+                clock);
+        return new Node(
+                config,
+                clock,
+                log,
+                meters,
+                policies,
+                enforcer,
+                recorder,
+                new Administration(log.replica(), enforcer, recorder),
+                authenticator,
+                tokenEndpoint,
+                new OpaqueTokens(key.derive("opaque-tokens")));
+    }
+}

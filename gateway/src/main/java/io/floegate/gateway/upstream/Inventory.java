@@ -1,0 +1,152 @@
+package io.floegate.gateway.upstream;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.enforce.Permit;
+import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.operation.Step;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the log's bindings in step with one upstream: after the gateway's own changes, and after those made behind its back. */
+public final class Inventory {
+    private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
+    private static final int TRIES = 4;
+
+    private final Lookups lookups;
+    private final Enforcer enforcer;
+    private final Administration administration;
+
+    Inventory(Lookups lookups, Enforcer enforcer, Administration administration) {
+        this.lookups = lookups;
+        this.enforcer = enforcer;
+        this.administration = administration;
+    }
+
+    /** Looks at what the name holds, and records it if that is news. */
+    public Future<Sighting> identify(ObjectPath path) {
+        return identify(path, TRIES);
+    }
+
+    /**
+     * Records what a request saw, unless the binding has changed since.
+     *
+     * @param before a state from before that request was sent
+     */
+    public Future<AccessState> observe(ObjectPath path, Sighting seen, AccessState before) {
+        if (seen.agreesWith(before, path)) {
+            return succeededFuture(before);
+        }
+        String uuid = seen.uuid();
+        List<Future<Optional<Id>>> checks = uuid == null
+                ? List.of()
+                : Rebinding.kin(before, path, uuid).stream()
+                        .filter(Binding::attached)
+                        .map(binding -> ifVacated(binding, path))
+                        .toList();
+        return Future.all(checks).compose(done -> {
+            Set<Id> vacated =
+                    checks.stream().flatMap(check -> check.result().stream()).collect(Collectors.toSet());
+            return administration.note(state -> Rebinding.observed(state, before, path, uuid, vacated));
+        });
+    }
+
+    /**
+     * Records a change that the upstream has applied. It never fails: the change stands whatever happens here, and a
+     * binding that was missed is mended by UUID when the object is next seen.
+     */
+    public Future<Void> applied(Permit permit, Step step, @Nullable String uuid) {
+        Future<?> recorded = step.path().kind().hasIdentity()
+                ? appliedToObject(permit.state(), step, uuid)
+                : appliedToNamespace(permit.state(), step);
+        return recorded.transform(result -> {
+            if (result.failed()) {
+                LOG.warn(
+                        "Could not record the {} of {}: {}",
+                        step.type(),
+                        step.path(),
+                        result.cause().getMessage());
+            }
+            return succeededFuture();
+        });
+    }
+
+    public static Outage keepsChanging(ObjectPath path) {
+        return Outage.unavailable("The name %s keeps changing its meaning".formatted(path), null);
+    }
+
+    private Future<Sighting> identify(ObjectPath path, int tries) {
+        AccessState before = enforcer.lastKnown();
+        return lookups.look(path)
+                .compose(seen -> !path.kind().hasIdentity()
+                        ? succeededFuture(seen)
+                        : observe(path, seen, before).compose(after -> {
+                            if (seen.agreesWith(after, path)) {
+                                return succeededFuture(seen);
+                            }
+                            return tries > 1 ? identify(path, tries - 1) : failedFuture(keepsChanging(path));
+                        }));
+    }
+
+    /** A name that differs only in case is taken for the same object, as an upstream that ignores case means it. */
+    private Future<Optional<Id>> ifVacated(Binding binding, ObjectPath seenAt) {
+        if (binding.path().folded().equals(seenAt.folded())) {
+            return succeededFuture(Optional.of(binding.id()));
+        }
+        return lookups.look(binding.path()).map(there -> {
+            boolean stillThere =
+                    there.exists() && (there.uuid() == null || binding.uuid().equals(there.uuid()));
+            return stillThere ? Optional.empty() : Optional.of(binding.id());
+        });
+    }
+
+    private Future<?> appliedToObject(AccessState before, Step step, @Nullable String uuid) {
+        ObjectPath path = step.path();
+        Optional<Id> object = before.bindings().at(path).map(Binding::id);
+        return switch (step.type()) {
+            case STAGE, UPDATE -> succeededFuture();
+            case CREATE, OVERWRITE ->
+                (uuid == null ? lookups.look(path) : succeededFuture(Sighting.of(uuid))).compose(seen -> {
+                    String found = seen.uuid();
+                    return administration.note(state -> found == null
+                            ? List.of()
+                            : Rebinding.created(state, before, path, found, step.type() == Step.Type.OVERWRITE));
+                });
+            case RENAME ->
+                administration.note(state -> object.map(id -> Rebinding.renamed(
+                                state, id, requireNonNull(step.change().renameTo())))
+                        .orElse(List.of()));
+            case DROP ->
+                administration.note(state -> object.<AccessEvent>map(AccessEvent.ObjectDropped::new).stream()
+                        .toList());
+        };
+    }
+
+    private Future<?> appliedToNamespace(AccessState before, Step step) {
+        ObjectPath path = step.path();
+        return switch (step.type()) {
+            case CREATE -> administration.note(state -> Rebinding.namespaceCreated(state, before, path));
+            // Some upstreams answer 204 and keep a namespace that has children, whose denies must then stay.
+            case DROP ->
+                lookups.look(path)
+                        .compose(seen -> administration.note(
+                                state -> seen.exists() ? List.of() : List.of(new AccessEvent.NamespaceDropped(path))));
+            default -> succeededFuture();
+        };
+    }
+}

@@ -1,0 +1,27 @@
+package io.floegate.gateway.upstream;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.UpstreamAuth;
+import io.vertx.core.Future;
+import java.util.Optional;
+
+/** A source of the bearer tokens that the gateway shows to an upstream. */
+interface Login {
+    Future<Optional<String>> token();
+
+    /** The upstream no longer takes this token. */
+    default void rejected(String token) {}
+
+    static Login of(CatalogConfig catalog, Transport transport) {
+        if (catalog.auth() instanceof UpstreamAuth.OAuth2 oauth) {
+            return new OAuthLogin(catalog, oauth, transport);
+        }
+        Future<Optional<String>> fixed = succeededFuture(
+                catalog.auth() instanceof UpstreamAuth.Bearer bearer
+                        ? Optional.of(bearer.token().reveal())
+                        : Optional.empty());
+        return () -> fixed;
+    }
+}

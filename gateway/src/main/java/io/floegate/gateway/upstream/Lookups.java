@@ -1,0 +1,59 @@
+package io.floegate.gateway.upstream;
+
+import static io.vertx.core.Future.failedFuture;
+
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.operation.Route;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpMethod;
+import java.util.Map;
+
+/** The gateway's own questions to an upstream. It can only read. */
+final class Lookups {
+    private final Session session;
+
+    Lookups(Session session) {
+        this.session = session;
+    }
+
+    Future<Sighting> look(ObjectPath path) {
+        Route route = switch (path.kind()) {
+            case TABLE -> Route.LOAD_TABLE;
+            case VIEW -> Route.LOAD_VIEW;
+            case FUNCTION -> Route.LOAD_FUNCTION;
+            case NAMESPACE -> Route.LOAD_NAMESPACE;
+            case CATALOG, SERVICE -> throw new IllegalArgumentException("Nothing to look up for " + path);
+        };
+        Map<String, String> query = route == Route.LOAD_TABLE ? Map.of("snapshots", "refs") : Map.of();
+        return session.dialect()
+                .compose(dialect -> session.read(HttpMethod.GET, dialect.target(route, path, query), Map.of(), null))
+                .compose(reply -> EventLoop.process(reply.body(), () -> read(path, reply)))
+                .recover(failure -> failedFuture(
+                        failure instanceof Outage outage && !outage.safeToRepeat()
+                                ? Outage.unavailable(outage.message(), outage)
+                                : failure));
+    }
+
+    private static Sighting read(ObjectPath path, UpstreamReply reply) {
+        if (reply.succeeded()) {
+            return path.kind().hasIdentity()
+                    ? Sighting.of(MetadataReply.scan(reply.body()).requireUuid())
+                    : Sighting.SOMETHING;
+        }
+        if (reply.status() == 404) {
+            // The table is there but its metadata file is not; it must still be possible to drop it.
+            boolean broken = path.kind() == Kind.TABLE
+                    && reply.error("type").filter("NotFoundException"::equals).isPresent();
+            return broken ? Sighting.SOMETHING : Sighting.NOTHING;
+        }
+        if (reply.status() == 400) {
+            throw Refusal.badRequest("The catalog '%s' does not accept the name %s".formatted(path.catalog(), path));
+        }
+        throw Outage.unavailable(
+                "The catalog '%s' answered %d when asked for %s".formatted(path.catalog(), reply.status(), path), null);
+    }
+}

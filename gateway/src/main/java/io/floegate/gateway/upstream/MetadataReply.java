@@ -1,0 +1,134 @@
+package io.floegate.gateway.upstream;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Outage;
+import io.vertx.core.buffer.Buffer;
+import java.io.IOException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reply that carries the metadata of a table, view or function. The metadata can be tens of megabytes, so it is
+ * scanned for the few fields that matter and otherwise stays bytes.
+ */
+public final class MetadataReply {
+    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .build());
+
+    private final byte[] bytes;
+    private int metadataStart = -1;
+    private int metadataEnd;
+    private @Nullable String uuid;
+    private @Nullable String metadataLocation;
+    private @Nullable String previousMetadataLocation;
+    private JsonNode config = JsonNodeFactory.instance.missingNode();
+
+    private MetadataReply(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /** Fails with a 502 if the reply has another form. */
+    public static MetadataReply scan(Buffer body) {
+        var reply = new MetadataReply(body.getBytes());
+        try (JsonParser parser = JSON.createParser(reply.bytes)) {
+            reply.readTop(parser);
+        } catch (IOException e) {
+            throw Outage.noAnswer("The upstream's reply is not valid JSON", null);
+        }
+        if (reply.metadataStart < 0) {
+            throw Outage.noAnswer("The upstream's reply holds no metadata", null);
+        }
+        return reply;
+    }
+
+    public @Nullable String uuid() {
+        return uuid;
+    }
+
+    public String requireUuid() {
+        if (uuid == null) {
+            throw Outage.noAnswer("The upstream's metadata has no UUID, so the object cannot be identified", null);
+        }
+        return uuid;
+    }
+
+    public @Nullable String metadataLocation() {
+        return metadataLocation;
+    }
+
+    /** The last entry of the metadata log. */
+    public @Nullable String previousMetadataLocation() {
+        return previousMetadataLocation;
+    }
+
+    public JsonNode config() {
+        return config;
+    }
+
+    /** A new reply of the metadata, its location and the given fields. Whatever else the upstream sent stays behind. */
+    public Buffer rebuild(ObjectNode fields) {
+        if (metadataLocation != null) {
+            fields.put("metadata-location", metadataLocation);
+        }
+        byte[] head = Json.bytes(fields);
+        int length = metadataEnd - metadataStart;
+        return Buffer.buffer(head.length + length + 16)
+                .appendBytes(head, 0, head.length - 1)
+                .appendString(fields.isEmpty() ? "\"metadata\":" : ",\"metadata\":")
+                .appendBytes(bytes, metadataStart, length)
+                .appendByte((byte) '}');
+    }
+
+    private void readTop(JsonParser parser) throws IOException {
+        if (parser.nextToken() != JsonToken.START_OBJECT) {
+            return;
+        }
+        for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+            JsonToken value = parser.nextToken();
+            if (field.equals("metadata") && value == JsonToken.START_OBJECT) {
+                readMetadata(parser);
+            } else if (field.equals("metadata-location") && value == JsonToken.VALUE_STRING) {
+                metadataLocation = parser.getText();
+            } else if (field.equals("config") && value == JsonToken.START_OBJECT) {
+                config = parser.readValueAsTree();
+            } else {
+                parser.skipChildren();
+            }
+        }
+    }
+
+    private void readMetadata(JsonParser parser) throws IOException {
+        metadataStart = (int) parser.currentTokenLocation().getByteOffset();
+        uuid = null;
+        for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+            JsonToken value = parser.nextToken();
+            if ((field.equals("table-uuid") || field.equals("view-uuid")) && value == JsonToken.VALUE_STRING) {
+                uuid = parser.getText().toLowerCase(Locale.ROOT);
+            } else if (field.equals("metadata-log") && value == JsonToken.START_ARRAY) {
+                readLog(parser);
+            } else {
+                parser.skipChildren();
+            }
+        }
+        metadataEnd = (int) parser.currentLocation().getByteOffset();
+    }
+
+    private void readLog(JsonParser parser) throws IOException {
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            if (parser.currentToken() == JsonToken.START_ARRAY) {
+                parser.skipChildren();
+            } else if (parser.currentToken() == JsonToken.VALUE_STRING
+                    && "metadata-file".equals(parser.currentName())) {
+                previousMetadataLocation = parser.getText();
+            }
+        }
+    }
+}

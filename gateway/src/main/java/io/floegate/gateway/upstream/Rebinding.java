@@ -1,0 +1,140 @@
+package io.floegate.gateway.upstream;
+
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.AccessEvent.Granted;
+import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
+import io.floegate.eventlog.event.AccessEvent.ObjectBound;
+import io.floegate.eventlog.event.AccessEvent.ObjectDetached;
+import io.floegate.eventlog.event.AccessEvent.ObjectDropped;
+import io.floegate.eventlog.event.AccessEvent.ObjectMoved;
+import io.floegate.eventlog.event.AccessEvent.Revoked;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the events that keep rights with their objects. Each method gets the state to change, and the one that the finding dates from. */
+final class Rebinding {
+    private Rebinding() {}
+
+    /**
+     * The name was found to hold this UUID, or nothing.
+     *
+     * @param vacated the attached bindings with this UUID whose own names no longer hold it
+     */
+    static List<AccessEvent> observed(
+            AccessState state, AccessState before, ObjectPath path, @Nullable String uuid, Set<Id> vacated) {
+        boolean outdated = !state.bindings().at(path).equals(before.bindings().at(path))
+                || (uuid != null && !kin(state, path, uuid).equals(kin(before, path, uuid)));
+        if (outdated) {
+            return List.of();
+        }
+        List<AccessEvent> events = vacate(state, path);
+        if (uuid == null) {
+            return events;
+        }
+        List<Binding> origins = kin(state, path, uuid).stream()
+                .filter(binding -> binding.status() == Binding.Status.DETACHED || vacated.contains(binding.id()))
+                .toList();
+        // With two possible origins there is no telling whose rights these are, so it gets neither's.
+        if (origins.size() == 1) {
+            events.add(new ObjectMoved(origins.get(0).id(), path));
+        } else {
+            mint(state, path, uuid, List.of(), events);
+        }
+        return events;
+    }
+
+    /** The gateway created or registered an object. It always gets a new id, even if it copies a UUID. */
+    static List<AccessEvent> created(
+            AccessState state, AccessState before, ObjectPath path, String uuid, boolean overwrites) {
+        Optional<Binding> present = state.bindings().at(path);
+        boolean mintedMeanwhile = present.filter(binding -> binding.uuid().equals(uuid)
+                        && before.bindings().get(binding.id()).isEmpty())
+                .isPresent();
+        List<Binding> replaced =
+                overwrites ? before.bindings().at(path).stream().toList() : List.of();
+        List<AccessEvent> events = new ArrayList<>();
+        if (mintedMeanwhile) {
+            inheritGuards(state, replaced, present.orElseThrow().securable(), events);
+        } else {
+            events.addAll(vacate(state, path));
+            mint(state, path, uuid, replaced, events);
+        }
+        replaced.forEach(binding -> events.add(new ObjectDropped(binding.id())));
+        return events;
+    }
+
+    static List<AccessEvent> renamed(AccessState state, Id object, ObjectPath to) {
+        boolean settled = state.bindings()
+                .get(object)
+                .map(binding -> binding.status() == Binding.Status.DROPPED
+                        || (binding.attached() && binding.path().equals(to)))
+                .orElse(true);
+        if (settled) {
+            return List.of();
+        }
+        List<AccessEvent> events = vacate(state, to);
+        events.add(new ObjectMoved(object, to));
+        return events;
+    }
+
+    /** The path was free, so allows that are still on it belong to a namespace that was dropped unseen. */
+    static List<AccessEvent> namespaceCreated(AccessState state, AccessState before, ObjectPath path) {
+        return state.grants()
+                .on(new Securable.Container(path))
+                .filter(grant ->
+                        !grant.denies() && before.grants().get(grant.id()).isPresent())
+                .<AccessEvent>map(Revoked::new)
+                .toList();
+    }
+
+    /** The other known objects of the same catalog and kind with this UUID. */
+    static List<Binding> kin(AccessState state, ObjectPath path, String uuid) {
+        return state.bindings().withUuid(uuid).stream()
+                .filter(binding -> binding.path().kind() == path.kind()
+                        && binding.path().catalog().equals(path.catalog()))
+                .toList();
+    }
+
+    private static List<AccessEvent> vacate(AccessState state, ObjectPath path) {
+        var events = new ArrayList<AccessEvent>();
+        state.bindings().at(path).ifPresent(binding -> events.add(new ObjectDetached(binding.id())));
+        return events;
+    }
+
+    private static void mint(
+            AccessState state, ObjectPath path, String uuid, List<Binding> replaced, List<AccessEvent> events) {
+        Id id = Id.random();
+        events.add(new ObjectBound(id, path, uuid));
+        inheritGuards(
+                state,
+                Stream.concat(kin(state, path, uuid).stream(), replaced.stream())
+                        .toList(),
+                new Securable.Entity(id),
+                events);
+    }
+
+    /** A copy holds the same data, so it keeps what closes the original, and gains nothing that opens it. */
+    private static void inheritGuards(
+            AccessState state, List<Binding> originals, Securable copy, List<AccessEvent> events) {
+        var seen = new HashSet<List<?>>();
+        originals.stream()
+                .flatMap(binding -> state.grants().deniesOn(binding.securable()).stream())
+                .filter(deny -> seen.add(
+                        Arrays.asList(deny.role(), deny.privilege(), deny.notBefore(), deny.expiresAt(), deny.refs())))
+                .forEach(deny -> events.add(new Granted(deny.copiedTo(copy))));
+        if (originals.stream().anyMatch(binding -> state.grants().cutOff(binding.securable()))) {
+            events.add(new InheritanceSet(copy, false));
+        }
+    }
+}

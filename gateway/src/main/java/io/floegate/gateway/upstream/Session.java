@@ -1,0 +1,106 @@
+package io.floegate.gateway.upstream;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.Secret;
+import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.http.Percent;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The gateway's standing with one upstream: its login and its dialect, both fetched when first needed. */
+final class Session {
+    private static final Duration DIALECT_KEPT = Duration.ofMinutes(5);
+
+    private final CatalogConfig catalog;
+    private final Transport transport;
+    private final Login login;
+    private @Nullable Future<Dialect> known;
+    private @Nullable Future<Dialect> asking;
+    private long askedAt;
+
+    Session(Vertx vertx, CatalogConfig catalog) {
+        this.catalog = catalog;
+        this.transport = new Transport(
+                vertx, "the catalog '%s'".formatted(catalog.name()), catalog.caCertificates(), catalog.timeout());
+        this.login = Login.of(catalog, transport);
+    }
+
+    Future<Dialect> dialect() {
+        if (asking == null
+                || (asking.isComplete() && (known == null || System.nanoTime() - askedAt > DIALECT_KEPT.toNanos()))) {
+            askedAt = System.nanoTime();
+            asking = askForDialect()
+                    .andThen(result -> known = result.succeeded() ? succeededFuture(result.result()) : known);
+        }
+        return known != null ? known : asking;
+    }
+
+    /** For a request that is safe to repeat, as it is once after a broken connection or an expired login. */
+    Future<UpstreamReply> read(HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
+        return sendOnce(method, target, headers, body)
+                .recover(failure -> failure instanceof Outage outage && outage.status() != 504
+                        ? sendOnce(method, target, headers, body)
+                        : failedFuture(failure));
+    }
+
+    Future<UpstreamReply> sendOnce(
+            HttpMethod method, String target, Map<String, String> extraHeaders, @Nullable Buffer body) {
+        return login.token().compose(token -> {
+            MultiMap headers = HttpHeaders.headers().addAll(extraHeaders).set(HttpHeaders.ACCEPT, "application/json");
+            catalog.headers().forEach((name, value) -> headers.set(name, value.reveal()));
+            token.ifPresent(value -> headers.set(HttpHeaders.AUTHORIZATION, "Bearer " + value));
+            if (body != null) {
+                headers.set(HttpHeaders.CONTENT_TYPE, "application/json");
+            }
+            return transport.send(method, catalog.uri(), target, headers, body).map(reply -> checked(reply, token));
+        });
+    }
+
+    private UpstreamReply checked(UpstreamReply reply, Optional<String> token) {
+        if (reply.status() == 401 || reply.status() == 419) {
+            token.ifPresent(login::rejected);
+            throw Outage.unavailable(
+                    "The catalog '%s' refused the gateway's own login".formatted(catalog.name()), null);
+        }
+        if (reply.status() < 400) {
+            return reply;
+        }
+        // An error may quote the request that caused it.
+        String text = reply.body().toString();
+        for (String secret : Stream.concat(
+                        token.stream(), catalog.headers().values().stream().map(Secret::reveal))
+                .filter(value -> value.length() >= 8)
+                .toList()) {
+            text = text.replace(secret, "[secret]");
+        }
+        return new UpstreamReply(reply.status(), reply.headers(), Buffer.buffer(text));
+    }
+
+    private Future<Dialect> askForDialect() {
+        String query = catalog.warehouse() == null ? "" : "?warehouse=" + Percent.encode(catalog.warehouse());
+        return read(HttpMethod.GET, Dialect.root(catalog) + "/config" + query, Map.of(), null)
+                .map(reply -> {
+                    if (!reply.succeeded()) {
+                        throw Outage.unavailable(
+                                "The catalog '%s' answered %d when asked for its configuration; check its uri and warehouse"
+                                        .formatted(catalog.name(), reply.status()),
+                                null);
+                    }
+                    return Dialect.read(catalog, reply.json());
+                })
+                // The caller's own request has not left, whatever became of this one.
+                .recover(failure -> failedFuture(Outage.unavailable(String.valueOf(failure.getMessage()), failure)));
+    }
+}

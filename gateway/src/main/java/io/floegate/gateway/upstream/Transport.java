@@ -1,0 +1,115 @@
+package io.floegate.gateway.upstream;
+
+import static io.vertx.core.Future.failedFuture;
+
+import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.http.Outage;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.PemTrustOptions;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Sends one request once, and tells a request that never left from one whose fate is unknown. */
+public final class Transport {
+    private static final int CONNECTIONS = 128;
+    private static final int WAITING_REQUESTS = 4096;
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+    /** Shorter than servers' idle time-outs, so that a commit rarely meets a connection that is being closed. */
+    private static final int KEEP_ALIVE_SECONDS = 4;
+
+    private final HttpClient client;
+    private final String peer;
+    private final Duration timeout;
+
+    /** @param peer how errors name the other side */
+    public Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout) {
+        var options = new HttpClientOptions()
+                .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
+                .setDecompressionSupported(true)
+                .setMaxHeaderSize(Limits.HEADER_BYTES)
+                .setMaxChunkSize(1 << 16)
+                .setVerifyHost(true);
+        if (caCertificates != null) {
+            options.setTrustOptions(new PemTrustOptions().addCertPath(caCertificates.toString()));
+        }
+        this.client = vertx.createHttpClient(
+                options, new PoolOptions().setHttp1MaxSize(CONNECTIONS).setMaxWaitQueueSize(WAITING_REQUESTS));
+        this.peer = peer;
+        this.timeout = timeout;
+    }
+
+    /** @param target the path and query, already encoded */
+    public Future<UpstreamReply> send(
+            HttpMethod method, URI server, String target, MultiMap headers, @Nullable Buffer body) {
+        boolean tls = "https".equals(server.getScheme());
+        // Compressing costs both sides more than it saves between two servers, but a compressed reply is understood.
+        headers.set(HttpHeaders.ACCEPT_ENCODING, HttpHeaders.IDENTITY);
+        var options = new RequestOptions()
+                .setMethod(method)
+                .setSsl(tls)
+                .setHost(server.getHost())
+                .setPort(server.getPort() >= 0 ? server.getPort() : tls ? 443 : 80)
+                .setURI(target)
+                .setHeaders(headers)
+                .setConnectTimeout(CONNECT_TIMEOUT.toMillis())
+                .setIdleTimeout(timeout.toMillis());
+        return client.request(options)
+                .compose(
+                        request -> (body == null ? request.send() : request.send(body))
+                                .compose(this::read)
+                                .recover(this::lost),
+                        failure -> failedFuture(Outage.unavailable(
+                                "Cannot connect to %s (%s)"
+                                        .formatted(peer, failure.getClass().getSimpleName()),
+                                failure)));
+    }
+
+    private Future<UpstreamReply> read(HttpClientResponse response) {
+        Promise<UpstreamReply> whole = Promise.promise();
+        Buffer body = Buffer.buffer(expectedLength(response));
+        response.exceptionHandler(whole::tryFail)
+                .endHandler(
+                        end -> whole.tryComplete(new UpstreamReply(response.statusCode(), response.headers(), body)));
+        response.handler(chunk -> {
+            if (body.length() + chunk.length() <= Limits.UPSTREAM_REPLY_BYTES) {
+                body.appendBuffer(chunk);
+            } else if (whole.tryFail(Outage.noAnswer(
+                    "The reply of %s is larger than %d MiB".formatted(peer, Limits.UPSTREAM_REPLY_BYTES >> 20),
+                    null))) {
+                response.request().reset();
+            }
+        });
+        return whole.future();
+    }
+
+    private static int expectedLength(HttpClientResponse response) {
+        String length = response.getHeader(HttpHeaders.CONTENT_LENGTH);
+        return length == null || length.length() > 8 ? 1024 : Integer.parseInt(length);
+    }
+
+    private Future<UpstreamReply> lost(Throwable failure) {
+        if (failure instanceof Outage) {
+            return failedFuture(failure);
+        }
+        return failedFuture(
+                failure instanceof TimeoutException
+                        ? Outage.timedOut("No answer from %s within %d ms".formatted(peer, timeout.toMillis()), failure)
+                        : Outage.noAnswer(
+                                "The connection to %s broke before it had answered".formatted(peer), failure));
+    }
+}

@@ -1,0 +1,56 @@
+package io.floegate.gateway.upstream;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.operation.Names;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The catalogs that this node serves, by name. */
+public final class Upstreams {
+    private final Map<String, Upstream> byName = new TreeMap<>();
+
+    public Upstreams(
+            Vertx vertx, Collection<CatalogConfig> catalogs, Enforcer enforcer, Administration administration) {
+        catalogs.forEach(catalog -> byName.put(catalog.name(), new Upstream(vertx, catalog, enforcer, administration)));
+    }
+
+    public Set<String> names() {
+        return Collections.unmodifiableSet(byName.keySet());
+    }
+
+    public Optional<Upstream> find(String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    /** The catalog that holds the path, or a 404. */
+    public Upstream of(ObjectPath path) {
+        return find(path.catalog()).orElseThrow(() -> Refusal.missing(path));
+    }
+
+    /**
+     * Whether the object exists upstream. If it is a table or view, its binding is in the node's state by then. This asks
+     * the upstream, so check the caller's authority first.
+     */
+    public Future<Boolean> exists(ObjectPath path) {
+        if (path.depth() < 2 || !byName.containsKey(path.catalog())) {
+            return succeededFuture(path.depth() == 0 || byName.containsKey(path.catalog()));
+        }
+        Upstream upstream = of(path);
+        return EventLoop.attempt(() -> upstream.inventory()
+                        .identify(Names.checked(upstream.config().flavor(), path)))
+                .map(Sighting::exists);
+    }
+}
