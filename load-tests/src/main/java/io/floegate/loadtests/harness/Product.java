@@ -1,0 +1,101 @@
+package io.floegate.loadtests.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A gateway on the embedded broker, in front of one catalog, started through the {@code floegate} launcher. */
+public final class Product implements AutoCloseable {
+    public static final String CATALOG = "lake";
+
+    private final Api.Credentials root =
+            new Api.Credentials("root", UUID.randomUUID().toString());
+    private final Path dir;
+    private final Api api;
+    private Child server;
+
+    /** Returns when the gateway is ready. */
+    public Product(Path dir, String upstreamUrl, String maxStaleness) throws IOException, InterruptedException {
+        int port = Api.freePort();
+        this.dir = dir;
+        this.api = Api.at(port);
+        Files.writeString(dir.resolve("floegate.yaml"), """
+                listen: 127.0.0.1:%s
+                data-dir: data
+                max-staleness: %s
+                catalogs:
+                  %s:
+                    uri: %s
+                """.formatted(port, maxStaleness, CATALOG, upstreamUrl));
+        this.server = serve();
+    }
+
+    /** A new directory under {@code load-tests/target}, which keeps the logs of a run. */
+    public static Path newDirectory(String purpose) throws IOException {
+        return Files.createTempDirectory(home().resolve("load-tests/target"), purpose + "-");
+    }
+
+    /** Without a token. */
+    public Api api() {
+        return api;
+    }
+
+    public Management asRoot() {
+        return new Management(api.loggedIn(root));
+    }
+
+    public Child process() {
+        return server;
+    }
+
+    /** Starts it again on the same data. */
+    public void restart() throws IOException, InterruptedException {
+        server.close();
+        server = serve();
+    }
+
+    /** Runs a command as root, and gives its standard output. */
+    public String cli(String... arguments) throws IOException, InterruptedException {
+        return Child.run(dir, environment(), command(arguments));
+    }
+
+    private Child serve() throws IOException, InterruptedException {
+        Child child = Child.start(dir, environment(), command("serve", "--config", "floegate.yaml"));
+        try {
+            child.awaitReady(() -> api.answers("/readyz"));
+            return child;
+        } catch (IOException | InterruptedException e) {
+            child.close();
+            throw e;
+        }
+    }
+
+    private Map<String, String> environment() {
+        return Map.of(
+                "JAVA_HOME", System.getProperty("java.home"),
+                "FLOEGATE_ROOT_SECRET", root.secret(),
+                "FLOEGATE_URL", api.url(),
+                "FLOEGATE_CLIENT_ID", root.clientId(),
+                "FLOEGATE_CLIENT_SECRET", root.secret());
+    }
+
+    private static List<String> command(String... arguments) {
+        return Stream.concat(Stream.of(home().resolve("floegate").toString()), Stream.of(arguments))
+                .toList();
+    }
+
+    private static Path home() {
+        return Path.of(System.getProperty("floegate.home", "."))
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

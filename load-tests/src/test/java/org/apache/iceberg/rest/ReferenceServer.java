@@ -1,0 +1,56 @@
+package org.apache.iceberg.rest;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.eclipse.jetty.compression.gzip.GzipCompression;
+import org.eclipse.jetty.compression.server.CompressionHandler;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.Server;
+
+/**
+ * Iceberg's reference REST server, on loopback. Its own launcher listens on every interface, and the adapter that makes
+ * it the reference is visible only from this package.
+ */
+public final class ReferenceServer implements AutoCloseable {
+    private final JdbcCatalog catalog = new JdbcCatalog();
+    private final Server jetty = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+
+    public ReferenceServer(Path dir) throws Exception {
+        Map<String, String> properties = Map.of(
+                "uri",
+                "jdbc:sqlite:" + dir.resolve("catalog.db") + "?synchronous=OFF",
+                "clients",
+                "1",
+                "jdbc.schema-version",
+                "V1",
+                "warehouse",
+                "file://" + dir.resolve("warehouse"));
+        catalog.setConf(new Configuration());
+        catalog.initialize("rest_backend", properties);
+
+        var servlets = new ServletContextHandler();
+        var adapter = new RESTServerCatalogAdapter(new RESTCatalogServer.CatalogContext(catalog, properties));
+        servlets.addServlet(new RESTCatalogServlet(adapter), "/*");
+        var compression = new CompressionHandler(servlets);
+        compression.putCompression(new GzipCompression());
+        jetty.setHandler(compression);
+        jetty.start();
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + jetty.getURI().getPort();
+    }
+
+    @Override
+    public void close() {
+        try (catalog) {
+            jetty.stop();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
