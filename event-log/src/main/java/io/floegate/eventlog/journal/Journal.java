@@ -25,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Records what callers do. Any thread may call it, and only opening and closing block. Futures complete on the
+ * Records what callers do. Any thread may call it, and only opening, closing and {@link #awaitWritten} block. Futures complete on the
  * journal's own threads, which a caller must leave before doing any work.
  */
 public final class Journal implements AutoCloseable {
@@ -79,6 +79,14 @@ public final class Journal implements AutoCloseable {
     /** Queues an event for the reads topic. False if the queue is full, and then the read must not be served. */
     public boolean offerRead(ActivityEvent event) {
         return reads.offer(event);
+    }
+
+    /** Blocks until what was given so far is durable, or the time is up, so that a reader sees this node's latest events. */
+    public void awaitWritten(Duration patience) {
+        CompletableFuture.allOf(activity.drained(), reads.drained())
+                .exceptionally(reportedToItsCaller -> null)
+                .completeOnTimeout(null, patience.toMillis(), MILLISECONDS)
+                .join();
     }
 
     /** Reads that were accepted and are not durable yet. */

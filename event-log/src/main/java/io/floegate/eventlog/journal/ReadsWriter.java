@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -43,6 +44,7 @@ final class ReadsWriter {
     private int batched;
     private int nextPartition;
     private volatile boolean closing;
+    private volatile CompletableFuture<Void> nextRound = new CompletableFuture<>();
 
     ReadsWriter(WriterChain.Writer writer, int partitions, int capacity, AtomicLong lost) {
         this.writer = writer;
@@ -66,6 +68,11 @@ final class ReadsWriter {
         return queue.add(event);
     }
 
+    /** Completes when everything offered so far has been written. */
+    CompletableFuture<Void> drained() {
+        return nextRound.copy();
+    }
+
     int unwritten() {
         return unwritten.get();
     }
@@ -78,10 +85,13 @@ final class ReadsWriter {
         try {
             while (!closing || unwritten.get() > 0) {
                 Thread.sleep(EVERY_MILLIS);
+                CompletableFuture<Void> round = nextRound;
+                nextRound = new CompletableFuture<>();
                 for (int left = unwritten.get(); left > 0 && !queue.isEmpty(); left--) {
                     add(queue.remove());
                 }
                 flush();
+                round.complete(null);
             }
         } catch (InterruptedException e) {
             lost.addAndGet(unwritten.get());

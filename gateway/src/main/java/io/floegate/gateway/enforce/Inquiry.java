@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,6 +104,11 @@ public final class Inquiry {
         return state.securableAt(path)
                 .map(object -> !holdings.on(object).isEmpty() || state.grants().cutOff(object))
                 .orElseGet(() -> holdings.allows().anyMatch(grant -> grant.on() instanceof Securable.Entity));
+    }
+
+    /** The objects that the subject has an allow on. */
+    public Stream<ObjectPath> placesOfGrants() {
+        return holdings.allows().flatMap(grant -> state.pathOf(grant.on()).stream());
     }
 
     Holdings holdings() {

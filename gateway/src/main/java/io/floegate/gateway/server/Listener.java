@@ -2,6 +2,7 @@ package io.floegate.gateway.server;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.http.Limits;
@@ -65,6 +66,7 @@ final class Listener extends VerticleBase {
                 .open(HttpMethod.GET, "/metrics", call -> health.metrics())
                 .open(HttpMethod.POST, "/v1/oauth/tokens", node.tokenEndpoint()::serve)
                 .open(HttpMethod.POST, "/api/catalog/v1/oauth/tokens", node.tokenEndpoint()::serve)
+                .mount(AuditApi.MOUNT, node.audit())
                 .mount("/v1", catalogApi)
                 .mount("/api/catalog/v1", catalogApi);
     }

@@ -2,6 +2,7 @@ package io.floegate.gateway.server;
 
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.seal.RealmKey;
+import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
@@ -29,7 +30,8 @@ record Node(
         Administration administration,
         Authenticator authenticator,
         TokenEndpoint tokenEndpoint,
-        OpaqueTokens opaqueTokens) {
+        OpaqueTokens opaqueTokens,
+        AuditApi audit) {
 
     static Node assemble(GatewayConfig config, Clock clock, Log log) {
         var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -50,6 +52,7 @@ record Node(
                 new SecretCheck(recorder),
                 config.tokens().lifetime(),
                 clock);
+        var administration = new Administration(log.replica(), enforcer, recorder);
         return new Node(
                 config,
                 clock,
@@ -58,9 +61,10 @@ record Node(
                 policies,
                 enforcer,
                 recorder,
-                new Administration(log.replica(), enforcer, recorder),
+                administration,
                 authenticator,
                 tokenEndpoint,
-                new OpaqueTokens(key.derive("opaque-tokens")));
+                new OpaqueTokens(key.derive("opaque-tokens")),
+                new AuditApi(administration, log.settings(), log.journal()));
     }
 }

@@ -1,0 +1,59 @@
+package io.floegate.gateway.audit;
+
+import java.util.Locale;
+
+/** What an entry of the audit log is about. */
+enum EntryKind {
+    GRANT,
+    DENY,
+    REVOKE,
+    INHERIT,
+    PRINCIPAL,
+    ROLE,
+    POLICY,
+    /** The gateway tied a table's id to a name, or untied it. */
+    IDENTITY,
+    /** Any other change to the realm, or a refused request for one. */
+    ADMIN,
+    COMMIT,
+    CREATE,
+    ALTER,
+    RENAME,
+    DROP,
+    READ,
+    CREDENTIALS,
+    LOGIN;
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether such entries come from the reads topic, which is by far the largest. */
+    boolean isRead() {
+        return this == READ || this == CREDENTIALS || this == LOGIN;
+    }
+
+    /** The kind of a request to change a catalog, by its operation id in Iceberg's specification. */
+    static EntryKind ofCatalogChange(String operation) {
+        return switch (operation) {
+            case "createNamespace", "createTable", "createView", "registerTable", "registerView" -> CREATE;
+            case "dropNamespace", "dropTable", "dropView", "unregisterTable" -> DROP;
+            case "renameTable", "renameView" -> RENAME;
+            case "updateProperties" -> ALTER;
+            default -> COMMIT;
+        };
+    }
+
+    static EntryKind ofRead(String operation) {
+        return operation.equals("loadCredentials") || operation.equals("signRequest") ? CREDENTIALS : READ;
+    }
+
+    /** A refused change of access has no events, so only its operation's name says what was wanted. */
+    static EntryKind ofRefusedChange(String operation) {
+        String name = operation.toLowerCase(Locale.ROOT);
+        if (name.contains("role") && !name.contains("grant")) {
+            return ROLE;
+        }
+        return name.contains("revoke") ? REVOKE : name.contains("grant") ? GRANT : ADMIN;
+    }
+}
