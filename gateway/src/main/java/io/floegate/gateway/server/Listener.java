@@ -2,6 +2,9 @@ package io.floegate.gateway.server;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.gateway.admin.AccessApi;
+import io.floegate.gateway.admin.Locator;
+import io.floegate.gateway.admin.ManagementApi;
 import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
@@ -60,6 +63,7 @@ final class Listener extends VerticleBase {
     private FrontDoor routes() {
         var upstreams = new Upstreams(vertx, node.config().catalogs().values(), node.enforcer(), node.administration());
         var catalogApi = new CatalogApi(upstreams, node.enforcer(), node.recorder(), node.opaqueTokens());
+        var locator = new Locator(upstreams);
         return new FrontDoor(node.authenticator(), node.meters())
                 .open(HttpMethod.GET, "/healthz", call -> health.alive())
                 .open(HttpMethod.GET, "/readyz", call -> health.ready())
@@ -68,7 +72,15 @@ final class Listener extends VerticleBase {
                 .open(HttpMethod.POST, "/api/catalog/v1/oauth/tokens", node.tokenEndpoint()::serve)
                 .mount(AuditApi.MOUNT, node.audit())
                 .mount("/v1", catalogApi)
-                .mount("/api/catalog/v1", catalogApi);
+                .mount("/api/catalog/v1", catalogApi)
+                .mount("/api/management/v1", new ManagementApi(node.administration(), locator))
+                .mount(
+                        "/api/floegate/v1",
+                        new AccessApi(
+                                node.administration(),
+                                node.policies(),
+                                locator,
+                                node.config().catalogs()));
     }
 
     private HttpServerOptions options() {

@@ -1,0 +1,79 @@
+package io.floegate.gateway.admin;
+
+import static io.vertx.core.Future.succeededFuture;
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+import static io.vertx.core.http.HttpMethod.PUT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.Policies;
+import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.Service;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Floegate's own API for access, mounted at {@code /api/floegate/v1}. Its openapi.yaml describes it. */
+public final class AccessApi implements Service {
+    private final AdminRoutes routes;
+    private final Map<String, CatalogConfig> catalogs;
+
+    public AccessApi(
+            Administration administration, Policies policies, Locator locator, Map<String, CatalogConfig> catalogs) {
+        this.routes = new AdminRoutes(administration);
+        this.catalogs = Map.copyOf(catalogs);
+        var grants = new DirectGrantCalls(locator, new Remainder(policies));
+        routes.add(GET, "/grants", "listGrants", DirectGrantCalls::list);
+        routes.add(POST, "/grants", "grant", grants::grant);
+        routes.add(POST, "/revocations", "revoke", grants::revoke);
+        routes.add(PUT, "/inheritance", "setInheritance", grants::setInheritance);
+        routes.add(GET, "/explain", "explain", new Explanation(locator)::explain);
+        routes.add(GET, "/catalogs", "listVisibleCatalogs", this::listCatalogs);
+        Reply description = Reply.text(200, "application/yaml", description());
+        routes.add(GET, "/openapi.yaml", "describeApi", call -> succeededFuture(description));
+    }
+
+    @Override
+    public Future<Reply> serve(Call call, Caller caller) {
+        return routes.serve(call, caller);
+    }
+
+    /** Those that this node serves and the caller can see. Their upstreams' addresses stay private. */
+    private Future<Reply> listCatalogs(AdminCall call) {
+        return call.read(authority -> {
+            Directory.requireLogin(authority);
+            Predicate<Target> sees = authority.inquiry().filter(call.action());
+            return PolarisJson.list(
+                    "catalogs",
+                    new TreeMap<>(catalogs)
+                            .values().stream()
+                                    .filter(catalog ->
+                                            sees.test(Target.of(ObjectPath.ofCatalog(catalog.name()), Need.SEE)))
+                                    .map(catalog -> Json.object()
+                                            .put("name", catalog.name())
+                                            .put("environment", catalog.environment())
+                                            .put("readOnly", catalog.readOnly())));
+        });
+    }
+
+    private static String description() {
+        try (InputStream in = requireNonNull(AccessApi.class.getResourceAsStream("openapi.yaml"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

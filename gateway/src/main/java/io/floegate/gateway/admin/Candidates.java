@@ -1,0 +1,75 @@
+package io.floegate.gateway.admin;
+
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.http.Refusal;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What a name may mean. {@code prod.sales.orders} is a table, a view or a namespace until the upstream is asked. */
+record Candidates(List<ObjectPath> paths) {
+    private static final List<Kind> KINDS = List.of(Kind.SERVICE, Kind.CATALOG, Kind.NAMESPACE, Kind.TABLE, Kind.VIEW);
+
+    static Candidates of(ObjectPath path) {
+        return new Candidates(List.of(path));
+    }
+
+    /** Reads {@code on} and {@code kind}. The service has no name, so it is given by its kind alone. */
+    static Candidates named(Fields fields) {
+        Kind kind = fields.has("kind") ? Inputs.oneOf(fields, "kind", KINDS) : null;
+        if (kind == Kind.SERVICE && !fields.has("on")) {
+            return of(ObjectPath.SERVICE);
+        }
+        String name = Inputs.line("on", fields.text("on"), Limits.REQUEST_LINE_BYTES);
+        List<String> parts = Inputs.valid(() -> ObjectPath.split(name));
+        if (parts.size() > Limits.NAMESPACE_DEPTH + 2) {
+            throw Refusal.badRequest("A namespace has at most %d levels".formatted(Limits.NAMESPACE_DEPTH));
+        }
+        if (kind != null) {
+            return of(Inputs.valid(() -> new ObjectPath(kind, parts)));
+        }
+        return parts.size() <= 2
+                ? of(ObjectPath.ofContainer(parts))
+                : new Candidates(Stream.of(Kind.TABLE, Kind.VIEW, Kind.NAMESPACE)
+                        .map(each -> new ObjectPath(each, parts))
+                        .toList());
+    }
+
+    /** Those on which the caller manages access; refuses if there are none. */
+    List<ObjectPath> managed(Authority authority) {
+        return permitted(authority, path -> Need.of(Delegation.managing(path.kind())));
+    }
+
+    /** Requires the need on those that have it. If none does, the refusal is about one that the caller can see, if any. */
+    List<ObjectPath> permitted(Authority authority, Function<ObjectPath, Need> need) {
+        ObjectPath first = paths.get(0);
+        if (first.depth() > 0 && !authority.state().realm().catalogs().containsKey(first.catalog())) {
+            Directory.requireLogin(authority);
+            throw Refusal.missing(first);
+        }
+        Predicate<Target> holds = authority.inquiry().filter("findObject");
+        List<ObjectPath> permitted = paths.stream()
+                .filter(path -> holds.test(Target.of(path, need.apply(path))))
+                .toList();
+        List<ObjectPath> asked = permitted.isEmpty()
+                ? List.of(paths.stream()
+                        .filter(path -> holds.test(Target.of(path, Need.SEE)))
+                        .findFirst()
+                        .orElse(first))
+                : permitted;
+        authority.require(
+                asked.stream().map(path -> Target.of(path, need.apply(path))).toList());
+        return asked;
+    }
+
+    Refusal missing() {
+        return Refusal.missing(paths.get(0));
+    }
+}

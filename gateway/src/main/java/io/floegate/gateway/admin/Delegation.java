@@ -1,0 +1,199 @@
+package io.floegate.gateway.admin;
+
+import static io.floegate.eventlog.model.Privilege.CATALOG_MANAGE_ACCESS;
+import static io.floegate.eventlog.model.Privilege.SERVICE_MANAGE_ACCESS;
+
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.AccessEvent.Granted;
+import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
+import io.floegate.eventlog.event.AccessEvent.PrincipalUpdated;
+import io.floegate.eventlog.event.AccessEvent.Revoked;
+import io.floegate.eventlog.event.AccessEvent.RoleAssigned;
+import io.floegate.eventlog.event.AccessEvent.RoleDeleted;
+import io.floegate.eventlog.event.AccessEvent.RoleUnassigned;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.projections.state.AccessState;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Keeps anyone from handing out or keeping administrative power that they were not given. It works out what a change's
+ * events amount to, whichever route made them, and asks the policy for that:
+ *
+ * <ul>
+ *   <li>Giving an administrative privilege, or lifting its deny, needs that privilege there, for as long.
+ *   <li>Lifting any deny needs the right to manage access there.
+ *   <li>No change may reach into a place where the caller is denied that right.
+ * </ul>
+ */
+final class Delegation {
+    private final Authority authority;
+    private final AccessState before;
+    private final AccessState after;
+    private final List<Grant> ownDenies;
+    private final Set<Target> targets = new LinkedHashSet<>();
+
+    Delegation(Authority authority, AccessState after) {
+        this.authority = authority;
+        this.before = authority.state();
+        this.after = after;
+        Subject caller = authority.subject();
+        this.ownDenies = Stream.concat(
+                        Stream.of(Grantee.principal(caller.principal())),
+                        caller.groups().stream().map(Grantee::group))
+                .flatMap(grantee -> Directory.grantsOf(before, grantee))
+                .filter(grant -> grant.denies() && administers(grant.privilege()) && unexpired(grant))
+                .toList();
+    }
+
+    /** Reading the audit trail changes nobody's rights, but it is a manager's to give. */
+    static boolean administers(Privilege privilege) {
+        return privilege.administrative() || privilege == Privilege.AUDIT_READ;
+    }
+
+    /** What it takes to grant or revoke on that kind of object. */
+    static Privilege managing(Kind kind) {
+        return switch (kind) {
+            case SERVICE -> SERVICE_MANAGE_ACCESS;
+            case CATALOG -> Privilege.CATALOG_MANAGE_GRANTS_ON_SECURABLE;
+            case NAMESPACE, FUNCTION -> Privilege.NAMESPACE_MANAGE_GRANTS_ON_SECURABLE;
+            case TABLE -> Privilege.TABLE_MANAGE_GRANTS_ON_SECURABLE;
+            case VIEW -> Privilege.VIEW_MANAGE_GRANTS_ON_SECURABLE;
+        };
+    }
+
+    void require(List<AccessEvent> events) {
+        events.forEach(this::weigh);
+        if (targets.isEmpty()) {
+            return;
+        }
+        try {
+            authority.require(List.copyOf(targets));
+        } catch (Refusal refusal) {
+            // The caller did not name these objects, so a 404 would both mislead and reveal one.
+            throw refusal.status() == 403
+                    ? refusal
+                    : Refusal.forbidden("The change reaches an object whose access %s may not manage"
+                            .formatted(authority.subject().name()));
+        }
+    }
+
+    private void weigh(AccessEvent event) {
+        if (event instanceof Granted e) {
+            adding(e.grant());
+        } else if (event instanceof Revoked e) {
+            removing(e.grant());
+        } else if (event instanceof RoleAssigned e) {
+            Directory.grantsThrough(after, e.role()).forEach(this::adding);
+        } else if (event instanceof RoleUnassigned e) {
+            Directory.grantsThrough(before, e.role()).forEach(this::removing);
+        } else if (event instanceof RoleDeleted e && isHeld(e.role())) {
+            Directory.grantsThrough(before, e.role()).forEach(this::removing);
+        } else if (event instanceof InheritanceSet e) {
+            reaching(e.on(), Need.of(CATALOG_MANAGE_ACCESS), this::barsManaging);
+        } else if (event instanceof PrincipalUpdated e && takesOver(e.principal())) {
+            Directory.grantsOf(before, Grantee.principal(e.principal().id())).forEach(this::adding);
+        }
+    }
+
+    private void adding(Grant grant) {
+        if (unexpired(grant)) {
+            reaching(grant.on(), Need.of(CATALOG_MANAGE_ACCESS), this::barsManaging);
+            if (!grant.denies() && administers(grant.privilege())) {
+                handingOut(grant);
+            }
+        }
+    }
+
+    private void removing(Grant grant) {
+        if (unexpired(grant)) {
+            reaching(grant.on(), Need.of(CATALOG_MANAGE_ACCESS), this::barsManaging);
+            if (grant.denies() && administers(grant.privilege())) {
+                handingOut(grant);
+            } else if (grant.denies()) {
+                ask(grant.on(), Need.of(managing(pathOf(grant.on()).kind())));
+            }
+        }
+    }
+
+    private void handingOut(Grant grant) {
+        if (grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE) {
+            // Its holder can be anybody, root included.
+            holding(Securable.SERVICE, SERVICE_MANAGE_ACCESS, grant);
+            for (String catalog : before.realm().catalogs().keySet()) {
+                holding(new Securable.Container(ObjectPath.ofCatalog(catalog)), CATALOG_MANAGE_ACCESS, grant);
+            }
+        } else {
+            holding(grant.on(), grant.privilege(), grant);
+        }
+    }
+
+    private void holding(Securable on, Privilege privilege, Grant asLongAs) {
+        Need need = Need.of(privilege).lastingThrough(asLongAs.expiresAt());
+        ask(on, need);
+        reaching(on, need, deny -> privilege != SERVICE_MANAGE_ACCESS);
+    }
+
+    /** The policy looks along one path at a time, so the places under and above this one where a deny sits are named to it. */
+    private void reaching(Securable on, Need need, Predicate<Grant> relevant) {
+        for (Grant deny : ownDenies) {
+            if (relevant.test(deny) && overlap(pathOf(on), pathOf(deny.on()))) {
+                ask(deny.on(), need);
+            }
+        }
+    }
+
+    private boolean barsManaging(Grant deny) {
+        return deny.privilege() == CATALOG_MANAGE_ACCESS
+                && (deny.notBefore() == null || !deny.notBefore().isAfter(authority.now()));
+    }
+
+    /** Service privileges are not inherited by content, so the service overlaps only with itself. */
+    private static boolean overlap(ObjectPath a, ObjectPath b) {
+        return a.equals(b) || (a.depth() > 0 && b.depth() > 0 && (a.covers(b) || b.covers(a)));
+    }
+
+    private void ask(Securable on, Need need) {
+        targets.add(
+                Target.of(pathOf(on), need).boundTo(on instanceof Securable.Entity entity ? entity.object() : null));
+    }
+
+    /** Whoever sets another principal's secret can be that principal. */
+    private boolean takesOver(Principal updated) {
+        return !updated.id().equals(authority.subject().principal())
+                && before.principals()
+                        .get(updated.id())
+                        .filter(old -> !old.secrets().equals(updated.secrets()))
+                        .isPresent();
+    }
+
+    /** A role that goes together with its only holder takes nothing from anyone who stays. */
+    private boolean isHeld(Id role) {
+        return before.roles().holdersOf(role).stream()
+                .anyMatch(holder -> holder.type() != Grantee.Type.PRINCIPAL
+                        || after.principals().get(new Id(holder.key())).isPresent());
+    }
+
+    private boolean unexpired(Grant grant) {
+        return grant.expiresAt() == null || grant.expiresAt().isAfter(authority.now());
+    }
+
+    private ObjectPath pathOf(Securable securable) {
+        return Directory.lastPathOf(before, securable);
+    }
+}

@@ -1,0 +1,178 @@
+package io.floegate.gateway.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
+import io.floegate.eventlog.model.Effect;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Grants by name, straight to a grantee. They need only the right to manage access on the object. */
+final class DirectGrantCalls {
+    private final Locator locator;
+    private final Remainder remainder;
+
+    /** @param asked what the words stand for on the object, whether or not it was found */
+    record Revocation(
+            Grantee from, List<Grant> revoked, Map<ObjectPath, Set<Privilege>> asked, AccessState after, Instant now) {}
+
+    DirectGrantCalls(Locator locator, Remainder remainder) {
+        this.locator = locator;
+        this.remainder = remainder;
+    }
+
+    Future<Reply> grant(AdminCall call) {
+        Fields body = Inputs.only(
+                call.body(),
+                "privileges",
+                "on",
+                "kind",
+                "to",
+                "effect",
+                "for",
+                "notBefore",
+                "expiresAt",
+                "refs",
+                "reason");
+        List<Wording> words = Wording.all(body.texts("privileges"));
+        GranteeName to = GranteeName.of(body, "to");
+        Terms terms = Terms.of(body);
+        return locator.find(call, Candidates.named(body), authority -> to.in(authority.state()))
+                .compose(path -> call.write(201, edit -> {
+                    Candidates.of(path).managed(edit.authority());
+                    Instant end = terms.end(edit.now());
+                    if (end != null && !end.isAfter(edit.now())) {
+                        throw Refusal.badRequest("The grant would have expired already, at " + end);
+                    }
+                    var byRole = new LinkedHashMap<Id, Set<Privilege>>();
+                    for (Wording word : words) {
+                        byRole.computeIfAbsent(carrier(edit, path, to, word), role -> EnumSet.noneOf(Privilege.class))
+                                .addAll(word.privileges(path.kind(), terms.effect()));
+                    }
+                    var granted = new ArrayList<Grant>();
+                    byRole.forEach(
+                            (role, privileges) -> granted.addAll(Granting.add(edit, role, path, privileges, terms)));
+                    return GrantJson.place(path).set("grants", GrantJson.all(edit.after(), granted.stream()));
+                }));
+    }
+
+    Future<Reply> revoke(AdminCall call) {
+        Fields body = Inputs.only(call.body(), "privileges", "on", "kind", "from", "effect");
+        List<Wording> words = Wording.all(body.texts("privileges"));
+        GranteeName from = GranteeName.of(body, "from");
+        Terms terms = Terms.of(body);
+        Candidates candidates = Candidates.named(body);
+        return locator.revoking(
+                        call,
+                        candidates,
+                        edit -> revoke(edit, candidates, words, from, terms),
+                        done -> done.revoked().isEmpty())
+                .map(done -> Reply.json(200, remainder.report(done.value(), terms.effect()))
+                        .decidedBy(done.decision()));
+    }
+
+    Future<Reply> setInheritance(AdminCall call) {
+        Fields body = Inputs.only(call.body(), "on", "kind", "inherits");
+        if (!body.has("inherits")) {
+            throw Refusal.badRequest("The field 'inherits' is missing from the body");
+        }
+        boolean inherits = body.flag("inherits");
+        Candidates candidates = Candidates.named(body);
+        if (candidates.paths().get(0).depth() < 2) {
+            throw Refusal.badRequest("Inheritance is switched on a namespace, a table or a view");
+        }
+        return locator.find(call, candidates, authority -> {})
+                .compose(path -> call.write(200, edit -> {
+                    Candidates.of(path).managed(edit.authority());
+                    edit.emit(new InheritanceSet(
+                            edit.state().securableAt(path).orElseThrow(candidates::missing), inherits));
+                    return GrantJson.place(path).put("inherits", inherits);
+                }));
+    }
+
+    /** The grants on an object and under it, as far as the caller manages them. */
+    static Future<Reply> list(AdminCall call) {
+        Candidates candidates = Candidates.named(Inputs.only(call.query(), "on", "kind"));
+        return call.read(authority -> {
+            List<ObjectPath> paths = candidates.managed(authority);
+            AccessState state = authority.state();
+            Predicate<Target> holds = authority.inquiry().filter(call.action());
+            Predicate<Securable> shown = on -> {
+                ObjectPath path = Directory.lastPathOf(state, on);
+                return paths.stream().anyMatch(top -> top.covers(path))
+                        && holds.test(Target.of(path, Delegation.managing(path.kind()))
+                                .boundTo(on instanceof Securable.Entity entity ? entity.object() : null));
+            };
+            ObjectNode body = PolarisJson.list(
+                    "cutOffs",
+                    state.grants().cutOffs().stream()
+                            .filter(shown)
+                            .map(on -> GrantJson.place(Directory.lastPathOf(state, on)))
+                            .sorted(Comparator.comparing(JsonNode::toString)));
+            return body.set(
+                    "grants",
+                    GrantJson.all(
+                            state,
+                            state.grants().bySecurable().keySet().stream()
+                                    .filter(shown)
+                                    .flatMap(state.grants()::on)));
+        });
+    }
+
+    private static Revocation revoke(
+            Edit edit, Candidates candidates, List<Wording> words, GranteeName from, Terms terms) {
+        List<ObjectPath> managed = candidates.managed(edit.authority());
+        Grantee grantee = from.in(edit.state());
+        var revoked = new LinkedHashSet<Grant>();
+        var asked = new LinkedHashMap<ObjectPath, Set<Privilege>>();
+        for (Wording word : words) {
+            for (ObjectPath path : word.fitting(managed)) {
+                Set<Privilege> privileges = word.privileges(path.kind(), Effect.ALLOW);
+                Set<Id> roles = path.depth() == 0
+                        ? Set.of(principalRole(grantee))
+                        : MadeRoles.forRevoking(edit.state(), grantee, word.preset());
+                Granting.revocable(edit.state(), roles, path, privileges, terms).forEach(revoked::add);
+                asked.computeIfAbsent(path, key -> EnumSet.noneOf(Privilege.class))
+                        .addAll(privileges);
+            }
+        }
+        revoked.forEach(grant -> edit.emit(new AccessEvent.Revoked(grant)));
+        return new Revocation(grantee, List.copyOf(revoked), asked, edit.after(), edit.now());
+    }
+
+    private static Id carrier(Edit edit, ObjectPath path, GranteeName to, Wording word) {
+        Grantee grantee = to.in(edit.state());
+        return path.depth() == 0
+                ? principalRole(grantee)
+                : MadeRoles.forGranting(edit, path.catalog(), grantee, to.toString(), word.preset());
+    }
+
+    /** The service is in no catalog, so its grants sit on a principal role itself. */
+    private static Id principalRole(Grantee grantee) {
+        if (grantee.type() != Grantee.Type.ROLE) {
+            throw Refusal.badRequest("A privilege on the service goes to a principal role");
+        }
+        return new Id(grantee.key());
+    }
+}

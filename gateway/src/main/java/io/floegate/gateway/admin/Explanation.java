@@ -1,0 +1,98 @@
+package io.floegate.gateway.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Effect;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.Refusals;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.http.Reply;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says whether a principal holds a privilege, and why. Those who may audit the object can ask about anyone, and see the
+ * grants. Others can ask about themselves, and learn no more than a request would have told them.
+ */
+final class Explanation {
+    private final Locator locator;
+
+    Explanation(Locator locator) {
+        this.locator = locator;
+    }
+
+    /** A privilege that moves refs is about one of them: main, unless another is named. */
+    static Need needOf(Privilege privilege, @Nullable String ref) {
+        return privilege == Privilege.TABLE_SET_SNAPSHOT_REF || privilege == Privilege.TABLE_REMOVE_SNAPSHOT_REF
+                ? Need.of(privilege).onRef(Objects.requireNonNullElse(ref, "main"))
+                : Need.of(privilege);
+    }
+
+    Future<Reply> explain(AdminCall call) {
+        Fields query = Inputs.only(call.query(), "principal", "privilege", "on", "kind", "ref");
+        String name = query.text("principal");
+        Wording word = Wording.of(query.text("privilege"));
+        String ref = query.has("ref") ? Inputs.line("ref", query.text("ref"), Limits.NAME_LENGTH) : null;
+        Candidates candidates = Candidates.named(query);
+        return call.inspect(authority -> open(authority, candidates, name))
+                .compose(permitted -> locator.choose(candidates, permitted))
+                .compose(path -> call.read(authority -> {
+                    open(authority, Candidates.of(path), name);
+                    List<Need> needs = word.privileges(path.kind(), Effect.ALLOW).stream()
+                            .map(privilege -> needOf(privilege, ref))
+                            .toList();
+                    return answer(authority, name, new Target(path, needs, null));
+                }));
+    }
+
+    private static List<ObjectPath> open(Authority authority, Candidates candidates, String name) {
+        Need need = isCaller(authority, name) ? Need.SEE : Need.of(Privilege.AUDIT_READ);
+        return candidates.permitted(authority, path -> need);
+    }
+
+    private static JsonNode answer(Authority authority, String name, Target target) {
+        AccessState state = authority.state();
+        Inquiry own = authority.inquiry();
+        Inquiry inquiry = isCaller(authority, name) ? own : own.about(Subject.of(Directory.principal(state, name)));
+        Decision decision = inquiry.decide(Action.reading("explain", target));
+        Verdict verdict = decision.verdict();
+
+        ObjectNode body = GrantJson.place(target.path()).put("principal", name).put("allowed", verdict.allowed());
+        Optional.ofNullable(verdict.until()).ifPresent(until -> body.put("until", until.toString()));
+        ArrayNode reasons = body.putArray("reasons");
+        verdict.reasons()
+                .forEach(reason -> reasons.addObject()
+                        .put("privilege", String.valueOf(reason.privilege()))
+                        .put("cause", reason.cause())
+                        .put("message", Refusals.describe(decision, reason)));
+        boolean audits = own.filter("explain").test(Target.of(target.path(), Privilege.AUDIT_READ));
+        Stream<Id> involved = Stream.concat(
+                verdict.grants().stream(),
+                verdict.reasons().stream().flatMap(reason -> Stream.ofNullable(reason.grant())));
+        return body.set(
+                "grants",
+                GrantJson.all(
+                        state, audits ? involved.flatMap(id -> state.grants().get(id).stream()) : Stream.empty()));
+    }
+
+    private static boolean isCaller(Authority authority, String name) {
+        return authority.subject().name().equals(name);
+    }
+}

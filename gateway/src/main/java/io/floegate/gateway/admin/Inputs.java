@@ -1,0 +1,96 @@
+package io.floegate.gateway.admin;
+
+import io.floegate.eventlog.model.Version;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Refusal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Reads the parts of administrative requests. What passes here is kept in the log for ever, so everything is bounded. */
+final class Inputs {
+    private static final int NAME_LENGTH = 256;
+    private static final int PROPERTIES_LENGTH = 32 << 10;
+    private static final Pattern RESERVED = Pattern.compile("(?i)\\s*system\\$.*");
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\u2028\\u2029]");
+
+    private Inputs() {}
+
+    /** The name for a new principal or role. */
+    static String name(Fields entity) {
+        String name = line("name", entity.text("name"), NAME_LENGTH);
+        if (RESERVED.matcher(name).matches() || name.equals(".") || name.equals("..")) {
+            throw Refusal.badRequest("The name '%s' is reserved".formatted(name));
+        }
+        return name;
+    }
+
+    static String line(String field, String text, int limit) {
+        if (text.isBlank() || text.length() > limit || INVISIBLE.matcher(text).find()) {
+            throw Refusal.badRequest(
+                    "'%s' takes 1 to %d characters, none of them a control character".formatted(field, limit));
+        }
+        return text;
+    }
+
+    static Map<String, String> properties(Fields entity) {
+        Map<String, String> properties = entity.textMap("properties");
+        if (properties.toString().length() > PROPERTIES_LENGTH) {
+            throw Refusal.badRequest("'properties' takes at most %d characters in all".formatted(PROPERTIES_LENGTH));
+        }
+        return properties;
+    }
+
+    /** A misspelt limit must not turn into a grant without it. */
+    static Fields only(Fields fields, String... known) {
+        fields.node().fieldNames().forEachRemaining(name -> {
+            if (!List.of(known).contains(name)) {
+                throw Refusal.badRequest("Unknown field '%.64s' in %s; it takes %s"
+                        .formatted(name, fields.where(), String.join(", ", known)));
+            }
+        });
+        return fields;
+    }
+
+    static <T extends Enum<T>> T oneOf(Fields fields, String field, List<T> choices) {
+        String word = fields.text(field);
+        return choices.stream()
+                .filter(choice -> choice.name().equalsIgnoreCase(word))
+                .findFirst()
+                .orElseThrow(() -> Refusal.badRequest("'%s' must be one of %s"
+                        .formatted(field, choices.toString().toLowerCase(Locale.ROOT))));
+    }
+
+    /** The model's values check themselves; here their complaint is the caller's fault. */
+    static <T> T valid(Supplier<T> parse) {
+        try {
+            return parse.get();
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The body of an update: new properties, for the version that the caller has seen. */
+    record Update(long expectedVersion, Map<String, String> properties) {
+        static Update of(Fields body) {
+            if (!body.has("properties")) {
+                throw Refusal.badRequest("The field 'properties' is missing from the body");
+            }
+            return new Update(body.number("currentEntityVersion"), Inputs.properties(body));
+        }
+
+        Version following(Version current, Instant now) {
+            if (current.number() != expectedVersion) {
+                throw new Refusal(
+                        409,
+                        "CommitConflictException",
+                        "The entityVersion is %d, not %d: read the entity again"
+                                .formatted(current.number(), expectedVersion));
+            }
+            return current.next(now);
+        }
+    }
+}

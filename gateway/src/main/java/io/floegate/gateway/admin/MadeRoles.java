@@ -1,0 +1,90 @@
+package io.floegate.gateway.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import io.floegate.eventlog.event.AccessEvent.RoleAssigned;
+import io.floegate.eventlog.event.AccessEvent.RoleCreated;
+import io.floegate.eventlog.event.AccessEvent.RoleDeleted;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Preset;
+import io.floegate.eventlog.model.Role;
+import io.floegate.eventlog.model.Version;
+import io.floegate.projections.state.AccessState;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The catalog roles that carry direct grants. A grantee has one for each preset and one for single privileges, so that
+ * revoking "writer" leaves alone the reading that came with "reader".
+ */
+final class MadeRoles {
+    private static final String PRESET = "floegate.preset";
+    private static final int STEM_LENGTH = 120;
+
+    private MadeRoles() {}
+
+    /** Once a role is shared, a grant to it would reach others too, so a new one is made. */
+    static Id forGranting(Edit edit, String catalog, Grantee grantee, String granteeName, @Nullable Preset preset) {
+        AccessState state = edit.after();
+        return heldBy(state, grantee)
+                .filter(role -> catalog.equals(role.catalog()) && carries(role, preset) && isSole(state, role, grantee))
+                .map(Role::id)
+                .min(Comparator.comparing(Id::value))
+                .orElseGet(() -> {
+                    String name =
+                            freeName(state, catalog, granteeName + "-" + (preset == null ? "grants" : preset.label()));
+                    Map<String, String> properties = preset == null ? Map.of() : Map.of(PRESET, preset.label());
+                    var role = new Role(Id.random(), catalog, name, properties, grantee, Version.first(edit.now()));
+                    edit.emit(new RoleCreated(role));
+                    edit.emit(new RoleAssigned(role.id(), grantee));
+                    return role.id();
+                });
+    }
+
+    /** A preset is revoked from the roles that were made for it, and a single privilege from them all. */
+    static Set<Id> forRevoking(AccessState state, Grantee grantee, @Nullable Preset preset) {
+        return heldBy(state, grantee)
+                .filter(role -> preset == null || carries(role, preset))
+                .map(Role::id)
+                .collect(Collectors.toSet());
+    }
+
+    static void deleteThoseOf(Edit edit, Grantee grantee) {
+        heldBy(edit.state(), grantee)
+                .filter(role -> isSole(edit.state(), role, grantee))
+                .forEach(role -> edit.emit(new RoleDeleted(role.id())));
+    }
+
+    private static Stream<Role> heldBy(AccessState state, Grantee grantee) {
+        return state.roles().assignedTo(grantee).stream()
+                .flatMap(id -> state.roles().get(id).stream())
+                .filter(role -> grantee.equals(role.madeFor()));
+    }
+
+    private static boolean isSole(AccessState state, Role role, Grantee grantee) {
+        return state.roles().holdersOf(role.id()).equals(Set.of(grantee));
+    }
+
+    private static boolean carries(Role role, @Nullable Preset preset) {
+        return Objects.equals(role.properties().get(PRESET), preset == null ? null : preset.label());
+    }
+
+    private static String freeName(AccessState state, String catalog, String wanted) {
+        String plain = wanted.replaceAll("[^\\p{L}\\p{N}_.-]", "-");
+        String stem = plain.codePoints()
+                .limit(STEM_LENGTH)
+                .mapToObj(Character::toString)
+                .collect(joining());
+        String name = stem;
+        for (int n = 2; state.roles().named(catalog, name).isPresent(); n++) {
+            name = stem + "-" + n;
+        }
+        return name;
+    }
+}

@@ -1,0 +1,93 @@
+package io.floegate.gateway.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Role;
+import io.floegate.eventlog.model.Version;
+import io.floegate.gateway.http.Json;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The bodies of Polaris's management API. */
+final class PolarisJson {
+    private PolarisJson() {}
+
+    static ObjectNode principal(Principal principal) {
+        return entity(principal.name(), principal.properties(), principal.version())
+                .put("clientId", principal.clientId());
+    }
+
+    static ObjectNode withCredentials(Principal principal, String secret) {
+        ObjectNode body = Json.object().set("principal", principal(principal));
+        body.putObject("credentials").put("clientId", principal.clientId()).put("clientSecret", secret);
+        return body;
+    }
+
+    static ObjectNode principals(Stream<Principal> principals) {
+        return list(
+                "principals",
+                principals.sorted(Comparator.comparing(Principal::name)).map(PolarisJson::principal));
+    }
+
+    static ObjectNode role(Role role) {
+        ObjectNode body = entity(role.name(), role.properties(), role.version());
+        return role.catalog() == null ? body.put("federated", false) : body;
+    }
+
+    static ObjectNode roles(Stream<Role> roles) {
+        return list("roles", roles.sorted(Comparator.comparing(Role::name)).map(PolarisJson::role));
+    }
+
+    /** The schema demands a location and a storage type. The gateway does not know the upstream's, so they are blank. */
+    static ObjectNode catalog(String name, Instant attached) {
+        ObjectNode body = entity(name, Map.of("default-base-location", ""), Version.first(attached))
+                .put("type", "EXTERNAL");
+        body.putObject("storageConfigInfo").put("storageType", "FILE").putArray("allowedLocations");
+        return body;
+    }
+
+    static ObjectNode grant(Grant grant, ObjectPath path) {
+        ObjectNode body = Json.object().put("type", path.kind().label());
+        if (path.kind() != Kind.CATALOG) {
+            body.set("namespace", Json.tree(path.namespace()));
+        }
+        if (path.kind().hasIdentity()) {
+            body.put(path.kind().label() + "Name", path.name());
+        }
+        return withTerms(body.put("privilege", grant.privilege().name()), grant);
+    }
+
+    /** Only what differs from a plain allow, so that such a grant reads exactly as in Polaris. */
+    static ObjectNode withTerms(ObjectNode body, Grant grant) {
+        if (grant.denies()) {
+            body.put("effect", "deny");
+        }
+        Optional.ofNullable(grant.notBefore()).ifPresent(time -> body.put("notBefore", time.toString()));
+        Optional.ofNullable(grant.expiresAt()).ifPresent(time -> body.put("expiresAt", time.toString()));
+        if (!grant.refs().isEmpty()) {
+            body.set("refs", Json.tree(grant.refs()));
+        }
+        return grant.reason() == null ? body : body.put("reason", grant.reason());
+    }
+
+    static ObjectNode list(String field, Stream<? extends JsonNode> items) {
+        ObjectNode body = Json.object();
+        body.putArray(field).addAll(items.toList());
+        return body;
+    }
+
+    private static ObjectNode entity(String name, Map<String, String> properties, Version version) {
+        ObjectNode body = Json.object().put("name", name).set("properties", Json.tree(new TreeMap<>(properties)));
+        return body.put("createTimestamp", version.createdAt().toEpochMilli())
+                .put("lastUpdateTimestamp", version.updatedAt().toEpochMilli())
+                .put("entityVersion", version.number());
+    }
+}

@@ -1,0 +1,114 @@
+package io.floegate.gateway.admin;
+
+import io.floegate.eventlog.model.Effect;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.gateway.config.Durations;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a grant says beside its privilege.
+ *
+ * @param length counts from {@code notBefore}, or else from the moment of the grant
+ */
+record Terms(
+        Effect effect,
+        @Nullable Instant notBefore,
+        @Nullable Instant expiresAt,
+        @Nullable Duration length,
+        List<String> refs,
+        @Nullable String reason) {
+    private static final int MAX_REFS = 32;
+    private static final int REF_LENGTH = 256;
+    private static final int REASON_LENGTH = 1024;
+
+    static Terms of(Fields fields) {
+        if (fields.has("for") && fields.has("expiresAt")) {
+            throw Refusal.badRequest("Give 'for' or 'expiresAt', not both");
+        }
+        String reason = fields.optionalText("reason");
+        return new Terms(
+                fields.has("effect") ? Inputs.oneOf(fields, "effect", List.of(Effect.values())) : Effect.ALLOW,
+                time(fields, "notBefore"),
+                time(fields, "expiresAt"),
+                fields.has("for") ? length(fields.text("for")) : null,
+                fields.has("refs") ? refs(fields.texts("refs")) : List.of(),
+                reason == null || reason.isEmpty() ? null : Inputs.line("reason", reason, REASON_LENGTH));
+    }
+
+    Grant grant(Id role, Securable on, Privilege privilege, Instant now) {
+        if (!refs.isEmpty() && Delegation.administers(privilege)) {
+            throw Refusal.badRequest("%s cannot be limited to refs".formatted(privilege));
+        }
+        return Inputs.valid(
+                () -> new Grant(Id.random(), role, on, privilege, effect, notBefore, end(now), refs, reason));
+    }
+
+    @Nullable
+    Instant end(Instant now) {
+        return length == null
+                ? expiresAt
+                : Objects.requireNonNullElse(notBefore, now).plus(length);
+    }
+
+    /** A revoke errs towards less access: it takes an allow whatever its limits, and a deny only if those given match. */
+    boolean revokes(Grant grant) {
+        return grant.effect() == effect
+                && (effect == Effect.ALLOW
+                        || ((notBefore == null || notBefore.equals(grant.notBefore()))
+                                && (expiresAt == null || expiresAt.equals(grant.expiresAt()))
+                                && (refs.isEmpty() || refs.equals(grant.refs()))));
+    }
+
+    private static @Nullable Instant time(Fields fields, String field) {
+        if (!fields.has(field)) {
+            return null;
+        }
+        try {
+            Instant time = OffsetDateTime.parse(fields.text(field)).toInstant();
+            if (time.isBefore(Instant.EPOCH) || time.isAfter(Need.FOREVER)) {
+                throw Refusal.badRequest("'%s' must lie in the years 1970 to 9999".formatted(field));
+            }
+            return time.truncatedTo(ChronoUnit.MILLIS);
+        } catch (DateTimeParseException e) {
+            throw Refusal.badRequest(
+                    "'%s' must be an ISO 8601 time with its zone, such as 2030-01-31T09:00:00Z".formatted(field));
+        }
+    }
+
+    private static Duration length(String text) {
+        Duration length;
+        try {
+            length = Durations.parse(text).truncatedTo(ChronoUnit.MILLIS);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest("'for' " + e.getMessage());
+        }
+        if (length.isNegative() || length.isZero() || length.toDays() > 36_500) {
+            throw Refusal.badRequest("'for' must be more than zero, and at most 100 years");
+        }
+        return length;
+    }
+
+    private static List<String> refs(List<String> patterns) {
+        if (patterns.isEmpty() || patterns.size() > MAX_REFS) {
+            throw Refusal.badRequest("'refs' takes 1 to %d patterns; leave it out for all refs".formatted(MAX_REFS));
+        }
+        return patterns.stream()
+                .map(pattern -> Inputs.line("refs", pattern, REF_LENGTH))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+}

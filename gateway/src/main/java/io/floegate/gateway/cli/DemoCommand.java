@@ -1,0 +1,43 @@
+package io.floegate.gateway.cli;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "demo",
+        description = "Run a guided tour on a built-in catalog, then stay up for your own clients.",
+        footer = {"", "Everything lives in a temporary directory, which is deleted at the end."})
+final class DemoCommand implements Callable<Integer> {
+    @Option(names = "--port", paramLabel = "PORT", description = "Default: 8181, or a free one if that is taken.")
+    @Nullable
+    Integer port;
+
+    @Option(names = "--exit", description = "Stop after the tour.")
+    boolean exit;
+
+    private final Terminal terminal;
+
+    DemoCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (terminal.json) {
+            throw new Failure("The demo is for people, and has no --json");
+        }
+        try (var lifetime = new Lifetime()) {
+            terminal.say("Starting Kafka, a small Iceberg catalog on local files, and the gateway ...");
+            var tour = new DemoTour(terminal, DemoStage.start(lifetime, port, terminal.env()));
+            tour.run();
+            if (!exit) {
+                tour.handOver();
+                lifetime.awaitSignal();
+            }
+        }
+        return 0;
+    }
+}

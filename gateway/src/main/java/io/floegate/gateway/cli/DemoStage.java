@@ -1,0 +1,65 @@
+package io.floegate.gateway.cli;
+
+import io.floegate.gateway.config.ConfigFile;
+import io.floegate.gateway.identity.Secrets;
+import io.floegate.gateway.sandbox.Sandbox;
+import io.floegate.gateway.server.Gateway;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Starts what the demo runs on: the sandbox catalog as "prod", behind a gateway with the embedded broker. */
+final class DemoStage {
+    private static final int USUAL_PORT = 8181;
+
+    private DemoStage() {}
+
+    /** Returns root's login. */
+    static Credentials start(Lifetime lifetime, @Nullable Integer port, Map<String, String> env) {
+        System.setProperty("FLOEGATE_LOG_LEVEL", env.getOrDefault("FLOEGATE_LOG_LEVEL", "ERROR"));
+        String given = env.getOrDefault("FLOEGATE_ROOT_SECRET", "");
+        String secret = given.isEmpty() ? Secrets.generate() : given;
+        Path dir = lifetime.start(DemoStage::makeDirectory, DemoStage::delete);
+        Sandbox sandbox = lifetime.start(() -> Sandbox.start(dir.resolve("catalog"), 0), Sandbox::close);
+        var settings = Map.of(
+                "listen", "127.0.0.1:" + (port != null ? port : isFree(USUAL_PORT) ? USUAL_PORT : 0),
+                "data-dir", dir.resolve("gateway").toString(),
+                "catalogs", Map.of("prod", Map.of("uri", sandbox.uri().toString(), "environment", "prod")));
+        Gateway gateway = lifetime.start(
+                () -> Gateway.start(ConfigFile.of(settings, Map.of("FLOEGATE_ROOT_SECRET", secret))), Gateway::close);
+        return new Credentials(gateway.url().toString(), "root", secret);
+    }
+
+    private static boolean isFree(int port) {
+        try (var probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return probe.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+
+    private static Path makeDirectory() {
+        try {
+            return Files.createTempDirectory("floegate-demo");
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot make a temporary directory: " + e, e);
+        }
+    }
+
+    private static void delete(Path dir) {
+        try (Stream<Path> all = Files.walk(dir)) {
+            for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(path);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot delete " + dir, e);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package io.floegate.gateway.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A logged-in client of the gateway's APIs. Every failure is a {@link Failure}. */
+final class GatewayClient {
+    private static final Duration CONNECT_WITHIN = Duration.ofSeconds(10);
+    private static final Duration ANSWER_WITHIN = Duration.ofMinutes(5);
+
+    private final ObjectMapper json = new ObjectMapper();
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_WITHIN)
+            .build();
+    private final String url;
+    private final String token;
+
+    private GatewayClient(Credentials login) {
+        url = login.url();
+        String form = form(fields(
+                "grant_type",
+                "client_credentials",
+                "client_id",
+                login.clientId(),
+                "client_secret",
+                login.clientSecret(),
+                "scope",
+                "PRINCIPAL_ROLE:ALL"));
+        token = exchange(request("/v1/oauth/tokens")
+                        .header("Content-Type", "application/x-www-form-urlencoded")
+                        .POST(BodyPublishers.ofString(form)))
+                .path("access_token")
+                .asText();
+    }
+
+    static GatewayClient logIn(Credentials login) {
+        return new GatewayClient(login);
+    }
+
+    /** A path in Polaris's management API. */
+    static String management(String... segments) {
+        return "/api/management/v1/"
+                + Stream.of(segments).map(GatewayClient::encode).collect(joining("/"));
+    }
+
+    /** A path in Floegate's own API. */
+    static String own(String route) {
+        return "/api/floegate/v1/" + route;
+    }
+
+    /** Names and values in turn. A null value leaves its name out. */
+    static Map<String, Object> fields(@Nullable Object... pairs) {
+        var fields = new LinkedHashMap<String, Object>();
+        for (int i = 0; i < pairs.length; i += 2) {
+            Object value = pairs[i + 1];
+            if (value != null) {
+                fields.put(String.valueOf(pairs[i]), value);
+            }
+        }
+        return fields;
+    }
+
+    JsonNode get(String path) {
+        return send("GET", path, null);
+    }
+
+    JsonNode get(String path, Map<String, Object> query) {
+        return get(query.isEmpty() ? path : path + "?" + form(query));
+    }
+
+    /** A reply without a body reads as an empty object. */
+    JsonNode send(String method, String path, @Nullable Object body) {
+        return exchange(request(path)
+                .header("Authorization", "Bearer " + token)
+                .header("Content-Type", "application/json")
+                .method(
+                        method,
+                        body == null
+                                ? BodyPublishers.noBody()
+                                : BodyPublishers.ofString(json.valueToTree(body).toString())));
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(url + path)).timeout(ANSWER_WITHIN);
+    }
+
+    private JsonNode exchange(HttpRequest.Builder request) {
+        try {
+            return read(http.send(request.build(), BodyHandlers.ofString()));
+        } catch (ConnectException | HttpConnectTimeoutException e) {
+            throw new Failure("Cannot reach a gateway at %s: is it running, and is FLOEGATE_URL right?".formatted(url));
+        } catch (IOException e) {
+            throw new Failure("No answer from %s, so a change may or may not have been made: %s".formatted(url, e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("Interrupted while waiting for " + url);
+        }
+    }
+
+    private JsonNode read(HttpResponse<String> response) {
+        int status = response.statusCode();
+        JsonNode body;
+        try {
+            body = response.body().isEmpty() ? json.createObjectNode() : json.readTree(response.body());
+        } catch (JsonProcessingException e) {
+            throw new Failure("%s answered %d without JSON: is that a Floegate?".formatted(url, status));
+        }
+        if (status / 100 == 2) {
+            return body;
+        }
+        throw new Failure(
+                status,
+                body.has("error_description")
+                        ? "Cannot log in: " + body.path("error_description").asText()
+                        : body.at("/error/message").asText(url + " answered " + status));
+    }
+
+    private static String form(Map<String, Object> fields) {
+        return fields.entrySet().stream()
+                .map(field -> field.getKey() + "=" + encode(field.getValue().toString()))
+                .collect(joining("&"));
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+}

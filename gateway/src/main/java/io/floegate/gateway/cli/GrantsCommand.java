@@ -1,0 +1,33 @@
+package io.floegate.gateway.cli;
+
+import static io.floegate.gateway.cli.GatewayClient.own;
+
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "grants",
+        description = "List the grants, denies and cut-offs on an object and under it.",
+        footer = {"", "Example:", "  floegate grants --on prod.sales"})
+final class GrantsCommand implements Runnable {
+    @Mixin
+    ObjectOptions object;
+
+    private final Terminal terminal;
+
+    GrantsCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        Map<String, Object> query = object.fields();
+        terminal.show(terminal.connect().get(own("grants"), query), reply -> {
+            terminal.grants(reply.path("grants"));
+            reply.path("cutOffs")
+                    .forEach(cut -> terminal.say(
+                            "Inheritance is off on " + cut.path("on").asText() + "."));
+        });
+    }
+}

@@ -1,0 +1,49 @@
+package io.floegate.gateway.cli;
+
+import static io.floegate.gateway.cli.GatewayClient.fields;
+import static io.floegate.gateway.cli.GatewayClient.own;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "inherit",
+        description = "Switch whether grants from above reach an object.",
+        footer = {"", "Denies, and the right to manage access, always do. Example:", "  floegate inherit off prod.hr"})
+final class InheritCommand implements Runnable {
+    enum Switch {
+        ON,
+        OFF
+    }
+
+    @Parameters(index = "0", paramLabel = "on|off")
+    Switch position;
+
+    @Parameters(index = "1", paramLabel = "OBJECT", description = "A namespace, table or view.")
+    String object;
+
+    @Option(names = "--kind", paramLabel = "KIND", description = ObjectOptions.KIND_HELP)
+    @Nullable
+    String kind;
+
+    private final Terminal terminal;
+
+    InheritCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        boolean inherits = position == Switch.ON;
+        terminal.show(
+                terminal.connect()
+                        .send("PUT", own("inheritance"), fields("on", object, "kind", kind, "inherits", inherits)),
+                reply -> terminal.say("Grants from above %s the %s %s."
+                        .formatted(
+                                inherits ? "reach" : "no longer reach",
+                                reply.path("kind").asText(),
+                                reply.path("on").asText())));
+    }
+}

@@ -1,0 +1,47 @@
+package io.floegate.gateway.cli;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Keeps the process up until it is told to stop, then closes what it runs, last first. */
+final class Lifetime implements AutoCloseable {
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final Thread hook = new Thread(this::stop, "floegate-shutdown");
+
+    Lifetime() {
+        Runtime.getRuntime().addShutdownHook(hook);
+    }
+
+    /** A signal that comes during the start waits for it, so that what was started is closed. */
+    synchronized <T> T start(Supplier<T> starter, Consumer<T> closer) {
+        T started = starter.get();
+        closers.push(() -> closer.accept(started));
+        return started;
+    }
+
+    void awaitSignal() throws InterruptedException {
+        closed.await();
+    }
+
+    @Override
+    public void close() {
+        if (closed.getCount() > 0) {
+            Runtime.getRuntime().removeShutdownHook(hook);
+            stop();
+        }
+    }
+
+    private synchronized void stop() {
+        try {
+            while (!closers.isEmpty()) {
+                closers.pop().run();
+            }
+        } finally {
+            closed.countDown();
+        }
+    }
+}

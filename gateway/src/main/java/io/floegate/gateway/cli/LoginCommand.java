@@ -1,0 +1,75 @@
+package io.floegate.gateway.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.io.BufferedReader;
+import java.io.Console;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "login",
+        description = "Check a login and save it for later commands.",
+        footer = {
+            "",
+            "The secret comes from FLOEGATE_CLIENT_SECRET, a prompt or standard input:",
+            "  floegate login root < floegate-data/root.secret"
+        })
+final class LoginCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "CLIENT_ID", arity = "0..1", description = "Default: FLOEGATE_CLIENT_ID, or root.")
+    @Nullable
+    String clientId;
+
+    @Option(names = "--url", paramLabel = "URL", description = "Default: FLOEGATE_URL, or " + Credentials.DEFAULT_URL)
+    @Nullable
+    String url;
+
+    @Option(names = "--forget", description = "Delete the saved login instead.")
+    boolean forget;
+
+    private final Terminal terminal;
+
+    LoginCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Map<String, String> env = terminal.env();
+        Path file = Credentials.file(env);
+        JsonNode document = JsonNodeFactory.instance.objectNode().put("file", file.toString());
+        if (forget) {
+            Files.deleteIfExists(file);
+            terminal.show(document, unused -> terminal.say("No login is saved now."));
+            return 0;
+        }
+        var login = new Credentials(
+                Objects.requireNonNullElse(url, env.getOrDefault("FLOEGATE_URL", Credentials.DEFAULT_URL)),
+                Objects.requireNonNullElse(clientId, env.getOrDefault("FLOEGATE_CLIENT_ID", "root")),
+                env.containsKey("FLOEGATE_CLIENT_SECRET") ? env.get("FLOEGATE_CLIENT_SECRET") : askForSecret());
+        GatewayClient.logIn(login);
+        login.save(file);
+        terminal.show(document, unused -> terminal.say("Saved the login of %s in %s.".formatted(login, file)));
+        return 0;
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // It is null when input is redirected, on Java 17 and again on 25.
+    private static String askForSecret() throws IOException {
+        Console console = System.console();
+        if (console != null) {
+            return new String(Objects.requireNonNullElse(console.readPassword("Client secret: "), new char[0]));
+        }
+        return Objects.requireNonNullElse(new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine(), "");
+    }
+}

@@ -1,0 +1,94 @@
+package io.floegate.gateway.cli;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.floegate.gateway.config.ConfigFile;
+import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.server.DataDirectory;
+import io.floegate.gateway.server.Gateway;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "serve",
+        description = "Run the gateway until it is stopped.",
+        sortOptions = false,
+        footer = {
+            "",
+            "Examples:",
+            "  floegate serve --upstream http://127.0.0.1:19120/iceberg",
+            "  floegate serve --config floegate.yaml"
+        })
+final class ServeCommand implements Callable<Integer> {
+    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file; see docs/configuration.md.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--upstream",
+            paramLabel = "URL",
+            description = "Without a file: serve this one catalog as \"default\", on the embedded broker.")
+    @Nullable
+    String upstream;
+
+    @Option(
+            names = "--warehouse",
+            paramLabel = "NAME",
+            description = "With --upstream: the upstream's own warehouse, if it needs one.")
+    @Nullable
+    String warehouse;
+
+    @Option(names = "--listen", paramLabel = "HOST:PORT", description = "With --upstream. Default: 127.0.0.1:8181.")
+    @Nullable
+    String listen;
+
+    @Option(names = "--data-dir", paramLabel = "DIR", description = "With --upstream. Default: ./floegate-data.")
+    @Nullable
+    String dataDir;
+
+    private final Terminal terminal;
+
+    ServeCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        GatewayConfig config = config();
+        try (var lifetime = new Lifetime()) {
+            Gateway gateway = lifetime.start(() -> Gateway.start(config), started -> started.close());
+            Path secret = new DataDirectory(config.dataDir()).rootSecretFile();
+            terminal.show(
+                    JsonNodeFactory.instance
+                            .objectNode()
+                            .put("url", gateway.url().toString()),
+                    unused -> {
+                        terminal.say("Floegate is serving at " + gateway.url());
+                        if (Files.exists(secret)) {
+                            terminal.say(
+                                    "To log in as root: floegate login --url %s < %s".formatted(gateway.url(), secret));
+                        }
+                    });
+            lifetime.awaitSignal();
+        }
+        return 0;
+    }
+
+    private GatewayConfig config() {
+        if (file != null && Stream.of(upstream, warehouse, listen, dataDir).allMatch(Objects::isNull)) {
+            return ConfigFile.load(file, terminal.env());
+        }
+        if (file != null || upstream == null) {
+            throw new Failure("Give either --config FILE alone, or --upstream URL");
+        }
+        var catalogs = Map.of("default", GatewayClient.fields("uri", upstream, "warehouse", warehouse));
+        return ConfigFile.of(
+                GatewayClient.fields("listen", listen, "data-dir", dataDir, "catalogs", catalogs), terminal.env());
+    }
+}

@@ -1,0 +1,135 @@
+package io.floegate.gateway.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** A command's surroundings. All output passes through here, so that no name can send control codes to the screen. */
+final class Terminal {
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\u2028\\u2029]");
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print one JSON document.")
+    boolean json;
+
+    @Option(
+            names = {"-h", "--help"},
+            scope = ScopeType.INHERIT,
+            usageHelp = true,
+            description = "Print this help.")
+    boolean help;
+
+    private final Map<String, String> env;
+    private final PrintWriter out;
+    private final PrintWriter err;
+
+    Terminal(Map<String, String> env, PrintWriter out, PrintWriter err) {
+        this.env = env;
+        this.out = out;
+        this.err = err;
+    }
+
+    Map<String, String> env() {
+        return env;
+    }
+
+    GatewayClient connect() {
+        return GatewayClient.logIn(Credentials.find(env));
+    }
+
+    /** Runs another command on the same screen. */
+    int run(Map<String, String> otherEnv, String... args) {
+        return Main.run(otherEnv, out, err, args);
+    }
+
+    /** Prints the document for --json, or else what the function makes of it. */
+    void show(JsonNode document, Consumer<JsonNode> forPeople) {
+        if (json) {
+            out.println(document.toPrettyString());
+        } else {
+            forPeople.accept(document);
+        }
+    }
+
+    void say(String line) {
+        out.println(visible(line));
+    }
+
+    /** Goes to standard error, so it shows with --json too. */
+    void warn(String line) {
+        err.println("floegate: " + visible(line));
+    }
+
+    /** A column's cells are at a JSON pointer, as in {@code "NAME=/name"}. Columns with nothing in them are left out. */
+    void table(JsonNode rows, String... columns) {
+        if (rows.isEmpty()) {
+            say("(none)");
+            return;
+        }
+        List<StringBuilder> lines =
+                Stream.generate(StringBuilder::new).limit(rows.size() + 1L).toList();
+        for (String column : columns) {
+            String[] parts = column.split("=", 2);
+            List<String> cells = Stream.concat(
+                            Stream.of(parts[0]), rows.valueStream().map(row -> visible(cell(row.at(parts[1])))))
+                    .toList();
+            if (cells.stream().skip(1).anyMatch(cell -> !cell.isEmpty())) {
+                int width = cells.stream().mapToInt(String::length).max().orElseThrow() + 2;
+                for (int i = 0; i < cells.size(); i++) {
+                    lines.get(i)
+                            .append(cells.get(i))
+                            .append(" ".repeat(width - cells.get(i).length()));
+                }
+            }
+        }
+        lines.forEach(line -> out.println(line.toString().stripTrailing()));
+    }
+
+    void grants(JsonNode grants) {
+        table(
+                grants,
+                "EFFECT=/effect",
+                "PRIVILEGE=/privilege",
+                "ON=/on",
+                "TO=/to",
+                "VIA=/role",
+                "FROM=/notBefore",
+                "UNTIL=/expiresAt",
+                "REFS=/refs",
+                "REASON=/reason");
+    }
+
+    /** Reports why a command ended, and returns its exit status. */
+    int fail(Exception e) {
+        String message = Objects.requireNonNullElse(e.getMessage(), e.toString());
+        int status = e instanceof Failure failure ? failure.httpStatus() : 0;
+        warn(message);
+        if (env.containsKey("FLOEGATE_DEBUG")) {
+            e.printStackTrace(err);
+        }
+        ObjectNode document = JsonNodeFactory.instance.objectNode();
+        document.putObject("error").put("message", message).put("code", status == 0 ? null : Integer.valueOf(status));
+        show(document, unused -> {});
+        return status == 403 ? Main.NO : Main.ERROR;
+    }
+
+    private static String cell(JsonNode value) {
+        return value.isArray() ? value.valueStream().map(JsonNode::asText).collect(joining(",")) : value.asText("");
+    }
+
+    private static String visible(String text) {
+        return INVISIBLE
+                .matcher(text)
+                .replaceAll(match -> "\\\\u%04x".formatted(match.group().codePointAt(0)));
+    }
+}
