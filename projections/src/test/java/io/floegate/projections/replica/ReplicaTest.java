@@ -115,11 +115,11 @@ class ReplicaTest {
                 (state, now) -> new Proposal<>(null, state.realm().catalogs().containsKey("prod"));
 
         // Submitted while the sequencer is busy, so that both go into its next record.
-        CompletableFuture<Boolean> sawCatalog = one.submit((state, now) ->
-                        new Proposal<>(null, one.submit(attachOnlyAtFirst).thenCombine(one.submit(look), (a, b) -> b)))
+        List<CompletableFuture<?>> answers = one.<List<CompletableFuture<?>>>submit(
+                        (state, now) -> new Proposal<>(null, List.of(one.submit(attachOnlyAtFirst), one.submit(look))))
                 .join();
 
-        assertThat(sawCatalog.join()).isFalse();
+        assertThat(answers).<Object>map(CompletableFuture::join).containsExactly("gave up", false);
     }
 
     @Test
