@@ -33,7 +33,7 @@ public final class Clients {
 
     /** What every consumer must have. A stranger's open transaction must not hold back the end of a topic. */
     public static Map<String, Object> consumerRules() {
-        return Map.of("isolation.level", "read_uncommitted", "allow.auto.create.topics", false, "fetch.min.bytes", 1);
+        return Map.of("isolation.level", "read_uncommitted", "fetch.min.bytes", 1);
     }
 
     /** A producer whose {@code send} blocks for a second at most, and is settled within four more. */
@@ -54,6 +54,7 @@ public final class Clients {
         Map<String, Object> config = common(settings, purpose);
         config.putAll(consumerRules());
         config.remove("group.id");
+        config.put("allow.auto.create.topics", false);
         config.put("enable.auto.commit", false);
         config.put("auto.offset.reset", "earliest");
         // A reader that has reached one end should not sit behind an idle fetch when it turns to the next topic.

@@ -36,7 +36,8 @@ import java.util.concurrent.TimeUnit;
 public final class AuditApi implements Service {
     public static final String MOUNT = "/api/floegate/v1/audit";
 
-    private static final String ACTION = "readAuditLog";
+    static final String ACTION = "readAuditLog";
+
     private static final int MAX_WAITING = 16;
     private static final Duration OWN_EVENTS_WITHIN = Duration.ofSeconds(1);
 

@@ -22,6 +22,8 @@ enum EntryKind {
     DROP,
     READ,
     CREDENTIALS,
+    /** A query of the audit log itself. */
+    AUDIT,
     LOGIN;
 
     String label() {
@@ -30,7 +32,7 @@ enum EntryKind {
 
     /** Whether such entries come from the reads topic, which is by far the largest. */
     boolean isRead() {
-        return this == READ || this == CREDENTIALS || this == LOGIN;
+        return this == READ || this == CREDENTIALS || this == AUDIT || this == LOGIN;
     }
 
     /** The kind of a request to change a catalog, by its operation id in Iceberg's specification. */
@@ -45,7 +47,11 @@ enum EntryKind {
     }
 
     static EntryKind ofRead(String operation) {
-        return operation.equals("loadCredentials") || operation.equals("signRequest") ? CREDENTIALS : READ;
+        return switch (operation) {
+            case "loadCredentials", "signRequest" -> CREDENTIALS;
+            case AuditApi.ACTION -> AUDIT;
+            default -> READ;
+        };
     }
 
     /** A refused change of access has no events, so only its operation's name says what was wanted. */
