@@ -152,7 +152,8 @@ final class Delegation {
     /** The policy looks along one path at a time, so the places under and above this one where a deny sits are named to it. */
     private void reaching(Securable on, Need need, Predicate<Grant> relevant) {
         for (Grant deny : ownDenies) {
-            if (relevant.test(deny) && overlap(pathOf(on), pathOf(deny.on()))) {
+            if (relevant.test(deny)
+                    && overlap(pathOf(on).folded(), pathOf(deny.on()).folded())) {
                 ask(deny.on(), need);
             }
         }

@@ -72,24 +72,36 @@ final class Explanation {
         Inquiry own = authority.inquiry();
         Inquiry inquiry = isCaller(authority, name) ? own : own.about(Subject.of(Directory.principal(state, name)));
         Decision decision = inquiry.decide(Action.reading("explain", target));
-        Verdict verdict = decision.verdict();
 
-        ObjectNode body = GrantJson.place(target.path()).put("principal", name).put("allowed", verdict.allowed());
+        ObjectNode body = GrantJson.place(target.path()).put("principal", name);
+        addVerdict(body, decision);
+        boolean audits = own.filter("explain").test(Target.of(target.path(), Privilege.AUDIT_READ));
+        return body.set(
+                "grants",
+                GrantJson.all(
+                        state,
+                        audits ? involved(decision).flatMap(id -> state.grants().get(id).stream()) : Stream.empty()));
+    }
+
+    static void addVerdict(ObjectNode body, Decision decision) {
+        Verdict verdict = decision.verdict();
+        body.put("allowed", verdict.allowed());
         Optional.ofNullable(verdict.until()).ifPresent(until -> body.put("until", until.toString()));
         ArrayNode reasons = body.putArray("reasons");
         verdict.reasons()
                 .forEach(reason -> reasons.addObject()
-                        .put("privilege", String.valueOf(reason.privilege()))
+                        .put("privilege", Objects.toString(reason.privilege(), null))
                         .put("cause", reason.cause())
                         .put("message", Refusals.describe(decision, reason)));
-        boolean audits = own.filter("explain").test(Target.of(target.path(), Privilege.AUDIT_READ));
-        Stream<Id> involved = Stream.concat(
-                verdict.grants().stream(),
-                verdict.reasons().stream().flatMap(reason -> Stream.ofNullable(reason.grant())));
-        return body.set(
-                "grants",
-                GrantJson.all(
-                        state, audits ? involved.flatMap(id -> state.grants().get(id).stream()) : Stream.empty()));
+    }
+
+    /** The grants that carried the decision, or that its reasons are about. */
+    static Stream<Id> involved(Decision decision) {
+        Verdict verdict = decision.verdict();
+        return Stream.concat(
+                        verdict.grants().stream(),
+                        verdict.reasons().stream().flatMap(reason -> Stream.ofNullable(reason.grant())))
+                .distinct();
     }
 
     private static boolean isCaller(Authority authority, String name) {

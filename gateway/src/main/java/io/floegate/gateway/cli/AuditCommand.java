@@ -2,8 +2,11 @@ package io.floegate.gateway.cli;
 
 import static io.floegate.gateway.cli.GatewayClient.fields;
 import static io.floegate.gateway.cli.GatewayClient.own;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,7 +45,7 @@ final class AuditCommand {
                     Integer limit) {
         JsonNode reply = terminal.connect()
                 .get(
-                        own("audit/log"),
+                        own("audit", "log"),
                         fields(
                                 "principal",
                                 principal,
@@ -58,7 +61,7 @@ final class AuditCommand {
                                 until,
                                 "limit",
                                 limit));
-        terminal.show(reply, unused -> table(terminal, reply.path("events")));
+        terminal.show(reply, unused -> table(reply.path("events")));
         if (reply.path("truncated").asBoolean()) {
             terminal.warn("older entries are left out; narrow the query, or raise --limit");
         }
@@ -68,7 +71,8 @@ final class AuditCommand {
         }
     }
 
-    static void table(Terminal terminal, JsonNode events) {
+    private void table(JsonNode events) {
+        events.forEach(event -> ((ObjectNode) event).put("summary", summary(event)));
         terminal.table(
                 events,
                 "TIME=/time",
@@ -78,5 +82,31 @@ final class AuditCommand {
                 "OUTCOME=/outcome",
                 "JOB=/job",
                 "DETAIL=/summary");
+    }
+
+    /** A few words of what --json gives in full. */
+    private static String summary(JsonNode event) {
+        JsonNode privileges = event.path("privileges");
+        return Stream.of(
+                        event.path(event.has("event") ? "event" : "operation").asText(""),
+                        event.path("name").asText(""),
+                        event.path("role").asText(""),
+                        privileges.size() > 1
+                                ? privileges.size() + " privileges"
+                                : privileges.path(0).asText(""),
+                        labelled("grantee ", event.path("grantee")),
+                        labelled("to ", event.path("rename-to")),
+                        labelled("until ", event.path("expires-at")),
+                        event.path("refs")
+                                .valueStream()
+                                .map(ref -> labelled("ref ", ref))
+                                .collect(joining(", ")),
+                        event.path("reason").asText(""))
+                .filter(part -> !part.isEmpty())
+                .collect(joining(", "));
+    }
+
+    private static String labelled(String label, JsonNode value) {
+        return value.isTextual() ? label + value.asText() : "";
     }
 }

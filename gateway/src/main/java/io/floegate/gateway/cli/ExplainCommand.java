@@ -2,6 +2,7 @@ package io.floegate.gateway.cli;
 
 import static io.floegate.gateway.cli.GatewayClient.fields;
 import static io.floegate.gateway.cli.GatewayClient.own;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -46,12 +47,10 @@ final class ExplainCommand implements Callable<Integer> {
         if (words.size() == 2) {
             throw new Failure("Give PRINCIPAL PRIVILEGE OBJECT, or the id of a decision");
         }
-        return (words.size() == 1 ? explainDecision(words.get(0)) : explainRight()) ? 0 : Main.NO;
-    }
-
-    private boolean explainRight() {
-        JsonNode answer = terminal.connect()
-                .get(
+        GatewayClient gateway = terminal.connect();
+        JsonNode answer = words.size() == 1
+                ? gateway.get(own("decisions", words.get(0)))
+                : gateway.get(
                         own("explain"),
                         fields(
                                 "principal",
@@ -66,37 +65,44 @@ final class ExplainCommand implements Callable<Integer> {
                                 ref));
         boolean allowed = answer.path("allowed").asBoolean();
         terminal.show(answer, unused -> {
-            terminal.say("%s: %s %s %s on the %s %s%s."
-                    .formatted(
-                            allowed ? "Allowed" : "Denied",
-                            words.get(0),
-                            allowed ? "has" : "lacks",
-                            words.get(1),
-                            answer.path("kind").asText(),
-                            answer.path("on").asText(),
-                            answer.has("until")
-                                    ? " until " + answer.path("until").asText()
-                                    : ""));
+            terminal.say((allowed ? "Allowed: " : "Denied: ")
+                    + (words.size() == 1 ? request(answer) : right(answer, allowed)));
             answer.path("reasons")
                     .forEach(
                             reason -> terminal.say("  " + reason.path("message").asText()));
             if (!answer.path("grants").isEmpty()) {
                 terminal.grants(answer.path("grants"));
             }
+            if (answer.path("grantIds").size() > answer.path("grants").size()) {
+                terminal.say("It involved grants that have ended since; 'floegate audit log' has their history.");
+            }
         });
-        return allowed;
+        return allowed ? 0 : Main.NO;
     }
 
-    private boolean explainDecision(String id) {
-        JsonNode found = terminal.connect().get(own("audit/log"), fields("decision", id));
-        JsonNode events = found.path("events");
-        if (events.isEmpty()) {
-            throw new Failure("No decision %s is on record in what you may audit".formatted(id));
-        }
-        terminal.show(found, unused -> {
-            AuditCommand.table(terminal, events);
-            events.path(0).path("reasons").forEach(reason -> terminal.say("  " + reason.asText()));
-        });
-        return !events.path(0).path("outcome").asText().equals("denied");
+    private String right(JsonNode answer, boolean allowed) {
+        return "%s %s %s on %s%s."
+                .formatted(
+                        words.get(0),
+                        allowed ? "has" : "lacks",
+                        words.get(1),
+                        place(answer),
+                        answer.has("until") ? " until " + answer.path("until").asText() : "");
+    }
+
+    private static String request(JsonNode decision) {
+        return "%s by %s on %s, at %s."
+                .formatted(
+                        decision.path("operation").asText(),
+                        decision.path("principal").asText(),
+                        decision.path("objects")
+                                .valueStream()
+                                .map(ExplainCommand::place)
+                                .collect(joining(" and ")),
+                        decision.path("time").asText());
+    }
+
+    private static String place(JsonNode object) {
+        return ("the " + object.path("kind").asText() + " " + object.path("on").asText()).strip();
     }
 }

@@ -59,13 +59,12 @@ final class GatewayClient {
 
     /** A path in Polaris's management API. */
     static String management(String... segments) {
-        return "/api/management/v1/"
-                + Stream.of(segments).map(GatewayClient::encode).collect(joining("/"));
+        return path("/api/management/v1/", segments);
     }
 
     /** A path in Floegate's own API. */
-    static String own(String route) {
-        return "/api/floegate/v1/" + route;
+    static String own(String... segments) {
+        return path("/api/floegate/v1/", segments);
     }
 
     /** Names and values in turn. A null value leaves its name out. */
@@ -133,6 +132,10 @@ final class GatewayClient {
                 body.has("error_description")
                         ? "Cannot log in: " + body.path("error_description").asText()
                         : body.at("/error/message").asText(url + " answered " + status));
+    }
+
+    private static String path(String base, String... segments) {
+        return base + Stream.of(segments).map(GatewayClient::encode).collect(joining("/"));
     }
 
     private static String form(Map<String, Object> fields) {

@@ -3,6 +3,7 @@ package io.floegate.gateway.server;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.gateway.admin.AccessApi;
+import io.floegate.gateway.admin.DecisionApi;
 import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.ManagementApi;
 import io.floegate.gateway.audit.AuditApi;
@@ -71,6 +72,12 @@ final class Listener extends VerticleBase {
                 .open(HttpMethod.POST, "/v1/oauth/tokens", node.tokenEndpoint()::serve)
                 .open(HttpMethod.POST, "/api/catalog/v1/oauth/tokens", node.tokenEndpoint()::serve)
                 .mount(AuditApi.MOUNT, node.audit())
+                .mount(
+                        "/api/floegate/v1/decisions",
+                        new DecisionApi(
+                                node.administration(),
+                                node.log().settings(),
+                                node.log().journal()))
                 .mount("/v1", catalogApi)
                 .mount("/api/catalog/v1", catalogApi)
                 .mount("/api/management/v1", new ManagementApi(node.administration(), locator))

@@ -123,20 +123,31 @@ paths:
               schema:
                 allOf:
                   - $ref: "#/components/schemas/Place"
+                  - $ref: "#/components/schemas/Verdict"
+        default: {$ref: "#/components/responses/Error"}
+  /decisions/{id}:
+    get:
+      operationId: explainDecision
+      summary: A recorded decision, for a caller with AUDIT_READ on all of its objects
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: '"grantIds" names every grant involved, and "grants" shows those that still stand'
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Verdict"
                   - type: object
                     properties:
-                      principal: {type: string}
-                      allowed: {type: boolean}
-                      until: {type: string, format: date-time}
-                      grants: {$ref: "#/components/schemas/Grants"}
-                      reasons:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            privilege: {type: string}
-                            cause: {type: string, example: expired}
-                            message: {type: string}
+                      id: {type: string}
+                      time: {type: string, format: date-time}
+                      operation: {type: string}
+                      revision: {type: integer}
+                      policy: {type: string}
+                      objects: {type: array, items: {$ref: "#/components/schemas/Place"}}
+                      grantIds: {type: array, items: {type: string}}
         default: {$ref: "#/components/responses/Error"}
   /catalogs:
     get:
@@ -272,3 +283,18 @@ components:
               privilege: {type: string}
               role: {type: string, description: The role that carries it}
               to: {type: array, items: {$ref: "#/components/schemas/Grantee"}}
+    Verdict:
+      type: object
+      properties:
+        principal: {type: string}
+        allowed: {type: boolean}
+        until: {type: string, format: date-time}
+        grants: {$ref: "#/components/schemas/Grants"}
+        reasons:
+          type: array
+          items:
+            type: object
+            properties:
+              privilege: {type: string, nullable: true}
+              cause: {type: string, example: expired}
+              message: {type: string}
