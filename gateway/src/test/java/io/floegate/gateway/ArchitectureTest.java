@@ -1,0 +1,92 @@
+package io.floegate.gateway;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The arrows between modules and between the gateway's packages. */
+class ArchitectureTest {
+    private static final String GATEWAY = "io.floegate.gateway.";
+
+    /** A package imports only from the rows below its own. */
+    private static final List<List<String>> ROWS = List.of(
+            List.of("cli"),
+            List.of("server"),
+            List.of("proxy", "admin", "audit", "login"),
+            List.of("upstream"),
+            List.of("enforce"),
+            List.of("identity", "operation"),
+            List.of("config", "http", "sandbox"));
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.floegate");
+
+    @Test
+    void everyPackageOfTheGatewayHasARow() {
+        assertThat(PRODUCT.stream()
+                        .map(JavaClass::getPackageName)
+                        .filter(name -> name.startsWith(GATEWAY))
+                        .map(name -> name.split("\\.", -1)[3])
+                        .distinct())
+                .containsExactlyInAnyOrderElementsOf(
+                        ROWS.stream().flatMap(List::stream).toList());
+    }
+
+    @Test
+    void aPackageImportsOnlyFromTheRowsBelowItsOwn() {
+        for (int row = 1; row < ROWS.size(); row++) {
+            for (String own : ROWS.get(row)) {
+                String[] forbidden = ROWS.subList(0, row + 1).stream()
+                        .flatMap(List::stream)
+                        .filter(name -> !name.equals(own))
+                        .map(name -> GATEWAY + name + "..")
+                        .toArray(String[]::new);
+                noClasses()
+                        .that()
+                        .resideInAPackage(GATEWAY + own + "..")
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(forbidden)
+                        .check(PRODUCT);
+            }
+        }
+    }
+
+    @Test
+    void eachModuleKnowsOnlyItsOwnJob() {
+        Map.of(
+                        "io.floegate.gateway..",
+                        List.of("org.apache.kafka..", "kafka.."),
+                        "io.floegate.eventlog..",
+                        List.of("io.vertx..", "io.floegate.projections..", "io.floegate.policy.."),
+                        "io.floegate.projections..",
+                        List.of("io.vertx..", "io.floegate.policy.."),
+                        "io.floegate.policy..",
+                        List.of(
+                                "io.vertx..",
+                                "org.apache.kafka..",
+                                "io.floegate.eventlog..",
+                                "io.floegate.projections.."))
+                .forEach((module, unknown) -> noClasses()
+                        .that()
+                        .resideInAPackage(module)
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(unknown.toArray(String[]::new))
+                        .check(PRODUCT));
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("io.floegate.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+}

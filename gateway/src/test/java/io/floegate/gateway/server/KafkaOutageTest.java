@@ -1,0 +1,66 @@
+package io.floegate.gateway.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.floegate.eventlog.broker.EmbeddedBroker;
+import io.floegate.gateway.harness.Answer;
+import io.floegate.gateway.harness.Client;
+import io.floegate.gateway.harness.Lake;
+import io.floegate.gateway.harness.Rig;
+import io.floegate.gateway.harness.TestKafka;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** If it cannot be recorded, it does not happen. */
+class KafkaOutageTest {
+    @Test
+    void withKafkaStoppedACommitIsA503ThatTheUpstreamNeverSeesAndTheNodeRecovers() {
+        Path data = TestKafka.newDirectory("own-kafka");
+        var broker = new AtomicReference<>(EmbeddedBroker.start(data, 0));
+        Map<String, String> kafka = Map.of("bootstrap-servers", broker.get().bootstrapServers());
+        try (Rig strict = Rig.start(settings -> settings.node().put("kafka", kafka));
+                Rig lenient = Rig.start(settings ->
+                        settings.node().putAll(Map.of("kafka", kafka, "serve-reads-without-kafka", "true")))) {
+            Client root = strict.root().catalog();
+            Client lenientRoot = lenient.root().catalog();
+            String orders = Lake.url(Lake.table(root, Lake.namespace(root, "sales"), "orders"));
+            String others = Lake.url(Lake.table(lenientRoot, Lake.namespace(lenientRoot, "sales"), "orders"));
+
+            broker.get().close();
+            strict.tap().forget();
+            List<Answer> refused = Stream.<Supplier<Answer>>of(
+                            () -> root.post(orders, Lake.commit(Lake.SET_PROPERTY)),
+                            () -> root.get(orders),
+                            () -> lenientRoot.post(others, Lake.commit(Lake.SET_PROPERTY)),
+                            () -> strict.anonymous().get("/readyz"))
+                    .map(request -> CompletableFuture.supplyAsync(request, work -> new Thread(work).start()))
+                    .toList()
+                    .stream()
+                    .map(CompletableFuture::join)
+                    .toList();
+
+            assertThat(refused).extracting(Answer::status).containsOnly(503);
+            assertThat(refused.get(0).header("Retry-After")).isNotNull();
+            assertThat(refused.get(0).message()).contains("event log");
+            assertThat(strict.tap().seen()).isEmpty();
+            assertThat(lenient.tap().seen("POST .*/orders")).isEmpty();
+            strict.anonymous().get("/healthz").expect(200);
+            lenientRoot.get(others).expect(200);
+
+            broker.set(EmbeddedBroker.start(data, broker.get().port()));
+            await().atMost(Duration.ofSeconds(60))
+                    .untilAsserted(() ->
+                            root.post(orders, Lake.commit(Lake.SET_PROPERTY)).expect(200));
+        } finally {
+            broker.get().close();
+        }
+    }
+}
