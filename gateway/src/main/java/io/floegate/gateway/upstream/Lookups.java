@@ -2,7 +2,6 @@ package io.floegate.gateway.upstream;
 
 import static io.vertx.core.Future.failedFuture;
 
-import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
@@ -30,23 +29,27 @@ final class Lookups {
         };
         Map<String, String> query = route == Route.LOAD_TABLE ? Map.of("snapshots", "refs") : Map.of();
         return session.dialect()
-                .compose(dialect -> session.read(HttpMethod.GET, dialect.target(route, path, query), Map.of(), null))
-                .compose(reply -> EventLoop.process(reply.body(), () -> read(path, reply)))
+                .compose(dialect -> session.read(HttpMethod.GET, dialect.target(route, path, query), Map.of(), null)
+                        .compose(reply -> EventLoop.process(
+                                reply.body(),
+                                () -> read(path, reply, dialect.routes().contains(route)))))
                 .recover(failure -> failedFuture(
                         failure instanceof Outage outage && !outage.safeToRepeat()
                                 ? Outage.unavailable(outage.message(), outage)
                                 : failure));
     }
 
-    private static Sighting read(ObjectPath path, UpstreamReply reply) {
+    /** @param served whether the upstream has the route at all; if not, its 404 says nothing about a file */
+    private static Sighting read(ObjectPath path, UpstreamReply reply, boolean served) {
         if (reply.succeeded()) {
             return path.kind().hasIdentity()
                     ? Sighting.of(MetadataReply.scan(reply.body()).requireUuid())
                     : Sighting.SOMETHING;
         }
         if (reply.status() == 404) {
-            // The table is there but its metadata file is not; it must still be possible to drop it.
-            boolean broken = path.kind() == Kind.TABLE
+            // The table or view is there but its metadata file is not; it must still be possible to drop it.
+            boolean broken = served
+                    && path.kind().hasIdentity()
                     && reply.error("type").filter("NotFoundException"::equals).isPresent();
             return broken ? Sighting.SOMETHING : Sighting.NOTHING;
         }
