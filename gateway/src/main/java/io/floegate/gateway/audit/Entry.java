@@ -81,6 +81,6 @@ record Entry(
                     .put("policy-version", decision.policy());
         }
         details.accept(json);
-        return json;
+        return json.put("summary", Summary.of(json));
     }
 }
