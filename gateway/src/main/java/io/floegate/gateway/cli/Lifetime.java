@@ -10,10 +10,9 @@ import java.util.function.Supplier;
 final class Lifetime implements AutoCloseable {
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final CountDownLatch closed = new CountDownLatch(1);
-    private final Thread hook = new Thread(this::stop, "floegate-shutdown");
 
     Lifetime() {
-        Runtime.getRuntime().addShutdownHook(hook);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close, "floegate-shutdown"));
     }
 
     /** A signal that comes during the start waits for it, so that what was started is closed. */
@@ -28,14 +27,7 @@ final class Lifetime implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        if (closed.getCount() > 0) {
-            Runtime.getRuntime().removeShutdownHook(hook);
-            stop();
-        }
-    }
-
-    private synchronized void stop() {
+    public synchronized void close() {
         try {
             while (!closers.isEmpty()) {
                 closers.pop().run();

@@ -5,6 +5,7 @@ import io.floegate.gateway.config.ConfigFile;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.server.DataDirectory;
 import io.floegate.gateway.server.Gateway;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -60,35 +61,33 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        GatewayConfig config = config();
-        try (var lifetime = new Lifetime()) {
-            Gateway gateway = lifetime.start(() -> Gateway.start(config), started -> started.close());
-            Path secret = new DataDirectory(config.dataDir()).rootSecretFile();
-            terminal.show(
-                    JsonNodeFactory.instance
-                            .objectNode()
-                            .put("url", gateway.url().toString()),
-                    unused -> {
-                        terminal.say("Floegate is serving at " + gateway.url());
-                        if (Files.exists(secret)) {
-                            terminal.say(
-                                    "To log in as root: floegate login --url %s < %s".formatted(gateway.url(), secret));
-                        }
-                    });
-            lifetime.awaitSignal();
+        if (file != null && Stream.of(upstream, warehouse, listen, dataDir).allMatch(Objects::isNull)) {
+            Serving.untilStopped(ConfigFile.load(file, terminal.env()), terminal);
+        } else if (file == null && upstream != null) {
+            var catalogs = Map.of("default", GatewayClient.fields("uri", upstream, "warehouse", warehouse));
+            var settings = GatewayClient.fields("listen", listen, "data-dir", dataDir, "catalogs", catalogs);
+            Serving.untilStopped(ConfigFile.of(settings, terminal.env()), terminal);
+        } else {
+            throw new Failure("Give either --config FILE alone, or --upstream URL");
         }
         return 0;
     }
 
-    private GatewayConfig config() {
-        if (file != null && Stream.of(upstream, warehouse, listen, dataDir).allMatch(Objects::isNull)) {
-            return ConfigFile.load(file, terminal.env());
+    /** Apart from the command, whose methods picocli inspects on every run, which would load the server's classes. */
+    private static final class Serving {
+        static void untilStopped(GatewayConfig config, Terminal terminal) throws InterruptedException {
+            try (var lifetime = new Lifetime()) {
+                URI url = lifetime.start(() -> Gateway.start(config), Gateway::close)
+                        .url();
+                Path secret = new DataDirectory(config.dataDir()).rootSecretFile();
+                terminal.show(JsonNodeFactory.instance.objectNode().put("url", url.toString()), unused -> {
+                    terminal.say("Floegate is serving at " + url);
+                    if (Files.exists(secret)) {
+                        terminal.say("To log in as root: floegate login --url %s < %s".formatted(url, secret));
+                    }
+                });
+                lifetime.awaitSignal();
+            }
         }
-        if (file != null || upstream == null) {
-            throw new Failure("Give either --config FILE alone, or --upstream URL");
-        }
-        var catalogs = Map.of("default", GatewayClient.fields("uri", upstream, "warehouse", warehouse));
-        return ConfigFile.of(
-                GatewayClient.fields("listen", listen, "data-dir", dataDir, "catalogs", catalogs), terminal.env());
     }
 }

@@ -127,8 +127,8 @@ public final class Sandbox implements AutoCloseable {
             List<String> segments = List.of(Objects.requireNonNullElse(request.path(), "")
                     .replaceFirst("^/v1/", "")
                     .split("/", -1));
-            RESTResponse response = routes.serve(
-                    new SandboxCall(request.method().name(), segments, request.params(), body.getBytes(), json));
+            RESTResponse response =
+                    routes.serve(new SandboxCall(request.method().name(), segments, request.params(), body, json));
             return response == null ? new Reply(204, Buffer.buffer()) : reply(200, response);
         } catch (RuntimeException e) {
             int status = statusOf(e.getClass());

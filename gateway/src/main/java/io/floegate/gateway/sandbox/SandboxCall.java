@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.vertx.core.MultiMap;
+import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.apache.iceberg.rest.RESTRequest;
 import org.jspecify.annotations.Nullable;
 
 /** One request to the sandbox. Its segments are those after {@code /v1/}, still encoded. */
-record SandboxCall(String method, List<String> segments, MultiMap query, byte[] content, ObjectMapper json) {
+record SandboxCall(String method, List<String> segments, MultiMap query, Buffer content, ObjectMapper json) {
     /** Whether the path fits a template of the spec, such as {@code /v1/{prefix}/namespaces/{namespace}}. */
     boolean fits(String template) {
         List<String> expected = List.of(template.replace("/v1/{prefix}/", "").split("/", -1));
@@ -61,7 +62,7 @@ record SandboxCall(String method, List<String> segments, MultiMap query, byte[] 
 
     <T extends RESTRequest> T body(Class<T> type) {
         try {
-            T request = json.readValue(content, type);
+            T request = json.readValue(content.getBytes(), type);
             if (request == null) {
                 throw new IllegalArgumentException("Malformed request: the body is null");
             }
