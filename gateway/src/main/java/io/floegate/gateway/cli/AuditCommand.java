@@ -2,11 +2,8 @@ package io.floegate.gateway.cli;
 
 import static io.floegate.gateway.cli.GatewayClient.fields;
 import static io.floegate.gateway.cli.GatewayClient.own;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -72,7 +69,6 @@ final class AuditCommand {
     }
 
     private void table(JsonNode events) {
-        events.forEach(event -> ((ObjectNode) event).put("summary", summary(event)));
         terminal.table(
                 events,
                 "TIME=/time",
@@ -82,31 +78,5 @@ final class AuditCommand {
                 "OUTCOME=/outcome",
                 "JOB=/job",
                 "DETAIL=/summary");
-    }
-
-    /** A few words of what --json gives in full. */
-    private static String summary(JsonNode event) {
-        JsonNode privileges = event.path("privileges");
-        return Stream.of(
-                        event.path(event.has("event") ? "event" : "operation").asText(""),
-                        event.path("name").asText(""),
-                        event.path("role").asText(""),
-                        privileges.size() > 1
-                                ? privileges.size() + " privileges"
-                                : privileges.path(0).asText(""),
-                        labelled("grantee ", event.path("grantee")),
-                        labelled("to ", event.path("rename-to")),
-                        labelled("until ", event.path("expires-at")),
-                        event.path("refs")
-                                .valueStream()
-                                .map(ref -> labelled("ref ", ref))
-                                .collect(joining(", ")),
-                        event.path("reason").asText(""))
-                .filter(part -> !part.isEmpty())
-                .collect(joining(", "));
-    }
-
-    private static String labelled(String label, JsonNode value) {
-        return value.isTextual() ? label + value.asText() : "";
     }
 }
