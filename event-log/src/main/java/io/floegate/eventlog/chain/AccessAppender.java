@@ -58,8 +58,7 @@ public final class AccessAppender implements AutoCloseable {
 
     private static RuntimeException failure(boolean sent, Exception cause) {
         return sent
-                ? new UnknownOutcomeException(
-                        "Kafka did not confirm the change, which may or may not take effect", cause)
+                ? new UnknownOutcomeException("No acknowledgement came in time, and it may still take effect", cause)
                 : new LogUnavailableException("The change could not be sent to Kafka, and was not made", cause);
     }
 
