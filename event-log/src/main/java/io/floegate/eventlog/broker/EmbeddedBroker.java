@@ -88,7 +88,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     private static ServerSocket bind(int port) throws IOException {
         try {
-            return new ServerSocket(port, 1, InetAddress.getByName(HOST));
+            return new ServerSocket(port, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         } catch (IOException e) {
             throw new IOException("port " + port + " is not free (" + e.getMessage() + ")", e);
         }
