@@ -67,6 +67,7 @@ final class ActivityWriter implements AutoCloseable {
         return CompletableFuture.allOf(waiting.toArray(CompletableFuture<?>[]::new));
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
     private CompletableFuture<Void> start(CompletableFuture<Void> durable, boolean persistent, Runnable enqueue) {
         waiting.add(durable);
         try {

@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -54,7 +55,7 @@ record AuditQuery(
         return new AuditQuery(
                 query.get("principal"),
                 read(query, "object", ObjectPath::split).orElse(List.of()),
-                read(query, "kind", text -> EntryKind.values()[KINDS.indexOf(oneOf(KINDS, text))])
+                read(query, "kind", text -> EntryKind.valueOf(oneOf(KINDS, text).toUpperCase(Locale.ROOT)))
                         .orElse(null),
                 read(query, "outcome", text -> oneOf(OUTCOMES, text)).orElse(null),
                 read(query, "since", text -> time(text, now)).orElse(Instant.MIN),

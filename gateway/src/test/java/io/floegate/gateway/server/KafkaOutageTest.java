@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -24,8 +23,8 @@ class KafkaOutageTest {
     @Test
     void withKafkaStoppedACommitIsA503ThatTheUpstreamNeverSeesAndTheNodeRecovers() {
         Path data = TestKafka.newDirectory("own-kafka");
-        var broker = new AtomicReference<>(EmbeddedBroker.start(data, 0));
-        Map<String, String> kafka = Map.of("bootstrap-servers", broker.get().bootstrapServers());
+        EmbeddedBroker broker = EmbeddedBroker.start(data, 0);
+        Map<String, String> kafka = Map.of("bootstrap-servers", broker.bootstrapServers());
         try (Rig strict = Rig.start(settings -> settings.node().put("kafka", kafka));
                 Rig lenient = Rig.start(settings ->
                         settings.node().putAll(Map.of("kafka", kafka, "serve-reads-without-kafka", "true")))) {
@@ -34,7 +33,7 @@ class KafkaOutageTest {
             String orders = Lake.url(Lake.table(root, Lake.namespace(root, "sales"), "orders"));
             String others = Lake.url(Lake.table(lenientRoot, Lake.namespace(lenientRoot, "sales"), "orders"));
 
-            broker.get().close();
+            broker.close();
             strict.tap().forget();
             List<Answer> refused = Stream.<Supplier<Answer>>of(
                             () -> root.post(orders, Lake.commit(Lake.SET_PROPERTY)),
@@ -55,12 +54,12 @@ class KafkaOutageTest {
             strict.anonymous().get("/healthz").expect(200);
             lenientRoot.get(others).expect(200);
 
-            broker.set(EmbeddedBroker.start(data, broker.get().port()));
+            broker = EmbeddedBroker.start(data, broker.port());
             await().atMost(Duration.ofSeconds(60))
                     .untilAsserted(() ->
                             root.post(orders, Lake.commit(Lake.SET_PROPERTY)).expect(200));
         } finally {
-            broker.get().close();
+            broker.close();
         }
     }
 }
