@@ -32,8 +32,20 @@ final class Load {
         }
     }
 
-    /** Fails if any request does, since errors are cheap and would flatter the result. */
+    /** Mostly on one connection: under full load, a small machine has no core left for the JIT compiler to finish on. */
+    void warmUp(int seconds) throws IOException, InterruptedException {
+        int atFullLoad = Math.max(1, seconds / 6);
+        run(CONNECTIONS, atFullLoad);
+        run(1, Math.max(1, seconds - 2 * atFullLoad));
+        run(CONNECTIONS, atFullLoad);
+    }
+
     Sample run(int seconds) throws IOException, InterruptedException {
+        return run(CONNECTIONS, seconds);
+    }
+
+    /** Fails if any request does, since errors are cheap and would flatter the result. */
+    private Sample run(int connections, int seconds) throws IOException, InterruptedException {
         Duration cpuBefore = proxy.cpuTime();
         String output = Child.run(
                 dir,
@@ -41,7 +53,7 @@ final class Load {
                 List.of(
                         "wrk",
                         "-t1",
-                        "-c" + CONNECTIONS,
+                        "-c" + connections,
                         "-d" + seconds + "s",
                         "--timeout",
                         "30s",

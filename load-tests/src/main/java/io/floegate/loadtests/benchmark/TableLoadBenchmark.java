@@ -26,9 +26,9 @@ public record TableLoadBenchmark(int principals, int tablesEach, int warmUpSecon
         }
     }
 
-    /** Takes the seconds of warm-up, if they should not be 30. */
+    /** Takes the seconds of warm-up, if they should not be 60. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        new TableLoadBenchmark(100, 10, args.length > 0 ? Integer.parseInt(args[0]) : 30, 5, 3).run(System.out);
+        new TableLoadBenchmark(100, 10, args.length > 0 ? Integer.parseInt(args[0]) : 60, 5, 3).run(System.out);
     }
 
     Result run(PrintStream out) throws IOException, InterruptedException {
@@ -49,7 +49,7 @@ public record TableLoadBenchmark(int principals, int tablesEach, int warmUpSecon
             var guarded =
                     new Load(dir, product.api().url(), product.process(), requests("/v1/" + Product.CATALOG, tokens));
             plain.run(1);
-            guarded.run(warmUpSeconds);
+            guarded.warmUp(warmUpSeconds);
 
             out.printf(ROW, "round", "nginx req/s", "CPU us/req", "Floegate req/s", "CPU us/req", "ratio");
             var total = new Result(Sample.NONE, Sample.NONE);
