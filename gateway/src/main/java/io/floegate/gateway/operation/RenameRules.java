@@ -38,6 +38,10 @@ final class RenameRules {
 
         draft.need(Target.of(from, drop));
         draft.need(Target.of(to.parent(), list, create));
+        // Whoever manages the new namespace could lift the object's own denies and cut-off, and then move it back.
+        if (!from.parent().equals(to.parent())) {
+            draft.need(Target.of(from, Need.of(CATALOG_MANAGE_ACCESS).onlyIfGuarded()));
+        }
         // Moving out of a namespace sheds its denies and its cut-off, which only their manager may do.
         for (ObjectPath left = from.parent(); !left.covers(to); left = left.parent()) {
             draft.need(Target.of(left, Need.of(CATALOG_MANAGE_ACCESS).onlyIfGuarded()));

@@ -231,6 +231,22 @@ class ObjectLifetimeTest {
     }
 
     @Test
+    void aTableWithADenyCannotBeCarriedToWhereTheMoverCouldLiftIt() {
+        ObjectPath own = Lake.namespace(root, "own");
+        User mover = rig.user("mover");
+        rig.allow(mover, TABLE_FULL_METADATA, sales);
+        rig.allow(mover, TABLE_FULL_METADATA, own);
+        rig.allow(mover, CATALOG_MANAGE_ACCESS, own);
+        String home = Lake.rename(orders, own.child(Kind.TABLE, "orders"));
+
+        assertThat(mover.catalog().post("/tables/rename", home).expect(403).message())
+                .contains("CATALOG_MANAGE_ACCESS on " + orders);
+
+        rig.allow(mover, CATALOG_MANAGE_ACCESS, orders);
+        mover.catalog().post("/tables/rename", home).expect(204);
+    }
+
+    @Test
     void anUpstreamThatIgnoresCaseOffersNoWayAroundADeny() {
         rig.tap()
                 .on(
