@@ -7,6 +7,7 @@ import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.enforce.Enforcer;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Decides an operation and records the decision. Rights are on objects and requests name only names, so where the
@@ -97,8 +99,9 @@ final class Admission {
         Verdict verdict = ruling.decision().verdict();
         if (verdict.allowed()) {
             return switch (operation.route()) {
-                // A load is checked on its reply. Metrics may come before their table exists.
-                case LOAD_TABLE, LOAD_VIEW, REPORT_METRICS -> List.of();
+                // A load is checked on its reply.
+                case LOAD_TABLE, LOAD_VIEW -> List.of();
+                case REPORT_METRICS -> mayReportUnseen(operation, ruling) ? List.of() : operation.objects();
                 default ->
                     operation.objects().stream()
                             .filter(path -> !assertsBinding(operation, ruling.state(), path))
@@ -107,16 +110,32 @@ final class Admission {
         }
         // Engines probe before they create, and take only a 404 for "not there".
         List<Target> targets = operation.action().targets();
-        return verdict.reasons().stream()
-                .map(Verdict.Reason::target)
-                .distinct()
-                .filter(index -> verdict.hidden().contains(index)
-                        ? mayBeAnother(ruling, targets.get(index).path())
-                        : verdict.hidden().isEmpty() && index == 0)
-                .map(index -> targets.get(index).path())
+        Stream<ObjectPath> hidden =
+                verdict.hidden().stream().map(index -> targets.get(index).path());
+        return Stream.concat(beforeFirstHidden(operation, verdict), hidden.filter(path -> mayBeAnother(ruling, path)))
                 .filter(path -> path.depth() > 1)
                 .distinct()
                 .toList();
+    }
+
+    /** A refusal names the first target that is hidden or missing, whichever it is, so that the two look alike. */
+    private static Stream<ObjectPath> beforeFirstHidden(Operation operation, Verdict verdict) {
+        List<Target> targets = operation.action().targets();
+        return targets.stream()
+                .limit(verdict.hidden().stream().min(Integer::compare).orElse(targets.size()))
+                .map(Target::path);
+    }
+
+    /**
+     * Upstreams take a report for any name, which would tell a missing table from a hidden one. A creator's report may
+     * come before its table, and a creator can find out which names are taken anyway.
+     */
+    private static boolean mayReportUnseen(Operation operation, Ruling ruling) {
+        ObjectPath table = operation.path();
+        return ruling.state().bindings().at(table).isPresent()
+                || ruling.inquiry()
+                        .filter(operation.action().name())
+                        .test(Target.of(table.parent(), Privilege.TABLE_CREATE));
     }
 
     private static boolean mayBeAnother(Ruling ruling, ObjectPath path) {
@@ -147,12 +166,9 @@ final class Admission {
 
     private Future<Permit> record(Operation operation, Ruling ruling, Map<ObjectPath, Sighting> seen) {
         boolean mayBeNew = operation.steps().stream().anyMatch(step -> step.type() == Step.Type.OVERWRITE);
-        Optional<ObjectPath> missing = seen.isEmpty()
-                        || mayBeNew
-                        || !ruling.decision().verdict().hidden().isEmpty()
+        Optional<ObjectPath> missing = seen.isEmpty() || mayBeNew
                 ? Optional.empty()
-                : operation.action().targets().stream()
-                        .map(Target::path)
+                : beforeFirstHidden(operation, ruling.decision().verdict())
                         .filter(path -> Sighting.NOTHING.equals(seen.get(path)))
                         .findFirst();
         if (missing.isEmpty()) {

@@ -99,6 +99,25 @@ class AccessModelTest {
     }
 
     @Test
+    void aHiddenTableLooksMissingInARenameATransactionAndAReportToo() {
+        ObjectPath secret = Lake.table(root, sales, "secret");
+        ObjectPath elsewhere = Lake.namespace(root, "hr").child(Kind.TABLE, "pay");
+        rig.allow(user, TABLE_READ_DATA, sales);
+        rig.deny(user, TABLE_LIST, secret);
+        String change = "{'identifier':%s,'requirements':[],'updates':[" + Lake.SET_PROPERTY + "]}";
+
+        for (ObjectPath table : List.of(secret, sales.child(Kind.TABLE, "nothing"))) {
+            String changes = change.formatted(Lake.identifier(orders)) + "," + change.formatted(Lake.identifier(table));
+            assertThat(List.of(
+                            alice.post("/tables/rename", Lake.rename(table, elsewhere)),
+                            alice.post("/transactions/commit", "{'table-changes':[" + changes + "]}"),
+                            alice.post(Lake.url(table) + "/metrics", "{'report-type':'scan-report'}")))
+                    .allSatisfy(answer -> assertThat(answer.expect(404).message())
+                            .startsWith("Table does not exist: " + sales.name() + "." + table.name()));
+        }
+    }
+
+    @Test
     void aGrantHoldsOnlyInsideItsWindow() {
         Instant now = Instant.now();
         rig.allow(user, TABLE_LIST, orders);
