@@ -20,7 +20,7 @@ public record Call(
 
     /** The body as a JSON object, or a 400. */
     public Fields json() {
-        return Fields.of(Json.parse(body), "the body");
+        return Fields.of(Json.parseRequest(body), "the body");
     }
 
     @Override

@@ -20,19 +20,26 @@ import java.nio.charset.CharacterCodingException;
 
 /** JSON that only one reading can be given: UTF-8, no duplicate keys, nothing after the end, numbers kept as written. */
 public final class Json {
-    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(Limits.JSON_DEPTH)
-                            .build())
-                    .build())
-            .enable(
-                    DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY,
-                    DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
-                    DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-            .build();
+    private static final long ANY_NUMBER = -1;
+    private static final ObjectMapper MAPPER = mapper(ANY_NUMBER);
+    private static final ObjectMapper REQUESTS = mapper(Limits.JSON_TOKENS);
 
     private Json() {}
+
+    private static ObjectMapper mapper(long tokens) {
+        return JsonMapper.builder(JsonFactory.builder()
+                        .streamReadConstraints(StreamReadConstraints.builder()
+                                .maxNestingDepth(Limits.JSON_DEPTH)
+                                .maxTokenCount(tokens)
+                                .build())
+                        .build())
+                .enable(
+                        DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY,
+                        DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                        DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                .build();
+    }
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
@@ -50,16 +57,26 @@ public final class Json {
         }
     }
 
-    /** Errors give a position and never quote the text, which may hold a secret. */
+    static JsonNode parseRequest(Buffer body) {
+        return parse(REQUESTS, body);
+    }
+
+    /** For an upstream's reply, whose lists and plans may be long. */
     public static JsonNode parse(Buffer body) {
+        return parse(MAPPER, body);
+    }
+
+    /** Errors give a position and never quote the text, which may hold a secret. */
+    private static JsonNode parse(ObjectMapper mapper, Buffer body) {
         try {
-            return MAPPER.readTree(
+            return mapper.readTree(
                     UTF_8.newDecoder().decode(ByteBuffer.wrap(body.getBytes())).toString());
         } catch (CharacterCodingException e) {
             throw Refusal.badRequest("The body is not UTF-8");
         } catch (StreamConstraintsException e) {
-            throw Refusal.badRequest("The body is nested deeper than %d levels, or has an outsize number or key"
-                    .formatted(Limits.JSON_DEPTH));
+            throw Refusal.badRequest(
+                    "The body is nested deeper than %d levels, has more than %d JSON tokens, or has an outsize number or key"
+                            .formatted(Limits.JSON_DEPTH, Limits.JSON_TOKENS));
         } catch (JsonProcessingException e) {
             String cause = e instanceof MismatchedInputException
                     ? "repeats a key, or goes on after its end"

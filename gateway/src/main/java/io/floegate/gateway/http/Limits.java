@@ -10,6 +10,10 @@ public final class Limits {
     public static final int REQUEST_LINE_BYTES = 32 << 10;
     public static final int HEADER_BYTES = 64 << 10;
     public static final int JSON_DEPTH = 256;
+
+    /** Keys, values and brackets in a request. Parsed, a body of tiny values takes thirty times its size. */
+    public static final int JSON_TOKENS = 1_000_000;
+
     public static final int NAME_LENGTH = 1024;
     public static final int NAMESPACE_DEPTH = 32;
     public static final int TABLES_IN_TRANSACTION = 500;

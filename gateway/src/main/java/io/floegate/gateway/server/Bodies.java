@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -19,6 +20,7 @@ import java.util.zip.GZIPInputStream;
 /** Reads a request's body within a limit, which holds both before and after decompression. */
 final class Bodies {
     private static final Buffer NONE = Buffer.buffer(0);
+    private static final long GZIP_BEST_RATIO = 1032;
 
     private Bodies() {}
 
@@ -27,7 +29,7 @@ final class Bodies {
                 || request.headers().contains(HttpHeaders.TRANSFER_ENCODING);
     }
 
-    static Future<Buffer> read(HttpServerRequest request, int limit) {
+    static Future<Buffer> read(HttpServerRequest request, int limit, BodyBudget.Share share) {
         if (!expected(request)) {
             return succeededFuture(NONE);
         }
@@ -38,19 +40,28 @@ final class Bodies {
         String encoding = Objects.requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_ENCODING), "identity")
                 .toLowerCase(Locale.ROOT);
         return switch (encoding) {
-            case "identity" -> collect(request, limit);
-            case "gzip" -> collect(request, limit).compose(packed -> EventLoop.offload(() -> gunzip(packed, limit)));
+            case "identity" -> collect(request, limit, share);
+            case "gzip" ->
+                collect(request, limit, share)
+                        .compose(packed -> share.growTo(Math.min(limit, packed.length() * GZIP_BEST_RATIO))
+                                ? EventLoop.offload(() -> gunzip(packed, limit))
+                                : failedFuture(noRoom()));
             default ->
                 failedFuture(new Refusal(415, "BadRequestException", "Content-Encoding must be gzip or identity"));
         };
     }
 
-    private static Future<Buffer> collect(HttpServerRequest request, int limit) {
+    private static Future<Buffer> collect(HttpServerRequest request, int limit, BodyBudget.Share share) {
         Promise<Buffer> whole = Promise.promise();
         Buffer body = Buffer.buffer();
         request.handler(chunk -> {
+                    if (whole.future().isComplete()) {
+                        return;
+                    }
                     if (body.length() + chunk.length() > limit) {
                         whole.tryFail(tooLarge(limit));
+                    } else if (!share.growTo((long) body.length() + chunk.length())) {
+                        whole.tryFail(noRoom());
                     } else {
                         body.appendBuffer(chunk);
                     }
@@ -74,6 +85,10 @@ final class Bodies {
         } catch (IOException e) {
             throw Refusal.badRequest("The body is not valid gzip");
         }
+    }
+
+    private static Outage noRoom() {
+        return Outage.unavailable("Too many large requests are in progress", null);
     }
 
     private static Refusal tooLarge(int limit) {

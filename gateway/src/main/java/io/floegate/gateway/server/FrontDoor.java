@@ -38,6 +38,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
     private final Map<String, OpenRoute> open = new HashMap<>();
     private final Map<String, Service> mounts = new LinkedHashMap<>();
     private final Map<Tally, Timer> timers = new HashMap<>();
+    private final BodyBudget budget = BodyBudget.forOneEventLoop();
 
     private record OpenRoute(HttpMethod method, Function<Call, Future<Reply>> handler) {}
 
@@ -105,7 +106,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
             if (!route.method().equals(request.method())) {
                 throw new Refusal(405, "MethodNotAllowedException", "This route takes only " + route.method());
             }
-            return call(request, path, Limits.LOGIN_BODY_BYTES).compose(route.handler());
+            return serve(request, path, Limits.LOGIN_BODY_BYTES, route.handler());
         }
         Service service = mounts.get(api);
         if (service == null) {
@@ -113,19 +114,23 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         }
         return authenticator
                 .authenticate(request.headers())
-                .compose(caller -> call(request, path.substring(api.length()), Limits.BODY_BYTES)
-                        .compose(call -> service.serve(call, caller)));
+                .compose(caller -> serve(
+                        request, path.substring(api.length()), Limits.BODY_BYTES, call -> service.serve(call, caller)));
     }
 
-    private static Future<Call> call(HttpServerRequest request, String path, int limit) {
-        return Bodies.read(request, limit)
+    private Future<Reply> serve(
+            HttpServerRequest request, String path, int limit, Function<Call, Future<Reply>> handler) {
+        BodyBudget.Share share = budget.newShare();
+        return Bodies.read(request, limit, share)
                 .map(body -> new Call(
                         request.method(),
                         path,
                         Percent.decodeForm(request.query()),
                         request.headers(),
                         body,
-                        request.remoteAddress().hostAddress()));
+                        request.remoteAddress().hostAddress()))
+                .compose(handler)
+                .andThen(answered -> share.release());
     }
 
     private static void send(HttpServerRequest request, Reply reply) {

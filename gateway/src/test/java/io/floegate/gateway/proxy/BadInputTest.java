@@ -149,6 +149,7 @@ class BadInputTest {
                 "larger than");
         assertRefused(root.sendBytes("POST", "/namespaces", new byte[Limits.BODY_BYTES + 1]), 413, "larger than");
         assertRefused(root.post("/namespaces", "[".repeat(100_000)), 400, "deeper than 256");
+        assertRefused(root.post("/namespaces", "{'a':[" + "{},".repeat(500_000) + "{}]}"), 400, "1000000 JSON tokens");
         assertRefused(root.get("/namespaces/" + "n".repeat(1025)), 400, "1024");
         assertRefused(root.get("/namespaces/n" + "%1Fn".repeat(32)), 400, "32 levels");
     }
