@@ -16,6 +16,7 @@ import io.floegate.gateway.upstream.MetadataReply;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Forwards a change, once, and records how it ended. The client is never told "failed" when it may have been applied. */
 final class Writes {
@@ -64,11 +65,24 @@ final class Writes {
                     metadata == null ? null : metadata.previousMetadataLocation(),
                     metadata == null ? null : metadata.metadataLocation());
             return Future.all(operation.steps().stream()
+                            .filter(step -> !isRepeatedCreate(exchange, step, uuid))
                             .map(step -> exchange.upstream().inventory().applied(exchange.permit(), step, uuid))
                             .toList())
                     .map(recorded ->
                             metadata == null ? Replies.shape(operation, reply) : Replies.metadata(reply, metadata));
         });
+    }
+
+    /** In a plain create the upstream picks the UUID, so a known one is its stored answer to an Idempotency-Key. */
+    private static boolean isRepeatedCreate(Exchange exchange, Step step, @Nullable String uuid) {
+        Route route = exchange.operation().route();
+        return (route == Route.CREATE_TABLE || route == Route.CREATE_VIEW)
+                && exchange.permit()
+                        .state()
+                        .bindings()
+                        .at(step.path())
+                        .filter(known -> known.uuid().equals(uuid))
+                        .isPresent();
     }
 
     private Future<Reply> notApplied(Exchange exchange, UpstreamReply reply) {

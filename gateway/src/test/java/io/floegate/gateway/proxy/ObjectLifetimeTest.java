@@ -187,6 +187,16 @@ class ObjectLifetimeTest {
     }
 
     @Test
+    void aCreateThatTheUpstreamAnswersFromItsIdempotencyStoreLeavesTheRightsAlone() {
+        Answer stored = rig.direct().get(Lake.url(orders));
+        rig.tap().on("POST .*/tables", request -> stored);
+
+        root.post(Lake.collection(orders), Lake.definition(orders)).expect(200);
+
+        assertRightsAreOn(orders);
+    }
+
+    @Test
     void assignUuidMayNotChangeAUuid() {
         rig.tap().forget();
 
