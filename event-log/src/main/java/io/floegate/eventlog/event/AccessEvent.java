@@ -2,13 +2,17 @@ package io.floegate.eventlog.event;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Identity;
+import io.floegate.eventlog.model.JobToken;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Stop;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -107,4 +111,30 @@ public sealed interface AccessEvent {
     /** The grants and the cut-off on that very path end. */
     @JsonTypeName("namespace-dropped")
     record NamespaceDropped(ObjectPath path) implements AccessEvent {}
+
+    /** A user is tied to a principal, or their groups have changed. */
+    @JsonTypeName("identity-linked")
+    record IdentityLinked(Identity identity) implements AccessEvent {}
+
+    @JsonTypeName("identity-unlinked")
+    record IdentityUnlinked(Identity identity) implements AccessEvent {}
+
+    @JsonTypeName("job-token-issued")
+    record JobTokenIssued(JobToken token) implements Creation {}
+
+    @JsonTypeName("stopped")
+    record Stopped(Stop stop) implements AccessEvent {}
+
+    @JsonTypeName("resumed")
+    record Resumed(Stop.Scope scope) implements AccessEvent {}
+
+    @JsonTypeName("access-requested")
+    record AccessRequested(AccessRequest request) implements Creation {}
+
+    /** Its grants are events of the same change. */
+    @JsonTypeName("request-approved")
+    record RequestApproved(Id request, AccessRequest.Answer answer) implements Creation {}
+
+    @JsonTypeName("request-rejected")
+    record RequestRejected(Id request, AccessRequest.Answer answer) implements Creation {}
 }

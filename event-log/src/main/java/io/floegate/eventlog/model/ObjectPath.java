@@ -6,6 +6,7 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The name of the service, a catalog or something in one: the catalog first, then the namespace levels. */
 public record ObjectPath(Kind kind, List<String> parts) {
@@ -31,6 +32,15 @@ public record ObjectPath(Kind kind, List<String> parts) {
     public static ObjectPath ofContainer(List<String> parts) {
         return new ObjectPath(
                 parts.isEmpty() ? Kind.SERVICE : parts.size() == 1 ? Kind.CATALOG : Kind.NAMESPACE, parts);
+    }
+
+    /** What a name may mean. {@code prod.sales.orders} is a table, a view or a namespace until the upstream is asked. */
+    public static List<ObjectPath> meanings(List<String> parts) {
+        return parts.size() <= 2
+                ? List.of(ofContainer(parts))
+                : Stream.of(Kind.TABLE, Kind.VIEW, Kind.NAMESPACE)
+                        .map(kind -> new ObjectPath(kind, parts))
+                        .toList();
     }
 
     /** Splits {@code a.b.c}. Backticks quote a part that holds a dot, and are doubled inside one. */

@@ -3,7 +3,7 @@ package io.floegate.eventlog.model;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 
-/** What rights bind to: a container by its path, a table or view by its minted id. */
+/** What rights bind to: a container by its path, a table, a view or a principal by its minted id. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION)
 @JsonSubTypes({@JsonSubTypes.Type(Securable.Container.class), @JsonSubTypes.Type(Securable.Entity.class)})
 public sealed interface Securable {

@@ -1,5 +1,6 @@
 package io.floegate.eventlog.model;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,20 +9,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param roles the principal roles that the token activates; absent for all of them
  * @param groups as the identity provider gave them
+ * @param actor who acts for this principal, by a granted right
+ * @param narrowings each exchange may add one, and a request must fit within them all
+ * @param until the end of a token that cannot be renewed
  */
 public record Subject(
         Id principal,
         String name,
         @Nullable List<Id> roles,
         List<String> groups,
-        @Nullable String job) {
+        @Nullable String job,
+        @Nullable Subject actor,
+        @Nullable List<Narrowing> narrowings,
+        @Nullable Instant until) {
     public Subject {
         roles = roles == null ? null : List.copyOf(roles);
         groups = List.copyOf(groups);
+        narrowings = narrowings == null || narrowings.isEmpty() ? null : List.copyOf(narrowings);
     }
 
     /** The principal with all of its roles. */
     public static Subject of(Principal principal) {
-        return new Subject(principal.id(), principal.name(), null, List.of(), null);
+        return of(principal.id(), principal.name(), List.of());
+    }
+
+    public static Subject of(Id principal, String name, List<String> groups) {
+        return new Subject(principal, name, null, groups, null, null, null, null);
+    }
+
+    public List<Narrowing> everyNarrowing() {
+        return narrowings == null ? List.of() : narrowings;
     }
 }

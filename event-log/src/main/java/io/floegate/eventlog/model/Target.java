@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An object that an action touches, and what it needs there.
  *
- * @param object the id of the table or view; deciding fills it in from the path unless it is given
+ * @param object the id of the table or view, which deciding fills in from the path unless it is given; under the service, that of a principal
  */
 public record Target(
         ObjectPath path, List<Need> needs, @Nullable Id object) {

@@ -11,6 +11,7 @@ import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Call;
@@ -31,10 +32,9 @@ public final class AccessApi implements Service {
     private final AdminRoutes routes;
     private final Map<String, CatalogConfig> catalogs;
 
-    public AccessApi(
-            Administration administration, Policies policies, Locator locator, Map<String, CatalogConfig> catalogs) {
+    public AccessApi(Administration administration, Policies policies, Locator locator, GatewayConfig config) {
         this.routes = new AdminRoutes(administration);
-        this.catalogs = Map.copyOf(catalogs);
+        this.catalogs = config.catalogs();
         var grants = new DirectGrantCalls(locator, new Remainder(policies));
         routes.add(GET, "/grants", "listGrants", DirectGrantCalls::list);
         routes.add(POST, "/grants", "grant", grants::grant);
@@ -42,6 +42,18 @@ public final class AccessApi implements Service {
         routes.add(PUT, "/inheritance", "setInheritance", grants::setInheritance);
         routes.add(GET, "/explain", "explain", new Explanation(locator)::explain);
         routes.add(GET, "/catalogs", "listVisibleCatalogs", this::listCatalogs);
+        var requests = new RequestCalls(locator);
+        routes.add(GET, "/requests", "listRequests", RequestCalls::list);
+        routes.add(POST, "/requests", "requestAccess", RequestCalls::request);
+        routes.add(POST, "/requests/{id}/approval", "approveRequest", requests::approve);
+        routes.add(POST, "/requests/{id}/rejection", "rejectRequest", RequestCalls::reject);
+        routes.add(GET, "/tokens", "listTokens", StopCalls::list);
+        routes.add(POST, "/stops", "stop", StopCalls::stop);
+        routes.add(POST, "/resumptions", "resume", StopCalls::resume);
+        var identities = new IdentityCalls(config.providers());
+        routes.add(POST, "/links", "linkUser", identities::link);
+        routes.add(POST, "/unlinks", "unlinkUser", identities::unlink);
+        routes.add(GET, "/whoami", "whoAmI", IdentityCalls::whoAmI);
         Reply description = Reply.text(200, "application/yaml", description());
         routes.add(GET, "/openapi.yaml", "describeApi", call -> succeededFuture(description));
     }

@@ -11,7 +11,6 @@ import io.floegate.gateway.http.Refusal;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** What a name may mean. {@code prod.sales.orders} is a table, a view or a namespace until the upstream is asked. */
 record Candidates(List<ObjectPath> paths) {
@@ -35,11 +34,7 @@ record Candidates(List<ObjectPath> paths) {
         if (kind != null) {
             return of(Inputs.valid(() -> new ObjectPath(kind, parts)));
         }
-        return parts.size() <= 2
-                ? of(ObjectPath.ofContainer(parts))
-                : new Candidates(Stream.of(Kind.TABLE, Kind.VIEW, Kind.NAMESPACE)
-                        .map(each -> new ObjectPath(each, parts))
-                        .toList());
+        return new Candidates(ObjectPath.meanings(parts));
     }
 
     /** Those on which the caller manages access; refuses if there are none. */

@@ -86,6 +86,9 @@ final class CredentialCalls {
 
     /** A secret opens every role, so a token for some of them must not be traded for one. */
     private static void refuseNarrowToken(Caller caller, AccessState state, Principal principal) {
+        if (!caller.holdsSecret()) {
+            throw Refusal.forbidden("Only a login with the secret can replace the secret");
+        }
         List<Id> active = caller.roles();
         if (active != null && !active.containsAll(state.roles().assignedTo(Grantee.principal(principal.id())))) {
             throw Refusal.forbidden(

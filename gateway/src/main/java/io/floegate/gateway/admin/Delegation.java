@@ -106,6 +106,9 @@ final class Delegation {
             Directory.grantsThrough(before, e.role()).forEach(this::removing);
         } else if (event instanceof InheritanceSet e) {
             reaching(e.on(), Need.of(CATALOG_MANAGE_ACCESS), this::barsManaging);
+        } else if (event instanceof AccessEvent.IdentityLinked e) {
+            Directory.grantsOf(before, Grantee.principal(e.identity().principal()))
+                    .forEach(this::adding);
         } else if (event instanceof PrincipalUpdated e && takesOver(e.principal())) {
             Directory.grantsOf(before, Grantee.principal(e.principal().id())).forEach(this::adding);
         }
@@ -133,7 +136,7 @@ final class Delegation {
 
     private void handingOut(Grant grant) {
         if (grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE) {
-            // Its holder can be anybody, root included.
+            // Its holder gets another's rights to content, which may lie in any catalog.
             holding(Securable.SERVICE, SERVICE_MANAGE_ACCESS, grant);
             for (String catalog : before.realm().catalogs().keySet()) {
                 holding(new Securable.Container(ObjectPath.ofCatalog(catalog)), CATALOG_MANAGE_ACCESS, grant);

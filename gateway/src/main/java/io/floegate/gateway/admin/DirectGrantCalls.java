@@ -58,6 +58,9 @@ final class DirectGrantCalls {
         List<Wording> words = Wording.all(body.texts("privileges"));
         GranteeName to = GranteeName.of(body, "to");
         Terms terms = Terms.of(body);
+        if (ActingCalls.names(body)) {
+            return ActingCalls.grant(call, body, to, terms);
+        }
         return locator.find(call, Candidates.named(body), authority -> to.in(authority.state()))
                 .compose(path -> call.write(201, edit -> {
                     Candidates.of(path).managed(edit.authority());
@@ -65,16 +68,20 @@ final class DirectGrantCalls {
                     if (end != null && !end.isAfter(edit.now())) {
                         throw Refusal.badRequest("The grant would have expired already, at " + end);
                     }
-                    var byRole = new LinkedHashMap<Id, Set<Privilege>>();
-                    for (Wording word : words) {
-                        byRole.computeIfAbsent(carrier(edit, path, to, word), role -> EnumSet.noneOf(Privilege.class))
-                                .addAll(word.privileges(path.kind(), terms.effect()));
-                    }
-                    var granted = new ArrayList<Grant>();
-                    byRole.forEach(
-                            (role, privileges) -> granted.addAll(Granting.add(edit, role, path, privileges, terms)));
+                    List<Grant> granted = give(edit, path, to, words, terms);
                     return GrantJson.place(path).set("grants", GrantJson.all(edit.after(), granted.stream()));
                 }));
+    }
+
+    static List<Grant> give(Edit edit, ObjectPath path, GranteeName to, List<Wording> words, Terms terms) {
+        var byRole = new LinkedHashMap<Id, Set<Privilege>>();
+        for (Wording word : words) {
+            byRole.computeIfAbsent(carrier(edit, path, to, word), role -> EnumSet.noneOf(Privilege.class))
+                    .addAll(word.privileges(path.kind(), terms.effect()));
+        }
+        var granted = new ArrayList<Grant>();
+        byRole.forEach((role, privileges) -> granted.addAll(Granting.add(edit, role, path, privileges, terms)));
+        return granted;
     }
 
     Future<Reply> revoke(AdminCall call) {
@@ -82,6 +89,9 @@ final class DirectGrantCalls {
         List<Wording> words = Wording.all(body.texts("privileges"));
         GranteeName from = GranteeName.of(body, "from");
         Terms terms = Terms.of(body);
+        if (ActingCalls.names(body)) {
+            return ActingCalls.revoke(call, body, from, terms);
+        }
         Candidates candidates = Candidates.named(body);
         return locator.revoking(
                         call,
@@ -150,7 +160,7 @@ final class DirectGrantCalls {
             for (ObjectPath path : word.fitting(managed)) {
                 Set<Privilege> privileges = word.privileges(path.kind(), Effect.ALLOW);
                 Set<Id> roles = path.depth() == 0
-                        ? Set.of(principalRole(grantee))
+                        ? MadeRoles.ofService(edit.state(), grantee)
                         : MadeRoles.forRevoking(edit.state(), grantee, word.preset());
                 Granting.revocable(edit.state(), roles, path, privileges, terms).forEach(revoked::add);
                 asked.computeIfAbsent(path, key -> EnumSet.noneOf(Privilege.class))
@@ -164,15 +174,7 @@ final class DirectGrantCalls {
     private static Id carrier(Edit edit, ObjectPath path, GranteeName to, Wording word) {
         Grantee grantee = to.in(edit.state());
         return path.depth() == 0
-                ? principalRole(grantee)
+                ? MadeRoles.forService(edit, grantee, to.toString())
                 : MadeRoles.forGranting(edit, path.catalog(), grantee, to.toString(), word.preset());
-    }
-
-    /** The service is in no catalog, so its grants sit on a principal role itself. */
-    private static Id principalRole(Grantee grantee) {
-        if (grantee.type() != Grantee.Type.ROLE) {
-            throw Refusal.badRequest("A privilege on the service goes to a principal role");
-        }
-        return new Id(grantee.key());
     }
 }

@@ -13,6 +13,7 @@ import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -57,6 +58,14 @@ final class Directory {
         authority.require(Target.of(ObjectPath.SERVICE, Need.SEE));
     }
 
+    /** For a call that anybody may make in their own name, but no job and no actor. */
+    static void requireOwnLogin(Authority authority) {
+        requireLogin(authority);
+        if (authority.subject().narrowings() != null) {
+            throw Refusal.forbidden("This cannot be done with a job's token, or in another's name");
+        }
+    }
+
     /** The grantee's roles, and the catalog roles of those. */
     static Set<Id> rolesOf(AccessState state, Grantee grantee) {
         var roles = new HashSet<Id>();
@@ -82,10 +91,10 @@ final class Directory {
                 .map(holder -> new Id(holder.key()));
     }
 
-    /** Where a securable is or, for a table or view that is gone, where it was last seen. */
+    /** Where a securable is or, for a table or view that is gone, where it was last seen. A principal is under the service. */
     static ObjectPath lastPathOf(AccessState state, Securable securable) {
         return securable instanceof Securable.Entity entity
-                ? state.bindings().get(entity.object()).orElseThrow().path()
+                ? state.bindings().get(entity.object()).map(Binding::path).orElse(ObjectPath.SERVICE)
                 : ((Securable.Container) securable).path();
     }
 }

@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Role;
+import io.floegate.eventlog.model.Securable;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
 import java.util.Comparator;
@@ -28,10 +29,17 @@ final class GrantJson {
     private static ObjectNode of(AccessState state, Grant grant) {
         ObjectPath path = Directory.lastPathOf(state, grant.on());
         Role role = state.roles().get(grant.role()).orElseThrow();
-        Stream<Grantee> holders = role.catalog() == null
+        Stream<Grantee> holders = role.catalog() == null && role.madeFor() == null
                 ? Stream.of(Grantee.role(role.id()))
                 : state.roles().holdersOf(role.id()).stream();
         ObjectNode body = place(path).put("role", role.name());
+        if (path.depth() == 0 && grant.on() instanceof Securable.Entity principal) {
+            body.put(
+                            "on",
+                            GranteeName.of(state, Grantee.principal(principal.object()))
+                                    .toString())
+                    .put("kind", "principal");
+        }
         body.set(
                 "to",
                 Json.tree(holders.map(holder -> GranteeName.of(state, holder).toString())

@@ -23,7 +23,11 @@ final class Granting {
      * again changes nothing. Expired ones of the same privilege are cleared, since each costs time in every decision.
      */
     static List<Grant> add(Edit edit, Id role, ObjectPath path, Set<Privilege> privileges, Terms terms) {
-        Securable on = edit.state().securableAt(path).orElseThrow(() -> Refusal.missing(path));
+        return add(
+                edit, role, edit.state().securableAt(path).orElseThrow(() -> Refusal.missing(path)), privileges, terms);
+    }
+
+    static List<Grant> add(Edit edit, Id role, Securable on, Set<Privilege> privileges, Terms terms) {
         var result = new ArrayList<Grant>();
         for (Privilege privilege : privileges) {
             Grant wanted = terms.grant(role, on, privilege, edit.now());
@@ -49,7 +53,9 @@ final class Granting {
     static Stream<Grant> at(AccessState state, Set<Id> roles, ObjectPath path) {
         return roles.stream()
                 .flatMap(state.grants()::ofRole)
-                .filter(grant -> Directory.lastPathOf(state, grant.on()).equals(path));
+                .filter(grant -> path.depth() == 0
+                        ? grant.on().equals(Securable.SERVICE)
+                        : Directory.lastPathOf(state, grant.on()).equals(path));
     }
 
     static Stream<Grant> revocable(

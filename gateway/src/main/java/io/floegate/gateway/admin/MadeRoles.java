@@ -30,10 +30,13 @@ final class MadeRoles {
     private MadeRoles() {}
 
     /** Once a role is shared, a grant to it would reach others too, so a new one is made. */
-    static Id forGranting(Edit edit, String catalog, Grantee grantee, String granteeName, @Nullable Preset preset) {
+    static Id forGranting(
+            Edit edit, @Nullable String catalog, Grantee grantee, String granteeName, @Nullable Preset preset) {
         AccessState state = edit.after();
         return heldBy(state, grantee)
-                .filter(role -> catalog.equals(role.catalog()) && carries(role, preset) && isSole(state, role, grantee))
+                .filter(role -> Objects.equals(catalog, role.catalog())
+                        && carries(role, preset)
+                        && isSole(state, role, grantee))
                 .map(Role::id)
                 .min(Comparator.comparing(Id::value))
                 .orElseGet(() -> {
@@ -45,6 +48,17 @@ final class MadeRoles {
                     edit.emit(new RoleAssigned(role.id(), grantee));
                     return role.id();
                 });
+    }
+
+    /** The service is in no catalog, so its grants sit on a principal role: the grantee itself, or one made for it. */
+    static Id forService(Edit edit, Grantee grantee, String granteeName) {
+        return grantee.type() == Grantee.Type.ROLE
+                ? new Id(grantee.key())
+                : forGranting(edit, null, grantee, granteeName, null);
+    }
+
+    static Set<Id> ofService(AccessState state, Grantee grantee) {
+        return grantee.type() == Grantee.Type.ROLE ? Set.of(new Id(grantee.key())) : forRevoking(state, grantee, null);
     }
 
     /** A preset is revoked from the roles that were made for it, and a single privilege from them all. */
@@ -75,7 +89,7 @@ final class MadeRoles {
         return Objects.equals(role.properties().get(PRESET), preset == null ? null : preset.label());
     }
 
-    private static String freeName(AccessState state, String catalog, String wanted) {
+    private static String freeName(AccessState state, @Nullable String catalog, String wanted) {
         String plain = wanted.replaceAll("[^\\p{L}\\p{N}_.-]", "-");
         String stem = plain.codePoints()
                 .limit(STEM_LENGTH)

@@ -94,6 +94,6 @@ final class Remainder {
 
     private Inquiry about(AccessState state, Id principal, List<String> groups, Instant now) {
         String name = state.principals().get(principal).map(Principal::name).orElse("");
-        return new Inquiry(policies, state, new Subject(principal, name, null, groups, null), now, Map.of());
+        return new Inquiry(policies, state, Subject.of(principal, name, groups), now, Map.of());
     }
 }

@@ -6,14 +6,20 @@ import io.floegate.eventlog.chain.AccessRecord;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.event.Outcome;
+import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Identity;
+import io.floegate.eventlog.model.JobToken;
+import io.floegate.eventlog.model.Narrowing;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Stop;
 import io.floegate.gateway.audit.Entry.About;
 import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
@@ -26,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the access topic into entries. It folds as it goes, to call everything by its name of that time. */
 final class AccessEntries implements Consumer<AccessRecord> {
@@ -90,6 +97,7 @@ final class AccessEntries implements Consumer<AccessRecord> {
         group.add(grant);
         if (group.size() == 1) {
             String grantee = nameOf(role(grant.role()).map(Role::madeFor).orElse(Grantee.role(grant.role())));
+            String actedFor = grant.on() instanceof Securable.Entity entity ? principalName(entity.object()) : null;
             lines.add(new Line(kind, about(grant.on()), json -> {
                 json.put("grantee", grantee).put("effect", grant.denies() ? "deny" : "allow");
                 group.forEach(each -> json.withArrayProperty("privileges")
@@ -98,6 +106,9 @@ final class AccessEntries implements Consumer<AccessRecord> {
                 json.put("not-before", Objects.toString(grant.notBefore(), null))
                         .put("expires-at", Objects.toString(grant.expiresAt(), null))
                         .put("reason", grant.reason());
+                if (grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE && actedFor != null) {
+                    json.put("name", actedFor);
+                }
             }));
         }
     }
@@ -146,7 +157,97 @@ final class AccessEntries implements Consumer<AccessRecord> {
         } else if (event instanceof AccessEvent.CatalogAttached e) {
             return line(event, EntryKind.ADMIN, new About(ObjectPath.ofCatalog(e.catalog()), null, null));
         }
+        return loginLine(event);
+    }
+
+    private Line loginLine(AccessEvent event) {
+        if (event instanceof AccessEvent.IdentityLinked e) {
+            return linkLine(event, e.identity());
+        } else if (event instanceof AccessEvent.IdentityUnlinked e) {
+            return linkLine(event, e.identity());
+        } else if (event instanceof AccessEvent.JobTokenIssued e) {
+            JobToken token = e.token();
+            List<Narrowing.Limit> limits =
+                    token.narrowings().get(token.narrowings().size() - 1).limits();
+            return line(
+                    event,
+                    EntryKind.TOKEN,
+                    limits.size() == 1 ? about(limits.get(0).on()) : About.SERVICE,
+                    "job",
+                    token.job(),
+                    "scope",
+                    token.scope(),
+                    "expires-at",
+                    token.expiresAt().toString());
+        } else if (event instanceof AccessEvent.Stopped e) {
+            return stopLine(event, e.stop().scope(), e.stop().reason());
+        } else if (event instanceof AccessEvent.Resumed e) {
+            return stopLine(event, e.scope(), null);
+        } else if (event instanceof AccessEvent.AccessRequested e) {
+            return requestLine(event, e.request().id(), e.request().reason());
+        } else if (event instanceof AccessEvent.RequestApproved e) {
+            return requestLine(event, e.request(), e.answer().note());
+        } else if (event instanceof AccessEvent.RequestRejected e) {
+            return requestLine(event, e.request(), e.answer().note());
+        }
         return line(event, EntryKind.ADMIN, About.SERVICE);
+    }
+
+    private Line linkLine(AccessEvent event, Identity identity) {
+        return line(
+                event,
+                EntryKind.PRINCIPAL,
+                About.SERVICE,
+                "name",
+                principalName(identity.principal()),
+                "issuer",
+                identity.user().issuer(),
+                "subject",
+                identity.user().subject());
+    }
+
+    private Line stopLine(AccessEvent event, Stop.Scope scope, @Nullable String reason) {
+        return line(
+                event,
+                EntryKind.STOP,
+                About.SERVICE,
+                "job",
+                scope.job(),
+                "name",
+                scope.principal() == null ? null : principalName(scope.principal()),
+                "reason",
+                reason);
+    }
+
+    private Line requestLine(AccessEvent event, Id id, @Nullable String reason) {
+        AccessRequest request =
+                find(state -> state.requests().get(id)).orElseThrow().request();
+        List<ObjectPath> meanings = request.kind() == null
+                ? ObjectPath.meanings(request.on())
+                : List.of(new ObjectPath(request.kind(), request.on()));
+        About about = meanings.stream()
+                .flatMap(path -> after.bindings().at(path).stream())
+                .findFirst()
+                .map(binding -> about(binding.id()))
+                .orElse(new About(meanings.get(0), null, null));
+        Line line = line(
+                event,
+                EntryKind.REQUEST,
+                about,
+                "request",
+                id.value(),
+                "requester",
+                principalName(request.requester()),
+                "grantee",
+                nameOf(request.to()),
+                "for",
+                request.length().toString(),
+                "reason",
+                reason);
+        return new Line(
+                line.kind(),
+                about,
+                line.details().andThen(json -> request.privileges().forEach(json.putArray("privileges")::add)));
     }
 
     private Line roleLine(AccessEvent event, Id id, String... namesAndValues) {
@@ -157,7 +258,7 @@ final class AccessEntries implements Consumer<AccessRecord> {
         return new Line(line.kind(), line.about(), line.details().andThen(json -> json.put("name", name)));
     }
 
-    private static Line line(AccessEvent event, EntryKind kind, About about, String... namesAndValues) {
+    private static Line line(AccessEvent event, EntryKind kind, About about, @Nullable String... namesAndValues) {
         String type = Objects.requireNonNull(event.getClass().getAnnotation(JsonTypeName.class))
                 .value();
         return new Line(kind, about, json -> {

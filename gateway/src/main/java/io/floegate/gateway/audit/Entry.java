@@ -77,8 +77,16 @@ record Entry(
         if (decision != null) {
             json.put("operation", decision.action().name())
                     .put("job", decision.subject().job())
+                    .put(
+                            "actor",
+                            decision.subject().actor() == null
+                                    ? null
+                                    : decision.subject().actor().name())
                     .put("decision", decision.id().value())
                     .put("policy-version", decision.policy());
+        }
+        if (decision != null && !decision.subject().groups().isEmpty()) {
+            decision.subject().groups().forEach(json.putArray("groups")::add);
         }
         details.accept(json);
         return json.put("summary", Summary.of(json));

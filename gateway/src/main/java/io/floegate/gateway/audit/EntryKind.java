@@ -11,6 +11,10 @@ enum EntryKind {
     PRINCIPAL,
     ROLE,
     POLICY,
+    /** An access request was made or answered. */
+    REQUEST,
+    TOKEN,
+    STOP,
     /** The gateway tied a table's id to a name, or untied it. */
     IDENTITY,
     /** Any other change to the realm, or a refused request for one. */
@@ -57,6 +61,12 @@ enum EntryKind {
     /** A refused change of access has no events, so only its operation's name says what was wanted. */
     static EntryKind ofRefusedChange(String operation) {
         String name = operation.toLowerCase(Locale.ROOT);
+        if (name.contains("request") || name.contains("token")) {
+            return name.contains("token") ? TOKEN : REQUEST;
+        }
+        if (name.equals("stop") || name.equals("resume")) {
+            return STOP;
+        }
         if (name.contains("role") && !name.contains("grant")) {
             return ROLE;
         }

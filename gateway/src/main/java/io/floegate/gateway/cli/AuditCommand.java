@@ -74,6 +74,7 @@ final class AuditCommand {
                 "TIME=/time",
                 "KIND=/kind",
                 "PRINCIPAL=/principal",
+                "ACTOR=/actor",
                 "OBJECT=/object",
                 "OUTCOME=/outcome",
                 "JOB=/job",

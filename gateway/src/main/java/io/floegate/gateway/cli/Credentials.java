@@ -9,9 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where a gateway is, and how to log in to it. */
-record Credentials(String url, String clientId, String clientSecret) {
+record Credentials(String url, String clientId, String clientSecret, DeviceLogin.@Nullable Session session) {
     static final String DEFAULT_URL = "http://127.0.0.1:8181";
 
     Credentials {
@@ -19,6 +20,10 @@ record Credentials(String url, String clientId, String clientSecret) {
         if (!url.matches("https?://[^\\s@?#]+")) {
             throw new Failure("The gateway's URL must look like " + DEFAULT_URL);
         }
+    }
+
+    Credentials(String url, String clientId, String clientSecret) {
+        this(url, clientId, clientSecret, null);
     }
 
     /** From the environment, or else from the saved login. A saved secret goes only to the gateway that it was saved for. */
@@ -35,6 +40,7 @@ record Credentials(String url, String clientId, String clientSecret) {
         }
         return saved(env)
                 .filter(saved -> url.isEmpty() || saved.url.equals(given.url))
+                .map(saved -> saved.refreshed(file(env)))
                 .orElseThrow(() -> new Failure(
                         "Not logged in to %s: run 'floegate login', or set FLOEGATE_CLIENT_ID and FLOEGATE_CLIENT_SECRET"
                                 .formatted(given.url)));
@@ -57,6 +63,19 @@ record Credentials(String url, String clientId, String clientSecret) {
     @Override
     public String toString() {
         return clientId + " at " + url;
+    }
+
+    private Credentials refreshed(Path file) {
+        if (session == null || !session.expiring()) {
+            return this;
+        }
+        Credentials fresh = new DeviceLogin().refresh(this, session);
+        try {
+            fresh.save(file);
+        } catch (IOException e) {
+            throw new Failure("The renewed login cannot be saved in " + file);
+        }
+        return fresh;
     }
 
     private static Optional<Credentials> saved(Map<String, String> env) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A logged-in client of the gateway's APIs. Every failure is a {@link Failure}. */
 final class GatewayClient {
+    private static final String ACCESS_TOKEN = "urn:ietf:params:oauth:token-type:access_token";
     private static final Duration CONNECT_WITHIN = Duration.ofSeconds(10);
     private static final Duration ANSWER_WITHIN = Duration.ofMinutes(5);
 
@@ -37,20 +38,19 @@ final class GatewayClient {
 
     private GatewayClient(Credentials login) {
         url = login.url();
-        String form = form(fields(
-                "grant_type",
-                "client_credentials",
-                "client_id",
-                login.clientId(),
-                "client_secret",
-                login.clientSecret(),
-                "scope",
-                "PRINCIPAL_ROLE:ALL"));
-        token = exchange(request("/v1/oauth/tokens")
-                        .header("Content-Type", "application/x-www-form-urlencoded")
-                        .POST(BodyPublishers.ofString(form)))
-                .path("access_token")
-                .asText();
+        token = login.session() != null
+                ? login.session().token()
+                : askForToken(fields(
+                                "grant_type",
+                                "client_credentials",
+                                "client_id",
+                                login.clientId(),
+                                "client_secret",
+                                login.clientSecret(),
+                                "scope",
+                                "PRINCIPAL_ROLE:ALL"))
+                        .path("access_token")
+                        .asText();
     }
 
     static GatewayClient logIn(Credentials login) {
@@ -99,6 +99,30 @@ final class GatewayClient {
                                 : BodyPublishers.ofString(json.valueToTree(body).toString())));
     }
 
+    /** Trades the login for a job token, of the caller or of the principal that it acts for. */
+    JsonNode exchangeToken(@Nullable String principal, Map<String, Object> wishes) {
+        Map<String, Object> form = principal == null
+                ? fields("subject_token", token, "subject_token_type", ACCESS_TOKEN)
+                : fields(
+                        "subject_token",
+                        principal,
+                        "subject_token_type",
+                        "urn:floegate:token-type:principal",
+                        "actor_token",
+                        token,
+                        "actor_token_type",
+                        ACCESS_TOKEN);
+        form.put("grant_type", "urn:ietf:params:oauth:grant-type:token-exchange");
+        form.putAll(wishes);
+        return askForToken(form);
+    }
+
+    private JsonNode askForToken(Map<String, Object> fields) {
+        return exchange(request("/v1/oauth/tokens")
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(BodyPublishers.ofString(form(fields))));
+    }
+
     private HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(URI.create(url + path)).timeout(ANSWER_WITHIN);
     }
@@ -128,9 +152,10 @@ final class GatewayClient {
             return body;
         }
         throw new Failure(
-                status,
+                body.path("error").asText().equals("unauthorized_client") ? 403 : status,
                 body.has("error_description")
-                        ? "Cannot log in: " + body.path("error_description").asText()
+                        ? (status == 401 ? "Cannot log in: " : "No token: ")
+                                + body.path("error_description").asText()
                         : body.at("/error/message").asText(url + " answered " + status));
     }
 
@@ -138,7 +163,7 @@ final class GatewayClient {
         return base + Stream.of(segments).map(GatewayClient::encode).collect(joining("/"));
     }
 
-    private static String form(Map<String, Object> fields) {
+    static String form(Map<String, Object> fields) {
         return fields.entrySet().stream()
                 .map(field -> field.getKey() + "=" + encode(field.getValue().toString()))
                 .collect(joining("&"));

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -20,20 +21,30 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "login",
-        description = "Check a login and save it for later commands.",
+        description = "Sign in, at the identity provider or with a secret, and save the login for later commands.",
         footer = {
             "",
             "The secret comes from FLOEGATE_CLIENT_SECRET, a prompt or standard input:",
             "  floegate login root < floegate-data/root.secret"
         })
 final class LoginCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "CLIENT_ID", arity = "0..1", description = "Default: FLOEGATE_CLIENT_ID, or root.")
+    @Parameters(
+            paramLabel = "CLIENT_ID",
+            arity = "0..1",
+            description = "Default: FLOEGATE_CLIENT_ID; or else the identity provider; or else root.")
     @Nullable
     String clientId;
 
     @Option(names = "--url", paramLabel = "URL", description = "Default: FLOEGATE_URL, or " + Credentials.DEFAULT_URL)
     @Nullable
     String url;
+
+    @Option(
+            names = "--provider",
+            paramLabel = "NAME",
+            description = "The identity provider, if the gateway has several.")
+    @Nullable
+    String provider;
 
     @Option(names = "--forget", description = "Delete the saved login instead.")
     boolean forget;
@@ -45,7 +56,7 @@ final class LoginCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         Map<String, String> env = terminal.env();
         Path file = Credentials.file(env);
         JsonNode document = JsonNodeFactory.instance.objectNode().put("file", file.toString());
@@ -54,14 +65,46 @@ final class LoginCommand implements Callable<Integer> {
             terminal.show(document, unused -> terminal.say("No login is saved now."));
             return 0;
         }
-        var login = new Credentials(
-                Objects.requireNonNullElse(url, env.getOrDefault("FLOEGATE_URL", Credentials.DEFAULT_URL)),
-                Objects.requireNonNullElse(clientId, env.getOrDefault("FLOEGATE_CLIENT_ID", "root")),
-                env.containsKey("FLOEGATE_CLIENT_SECRET") ? env.get("FLOEGATE_CLIENT_SECRET") : askForSecret());
-        GatewayClient.logIn(login);
+        Credentials login = logIn(
+                new Credentials(
+                                Objects.requireNonNullElse(
+                                        url, env.getOrDefault("FLOEGATE_URL", Credentials.DEFAULT_URL)),
+                                "",
+                                "")
+                        .url(),
+                env);
+        String name = GatewayClient.logIn(login)
+                .get(GatewayClient.own("whoami"))
+                .path("principal")
+                .asText();
         login.save(file);
-        terminal.show(document, unused -> terminal.say("Saved the login of %s in %s.".formatted(login, file)));
+        terminal.show(
+                document,
+                unused -> terminal.say("Saved the login of %s at %s in %s.".formatted(name, login.url(), file)));
         return 0;
+    }
+
+    private Credentials logIn(String gateway, Map<String, String> env) throws IOException, InterruptedException {
+        String id = clientId != null ? clientId : env.get("FLOEGATE_CLIENT_ID");
+        if (provider != null || (id == null && !env.containsKey("FLOEGATE_CLIENT_SECRET"))) {
+            var device = new DeviceLogin();
+            List<JsonNode> offered = device.providers(gateway);
+            List<JsonNode> chosen = offered.stream()
+                    .filter(one ->
+                            provider == null || provider.equals(one.path("name").asText()))
+                    .toList();
+            if (chosen.size() == 1) {
+                return device.signIn(gateway, chosen.get(0), terminal);
+            }
+            if (provider != null || !offered.isEmpty()) {
+                throw new Failure("Choose one of the gateway's identity providers with --provider: "
+                        + offered.stream().map(one -> one.path("name").asText()).toList());
+            }
+        }
+        return new Credentials(
+                gateway,
+                Objects.requireNonNullElse(id, "root"),
+                env.containsKey("FLOEGATE_CLIENT_SECRET") ? env.get("FLOEGATE_CLIENT_SECRET") : askForSecret());
     }
 
     @SuppressWarnings("SystemConsoleNull") // It is null when input is redirected, on Java 17 and again on 25.

@@ -72,6 +72,31 @@ final class PrincipalCommand {
         showCredentials(terminal.connect().send("POST", management("principals", name, "reset"), null));
     }
 
+    @Command(description = "Let a user of an identity provider log in as this principal.")
+    void link(
+            @Parameters(paramLabel = "NAME") String name,
+            @Option(
+                            names = "--provider",
+                            paramLabel = "NAME",
+                            required = true,
+                            description = "As the configuration names it.")
+                    String provider,
+            @Option(
+                            names = "--subject",
+                            paramLabel = "SUB",
+                            required = true,
+                            description = "As the user's 'floegate whoami' shows it.")
+                    String subject,
+            @Option(names = "--undo", description = "Remove the link.") boolean undo) {
+        terminal.show(
+                terminal.connect()
+                        .send(
+                                "POST",
+                                GatewayClient.own(undo ? "unlinks" : "links"),
+                                fields("principal", name, "provider", provider, "subject", subject)),
+                links -> terminal.table(links.path("identities"), "ISSUER=/issuer", "SUBJECT=/subject"));
+    }
+
     static void table(Terminal terminal, JsonNode principals) {
         terminal.table(
                 principals, "NAME=/name", "CLIENT ID=/clientId", "ENVIRONMENT=/properties/environment", "ROLES=/roles");

@@ -64,6 +64,7 @@ public final class ConfigFile {
                 root.optional("serve-reads-without-kafka", Values::flag).orElse(false),
                 root.section("kafka", ConfigFile::kafka),
                 root.section("tokens", ConfigFile::tokens),
+                root.section("identity-providers", ProviderConfig::readAll),
                 root.section("catalogs", all -> all.each(name -> catalog(all, name))));
         if (config.catalogs().isEmpty()) {
             throw root.missing("catalogs");
@@ -92,7 +93,9 @@ public final class ConfigFile {
 
     private static Tokens tokens(Section tokens) {
         return new Tokens(
-                tokens.optional("lifetime", Values.durationBetween("1s", "30d")).orElse(Duration.ofHours(1)));
+                tokens.optional("lifetime", Values.durationBetween("1s", "30d")).orElse(Duration.ofHours(1)),
+                tokens.optional("max-job-lifetime", Values.durationBetween("1s", "30d"))
+                        .orElse(Duration.ofDays(1)));
     }
 
     private static CatalogConfig catalog(Section catalogs, String name) {

@@ -26,8 +26,10 @@ public record GatewayConfig(
         boolean serveReadsWithoutKafka,
         Kafka kafka,
         Tokens tokens,
+        Map<String, ProviderConfig> providers,
         Map<String, CatalogConfig> catalogs) {
     public GatewayConfig {
+        providers = Map.copyOf(providers);
         catalogs = Map.copyOf(catalogs);
     }
 
@@ -47,5 +49,5 @@ public record GatewayConfig(
         }
     }
 
-    public record Tokens(Duration lifetime) {}
+    public record Tokens(Duration lifetime, Duration maxJobLifetime) {}
 }

@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
+import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
 import io.floegate.gateway.http.Refusal;
@@ -65,7 +66,7 @@ public final class Administration {
             return new Proposal<>(new Change(Id.random(), run.decision(), authority.events()), run);
         });
         return LogFailures.resume(sequenced).compose(run -> {
-            if (run.decision().allowed()) {
+            if (run.result().succeeded()) {
                 recorder.count(run.decision());
             }
             return finish(run);
@@ -81,10 +82,18 @@ public final class Administration {
         return LogFailures.resume(sequenced).map(done -> replica.state());
     }
 
+    /** A change that fails is on the record as an attempt: denied by the policy, or else rejected for what it asked. */
     private <T> Future<Decided<T>> finish(Run<T> run) {
-        return run.decision().allowed()
-                ? run.result()
-                : recorder.record(run.decision(), List.of()).compose(recorded -> run.result());
+        Decision decision = run.decision();
+        if (run.result().succeeded()) {
+            return run.result();
+        }
+        return recorder.record(decision, List.of()).compose(recorded -> {
+            if (decision.allowed()) {
+                recorder.conclude(decision, Outcome.REJECTED);
+            }
+            return run.result();
+        });
     }
 
     /** @param result is complete */

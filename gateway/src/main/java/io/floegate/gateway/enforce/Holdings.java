@@ -32,12 +32,18 @@ final class Holdings {
         addRolesOf(Grantee.principal(subject.principal()), all);
         subject.groups().forEach(group -> addRolesOf(Grantee.group(group), all));
         List<Id> named = subject.roles();
-        this.active = named == null ? all : new HashSet<>();
+        this.active = named == null ? new HashSet<>(all) : new HashSet<>();
         if (named != null) {
             named.stream().filter(all::contains).forEach(role -> {
                 active.add(role);
                 addRolesOf(Grantee.role(role), active);
             });
+        }
+        // A token that does not come straight from the provider has no groups, but must not shed their denies.
+        if (subject.groups().isEmpty()) {
+            state.logins()
+                    .identitiesOf(subject.principal())
+                    .forEach(identity -> identity.groups().forEach(group -> addRolesOf(Grantee.group(group), all)));
         }
     }
 

@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
@@ -15,6 +16,7 @@ import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +84,7 @@ public final class Inquiry {
                 subject,
                 action,
                 settings,
-                judge(action));
+                judgeWithCaller(action));
     }
 
     /** A test for the entries of a list. Entries about which the state says the same are judged once. */
@@ -91,7 +93,7 @@ public final class Inquiry {
         var verdicts = new HashMap<Case, Boolean>();
         return entry -> {
             Target target = bound(entry);
-            var facts = TargetFacts.gather(state, holdings, target, true);
+            var facts = TargetFacts.gather(this, target, true);
             return verdicts.computeIfAbsent(
                     new Case(target.path().kind(), settingsOf(target.path()), target.needs(), facts),
                     unused -> evaluate(Action.reading(actionName, target), List.of(facts))
@@ -120,6 +122,37 @@ public final class Inquiry {
         return path.depth() == 0 ? null : catalogs.get(path.catalog());
     }
 
+    /** A stop and the right to act for another are looked at in every request, so that both are as final as a revoke. */
+    private Verdict judgeWithCaller(Action action) {
+        if (state.logins().stops(subject)) {
+            return Refusals.ofCaller(action, Refusals.STOPPED);
+        }
+        Subject actor = subject.actor();
+        if (actor == null) {
+            return judge(action);
+        }
+        Verdict acting = about(actor)
+                .judge(Action.reading(
+                        "actForPrincipal",
+                        Target.of(ObjectPath.SERVICE, Privilege.PRINCIPAL_IMPERSONATE)
+                                .boundTo(subject.principal())));
+        if (!acting.allowed()) {
+            return Refusals.ofCaller(action, Refusals.MAY_NOT_ACT);
+        }
+        Verdict own = judge(action);
+        return !own.allowed()
+                ? own
+                : new Verdict(
+                        true,
+                        Stream.concat(own.grants().stream(), acting.grants().stream())
+                                .toList(),
+                        Stream.concat(Stream.ofNullable(own.until()), Stream.ofNullable(acting.until()))
+                                .min(Comparator.naturalOrder())
+                                .orElse(null),
+                        List.of(),
+                        List.of());
+    }
+
     /** What lies below a container is costly to gather and can only add sight of it, so it is gathered for a refusal alone. */
     private Verdict judge(Action action) {
         List<TargetFacts> shallow = facts(action, false);
@@ -133,12 +166,17 @@ public final class Inquiry {
 
     private List<TargetFacts> facts(Action action, boolean lookBelow) {
         return action.targets().stream()
-                .map(target -> TargetFacts.gather(state, holdings, target, lookBelow))
+                .map(target -> TargetFacts.gather(this, target, lookBelow))
                 .toList();
     }
 
     private Verdict evaluate(Action action, List<TargetFacts> facts) {
-        return policies.evaluate(state, PolicyInput.of(this, action, facts));
+        int narrowing = Math.max(subject.everyNarrowing().size() - 1, 0);
+        Verdict verdict = policies.evaluate(state, PolicyInput.of(this, action, facts, narrowing));
+        while (verdict.allowed() && --narrowing >= 0) {
+            verdict = policies.evaluate(state, PolicyInput.of(this, action, facts, narrowing));
+        }
+        return verdict;
     }
 
     private Target bound(Target target) {

@@ -26,14 +26,17 @@ final class PolicyInput {
 
     private final StringWriter text = new StringWriter(512);
     private final JsonGenerator out;
+    private final int narrowing;
 
-    private PolicyInput() throws IOException {
+    private PolicyInput(int narrowing) throws IOException {
+        this.narrowing = narrowing;
         out = JSON.createGenerator(text);
     }
 
-    static String of(Inquiry inquiry, Action action, List<TargetFacts> facts) {
+    /** @param narrowing which one of the token's narrowings to apply, if it has any */
+    static String of(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {
         try {
-            return new PolicyInput().write(inquiry, action, facts);
+            return new PolicyInput(narrowing).write(inquiry, action, facts);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -76,6 +79,7 @@ final class PolicyInput {
                         .map(Principal::environment)
                         .orElse(null));
         text("job", subject.job());
+        text("actor", subject.actor() == null ? null : subject.actor().name());
         out.writeEndObject();
     }
 
@@ -106,6 +110,11 @@ final class PolicyInput {
             });
         }
         time("guarded_until", facts.guardedUntil());
+        if (!facts.allowances().isEmpty()) {
+            Allowance allowance = facts.allowances().get(narrowing);
+            objects("limits", allowance.privileges(), privilege -> text("privilege", privilege.name()));
+            flag("limits_below", allowance.below());
+        }
         out.writeEndObject();
     }
 

@@ -60,7 +60,12 @@ public final class Recorder {
 
     /** For an attempt that the upstream did not answer. */
     public void conclude(Permit permit, Outcome outcome) {
-        conclude(permit, outcome, null, null, null, null);
+        conclude(permit.decision(), outcome);
+    }
+
+    void conclude(Decision decision, Outcome outcome) {
+        journal.recordEventually(new ActivityEvent.Concluded(
+                decision.id(), keyOf(decision), clock.instant(), outcome, null, null, null, null));
     }
 
     public void loginFailed(@Nullable String principal, String address) {
@@ -83,15 +88,7 @@ public final class Recorder {
                 .recover(failure -> {
                     // The attempt may still land, and must not then look like one whose fate is open.
                     if (decision.allowed()) {
-                        journal.recordEventually(new ActivityEvent.Concluded(
-                                decision.id(),
-                                keyOf(decision),
-                                clock.instant(),
-                                Outcome.NOT_FORWARDED,
-                                null,
-                                null,
-                                null,
-                                null));
+                        conclude(decision, Outcome.NOT_FORWARDED);
                     }
                     return failedFuture(LogFailures.unavailable(failure));
                 });

@@ -1,21 +1,49 @@
 package io.floegate.gateway.enforce;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.http.Refusal;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Words a refusing decision for the caller: 404 for what they cannot see, or else 403 with what is missing. */
 public final class Refusals {
+    static final String STOPPED = "stopped";
+    static final String MAY_NOT_ACT = "may-not-act";
+
     private static final int REASONS_SHOWN = 5;
 
     private Refusals() {}
 
+    /** A refusal of the caller, whatever they ask for. It shows nothing of any target. */
+    static Verdict ofCaller(Action action, String cause) {
+        return new Verdict(
+                false,
+                List.of(),
+                null,
+                List.of(new Verdict.Reason(0, null, null, cause, null)),
+                IntStream.range(0, action.targets().size()).boxed().toList());
+    }
+
+    public static boolean isOfCaller(Verdict verdict) {
+        return verdict.reasons().stream()
+                .anyMatch(reason ->
+                        reason.cause().equals(STOPPED) || reason.cause().equals(MAY_NOT_ACT));
+    }
+
     public static Refusal of(Decision decision) {
+        if (isOfCaller(decision.verdict())) {
+            boolean stopped = decision.verdict().reasons().get(0).cause().equals(STOPPED);
+            return (stopped ? Refusal.unauthenticated(reasons(decision)) : Refusal.forbidden(reasons(decision)))
+                    .decidedBy(decision.id());
+        }
         List<Target> targets = decision.action().targets();
         Refusal refusal = decision.verdict().hidden().stream()
                 .min(Comparator.naturalOrder())
@@ -27,6 +55,15 @@ public final class Refusals {
 
     /** One unmet need, as a phrase. */
     public static String describe(Decision decision, Verdict.Reason reason) {
+        Subject subject = decision.subject();
+        if (reason.cause().equals(STOPPED)) {
+            return "%s%s was stopped"
+                    .formatted(subject.name(), subject.job() == null ? "" : " or its job " + subject.job());
+        }
+        if (reason.cause().equals(MAY_NOT_ACT)) {
+            return "%s may not act for %s"
+                    .formatted(requireNonNull(subject.actor()).name(), subject.name());
+        }
         String what =
                 (reason.privilege() == null ? "access" : reason.privilege().name())
                         + " on "

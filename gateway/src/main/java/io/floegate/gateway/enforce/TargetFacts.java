@@ -1,6 +1,7 @@
 package io.floegate.gateway.enforce;
 
 import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
@@ -20,16 +21,20 @@ import org.jspecify.annotations.Nullable;
  * What the state says about one target, for one subject.
  *
  * @param cutOff the deepest depth on the path whose inheritance is off, or 0
+ * @param allowances one for each narrowing of the token
  */
 record TargetFacts(
         List<Placed> grants,
         int cutOff,
         Set<Holdings.Window> below,
-        @Nullable Instant guardedUntil) {
+        @Nullable Instant guardedUntil,
+        List<Allowance> allowances) {
     /** @param depth the length of the path that the grant is on */
     record Placed(Grant grant, int depth) {}
 
-    static TargetFacts gather(AccessState state, Holdings holdings, Target target, boolean lookBelow) {
+    static TargetFacts gather(Inquiry inquiry, Target target, boolean lookBelow) {
+        AccessState state = inquiry.state();
+        Holdings holdings = inquiry.holdings();
         ObjectPath path = target.path();
         var grants = new ArrayList<Placed>();
         int cutOff = 0;
@@ -47,12 +52,19 @@ record TargetFacts(
                 cutOff = state.grants().cutOff(spelling) ? depth : cutOff;
             }
         }
+        if (path.kind() == Kind.SERVICE && target.object() != null) {
+            holdings.on(new Securable.Entity(target.object()))
+                    .forEach(onPrincipal -> grants.add(new Placed(onPrincipal, 0)));
+        }
         boolean asksForGuard = target.needs().stream().anyMatch(Need::ifGuarded);
         return new TargetFacts(
                 grants,
                 cutOff,
                 lookBelow && path.kind().holdsOthers() ? holdings.below(path) : Set.of(),
-                asksForGuard ? guardedUntil(state, securable(target, path.depth())) : null);
+                asksForGuard ? guardedUntil(state, securable(target, path.depth())) : null,
+                inquiry.subject().everyNarrowing().stream()
+                        .map(narrowing -> Allowance.of(state, narrowing, target))
+                        .toList());
     }
 
     private static @Nullable Securable securable(Target target, int depth) {

@@ -9,12 +9,9 @@ import com.nimbusds.jose.JWSSigner;
 import com.nimbusds.jose.JWSVerifier;
 import com.nimbusds.jose.crypto.MACSigner;
 import com.nimbusds.jose.crypto.MACVerifier;
-import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import io.floegate.eventlog.model.Id;
 import java.text.ParseException;
-import java.util.Date;
-import java.util.List;
 import java.util.Optional;
 
 /** Issues and verifies the gateway's own tokens: JWTs under a key that every node of the realm derives. Thread-safe. */
@@ -35,19 +32,8 @@ public final class AccessTokens {
         }
     }
 
-    @SuppressWarnings("JavaUtilDate") // Nimbus takes dates
     public String issue(Caller caller) {
-        var claims = new JWTClaimsSet.Builder()
-                .issuer(issuer)
-                .subject(caller.principal().value())
-                .jwtID(Id.random().value())
-                .expirationTime(Date.from(caller.expiresAt()))
-                .claim("secret", caller.secret().value())
-                .claim(
-                        "roles",
-                        caller.roles() == null
-                                ? null
-                                : caller.roles().stream().map(Id::value).toList());
+        var claims = Claims.of(caller).issuer(issuer).jwtID(Id.random().value());
         var token = new SignedJWT(new JWSHeader(JWSAlgorithm.HS256), claims.build());
         try {
             token.sign(signer);
@@ -62,7 +48,6 @@ public final class AccessTokens {
         return Optional.ofNullable(verified.getIfPresent(token)).or(() -> verify(token));
     }
 
-    @SuppressWarnings("JavaUtilDate")
     private Optional<Caller> verify(String token) {
         try {
             SignedJWT jwt = SignedJWT.parse(token);
@@ -71,14 +56,7 @@ public final class AccessTokens {
                     || !issuer.equals(jwt.getJWTClaimsSet().getIssuer())) {
                 return Optional.empty();
             }
-            JWTClaimsSet claims = jwt.getJWTClaimsSet();
-            List<String> roles = claims.getStringListClaim("roles");
-            var caller = new Caller(
-                    new Id(claims.getSubject()),
-                    new Id(claims.getStringClaim("secret")),
-                    roles == null ? null : roles.stream().map(Id::new).toList(),
-                    claims.getExpirationTime().toInstant(),
-                    null);
+            Caller caller = Claims.read(jwt.getJWTClaimsSet());
             verified.put(token, caller);
             return Optional.of(caller);
         } catch (ParseException | JOSEException | RuntimeException e) {

@@ -8,18 +8,22 @@ import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import java.time.Clock;
-import java.util.Optional;
+import java.util.function.Function;
 
-/** Reads the caller from a request's headers. Thread-safe. */
+/** Reads the caller from a request's headers. Owned by the event loop that owns its identity providers. */
 public final class Authenticator {
+    public static final int JOB_LENGTH = 256;
+
     private static final String BEARER = "Bearer ";
-    private static final int JOB_LENGTH = 256;
 
     private final AccessTokens tokens;
+    private final Function<String, Future<Caller>> foreign;
     private final Clock clock;
 
-    public Authenticator(AccessTokens tokens, Clock clock) {
+    /** @param foreign checks a token that this realm did not issue */
+    public Authenticator(AccessTokens tokens, Function<String, Future<Caller>> foreign, Clock clock) {
         this.tokens = tokens;
+        this.foreign = foreign;
         this.clock = clock;
     }
 
@@ -39,12 +43,11 @@ public final class Authenticator {
     }
 
     public Future<Caller> authenticate(String token) {
-        Optional<Caller> caller = tokens.read(token);
-        if (caller.isEmpty()) {
-            return failedFuture(Refusal.unauthenticated("The token is malformed, or was not issued for this realm"));
-        }
-        return clock.instant().isBefore(caller.get().expiresAt())
-                ? succeededFuture(caller.get())
-                : failedFuture(Refusal.unauthenticated("The token has expired"));
+        return tokens.read(token)
+                .map(Future::succeededFuture)
+                .orElseGet(() -> foreign.apply(token))
+                .compose(caller -> clock.instant().isBefore(caller.expiresAt())
+                        ? succeededFuture(caller)
+                        : failedFuture(Refusal.unauthenticated("The token has expired")));
     }
 }

@@ -1,46 +1,117 @@
 package io.floegate.gateway.identity;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.JobToken;
+import io.floegate.eventlog.model.Narrowing;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a genuine token says.
  *
- * @param secret the id of the secret that it was first issued for; the token ends with that secret
+ * @param origin what the token rests on; it ends when that does
  * @param roles the principal roles that it activates; absent for all
- * @param job the job that the client says it is
+ * @param jobToken the id of its entry in the log, if it is for one job
+ * @param declaredJob the job that the client says it is
  */
 public record Caller(
         Id principal,
-        Id secret,
+        Origin origin,
         @Nullable List<Id> roles,
         Instant expiresAt,
-        @Nullable String job) {
+        @Nullable Id jobToken,
+        @Nullable String declaredJob) {
+    /** How the holder first proved who they are. */
+    public sealed interface Origin {}
+
+    /** By a client secret, of which this is the id. */
+    public record BySecret(Id secret) implements Origin {}
+
+    /** By a token of an identity provider. */
+    public record ByProvider(Id identity, List<String> groups) implements Origin {}
+
+    /** Somebody else did, who acts for the principal. */
+    public record ByActor(Caller actor) implements Origin {}
+
+    public static Caller of(Id principal, Origin origin, @Nullable List<Id> roles, Instant expiresAt) {
+        return new Caller(principal, origin, roles, expiresAt, null, null);
+    }
+
+    /** Only what rests on a secret goes on for as long as that does. An identity provider must be asked again, and a job ends. */
+    public boolean renewable() {
+        return jobToken == null
+                && (origin instanceof BySecret
+                        || (origin instanceof ByActor acted && acted.actor().renewable()));
+    }
+
+    public @Nullable Caller actor() {
+        return origin instanceof ByActor acted ? acted.actor() : null;
+    }
+
+    /** Whether the holder logged in with the principal's secret, and the token is not one for a job. */
+    public boolean holdsSecret() {
+        return origin instanceof BySecret && jobToken == null;
+    }
+
     public boolean standsIn(AccessState state) {
-        return state.principals().get(principal).filter(this::hasSecret).isPresent();
+        Optional<Principal> known = state.principals().get(principal);
+        if (known.isEmpty()
+                || (jobToken != null && state.logins().jobToken(jobToken).isEmpty())) {
+            return false;
+        }
+        if (origin instanceof BySecret proof) {
+            return known.get().secrets().stream().anyMatch(stored -> stored.id().equals(proof.secret()));
+        }
+        if (origin instanceof ByProvider proof) {
+            return state.logins().identitiesOf(principal).stream()
+                    .anyMatch(link -> link.id().equals(proof.identity()));
+        }
+        return requireNonNull(actor()).standsIn(state);
     }
 
     /** The subject in this state, or a 401 if the token no longer stands. */
     public Subject subjectIn(AccessState state) {
-        Principal known = state.principals()
-                .get(principal)
-                .filter(this::hasSecret)
-                .orElseThrow(
-                        () -> Refusal.unauthenticated("The token's principal was deleted, or its secret was replaced"));
-        return new Subject(principal, known.name(), known.mustRotate() ? List.of() : roles, List.of(), job);
+        if (!standsIn(state)) {
+            throw Refusal.unauthenticated("The token's principal was deleted, or what it logged in with was replaced");
+        }
+        Principal known = state.principals().get(principal).orElseThrow();
+        JobToken job =
+                jobToken == null ? null : state.logins().jobToken(jobToken).orElseThrow();
+        Caller actor = actor();
+        // Nobody administers in another's name.
+        List<Narrowing> narrowings = job != null ? job.narrowings() : actor != null ? List.of(Narrowing.CONTENT) : null;
+        return new Subject(
+                principal,
+                known.name(),
+                known.mustRotate() ? List.of() : roles,
+                origin instanceof ByProvider proof ? proof.groups() : List.of(),
+                job != null ? job.job() : declaredJob,
+                actor == null ? null : actor.subjectIn(state),
+                narrowings,
+                renewable() ? null : expiresAt);
     }
 
     public Caller inJob(@Nullable String declared) {
-        return declared == null ? this : new Caller(principal, secret, roles, expiresAt, declared);
+        return declared == null ? this : new Caller(principal, origin, roles, expiresAt, jobToken, declared);
     }
 
-    private boolean hasSecret(Principal known) {
-        return known.secrets().stream().anyMatch(stored -> stored.id().equals(secret));
+    public Caller withRoles(@Nullable List<Id> active) {
+        return new Caller(principal, origin, active, expiresAt, jobToken, declaredJob);
+    }
+
+    public Caller until(Instant end) {
+        return new Caller(principal, origin, roles, end, jobToken, declaredJob);
+    }
+
+    public Caller forJob(JobToken token) {
+        return new Caller(principal, origin, roles, token.expiresAt(), token.id(), null);
     }
 }

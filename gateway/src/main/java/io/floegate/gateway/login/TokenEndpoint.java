@@ -1,8 +1,11 @@
 package io.floegate.gateway.login;
 
-import static java.util.Objects.requireNonNull;
+import static io.vertx.core.Future.succeededFuture;
 
-import io.floegate.eventlog.model.Id;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.gateway.config.Durations;
+import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.EventLoop;
@@ -13,6 +16,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.operation.Names;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.time.Clock;
@@ -20,106 +24,130 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Optional;
 
-/** {@code POST /v1/oauth/tokens}. Thread-safe. */
+/** {@code POST /v1/oauth/tokens}. Owned by one event loop. */
 public final class TokenEndpoint {
     private static final String EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
     private static final String ACCESS_TOKEN = "urn:ietf:params:oauth:token-type:access_token";
 
     private final Enforcer enforcer;
-    private final Authenticator authenticator;
+    private final Holders holders;
+    private final JobTokens jobTokens;
     private final AccessTokens tokens;
-    private final SecretCheck secrets;
-    private final Duration lifetime;
+    private final GatewayConfig.Tokens settings;
     private final Clock clock;
 
     public TokenEndpoint(
             Enforcer enforcer,
-            Authenticator authenticator,
+            Holders holders,
+            JobTokens jobTokens,
             AccessTokens tokens,
-            SecretCheck secrets,
-            Duration lifetime,
+            GatewayConfig.Tokens settings,
             Clock clock) {
         this.enforcer = enforcer;
-        this.authenticator = authenticator;
+        this.holders = holders;
+        this.jobTokens = jobTokens;
         this.tokens = tokens;
-        this.secrets = secrets;
-        this.lifetime = lifetime;
+        this.settings = settings;
         this.clock = clock;
     }
 
     public Future<Reply> serve(Call call) {
         return EventLoop.attempt(() -> {
                     Map<String, String> form = Percent.decodeForm(call.body().toString());
-                    return switch (form.getOrDefault("grant_type", "")) {
-                        case "client_credentials" ->
-                            enforcer.caughtUpForReading().compose(state -> logIn(state, call, form));
-                        case EXCHANGE -> enforcer.caughtUpForReading().compose(state -> exchange(state, call, form));
-                        default ->
-                            throw new Refusal(
-                                    400,
-                                    "unsupported_grant_type",
-                                    "grant_type must be client_credentials or " + EXCHANGE);
-                    };
+                    return enforcer.caughtUpForReading()
+                            .compose(state -> holder(state, call, form))
+                            .compose(holder -> shape(holder, form));
                 })
                 .map(this::issue)
                 .otherwise(OAuthErrors::reply)
                 .map(reply -> reply.with("Cache-Control", "no-store"));
     }
 
-    private Future<Caller> logIn(AccessState state, Call call, Map<String, String> form) {
-        ClientCredentials credentials = ClientCredentials.in(call, form)
-                .orElseThrow(() -> OAuthErrors.invalidClient("The request has no client id and secret"));
-        return secrets.check(state, credentials, call.address()).map(proof -> {
-            Id principal = proof.principal().id();
-            return new Caller(
-                    principal, proof.secret(), Scopes.roles(state, principal, form.get("scope"), null), expiry(), null);
-        });
+    private Future<Caller> holder(AccessState state, Call call, Map<String, String> form) {
+        return switch (form.getOrDefault("grant_type", "")) {
+            case "client_credentials" ->
+                holders.bySecret(
+                        state,
+                        ClientCredentials.in(call, form)
+                                .orElseThrow(
+                                        () -> OAuthErrors.invalidClient("The request has no client id and secret")),
+                        call.address());
+            case EXCHANGE -> holders.ofExchange(state, call, form);
+            default ->
+                throw new Refusal(
+                        400, "unsupported_grant_type", "grant_type must be client_credentials or " + EXCHANGE);
+        };
     }
 
-    /** Iceberg's client renews with its token while that lasts, and with its secret once it has expired. */
-    private Future<Caller> exchange(AccessState state, Call call, Map<String, String> form) {
-        if (form.containsKey("actor_token")) {
-            throw OAuthErrors.invalidRequest("Acting for another principal is not supported");
+    /** Gives the holder's token the roles, the narrowing and the end that were asked for, and never more than it had. */
+    private Future<Caller> shape(Caller holder, Map<String, String> form) {
+        AccessState state = enforcer.lastKnown();
+        Subject subject = holder.subjectIn(state);
+        if (state.logins().stops(subject)) {
+            throw OAuthErrors.invalidGrant("The principal or its job was stopped");
         }
-        Caller old = tokens.read(form.getOrDefault("subject_token", ""))
-                .filter(caller -> caller.standsIn(state))
-                .orElseThrow(() ->
-                        OAuthErrors.invalidGrant("The subject_token is missing, malformed, foreign or withdrawn"));
-        Future<Id> secret = ClientCredentials.in(call, form)
-                .map(credentials -> secrets.check(state, credentials, call.address())
-                        .map(proof -> {
-                            if (!proof.principal().id().equals(old.principal())) {
-                                throw OAuthErrors.invalidGrant("The subject_token is another principal's");
-                            }
-                            return proof.secret();
-                        }))
-                .orElseGet(() -> authenticator
-                        .authenticate(requireNonNull(form.get("subject_token")))
-                        .map(Caller::secret));
-        return secret.map(id -> new Caller(
-                old.principal(),
-                id,
-                Scopes.roles(state, old.principal(), form.get("scope"), old.roles()),
-                expiry(),
-                null));
+        Scope scope = Scope.parse(form.get("scope"));
+        Caller caller = holder.withRoles(scope.roles(state, holder.principal(), holder.roles()));
+        String job = form.get("job");
+        String lifetime = form.get("lifetime");
+        boolean sameObjects = scope.wishes().isEmpty()
+                || Optional.ofNullable(holder.jobToken())
+                        .flatMap(state.logins()::jobToken)
+                        .filter(token -> token.scope().equals(scope.objects()))
+                        .isPresent();
+        if (sameObjects && job == null && lifetime == null) {
+            return succeededFuture(holder.renewable() ? caller.until(after(settings.lifetime())) : caller);
+        }
+        Instant wanted = lifetime != null
+                ? after(lifetime(lifetime))
+                : holder.jobToken() != null ? holder.expiresAt() : after(settings.lifetime());
+        return jobTokens.mint(
+                caller,
+                scope,
+                job == null ? null : job(job),
+                holder.renewable() || wanted.isBefore(holder.expiresAt()) ? wanted : holder.expiresAt());
+    }
+
+    private Duration lifetime(String text) {
+        try {
+            Duration asked =
+                    text.matches("\\d{1,9}") ? Duration.ofSeconds(Long.parseLong(text)) : Durations.parse(text);
+            if (asked.toSeconds() >= 1 && asked.compareTo(settings.maxJobLifetime()) <= 0) {
+                return asked;
+            }
+        } catch (IllegalArgumentException e) {
+            throw OAuthErrors.invalidRequest("The lifetime " + e.getMessage());
+        }
+        throw OAuthErrors.invalidRequest("The lifetime must be from 1 to %d seconds (tokens.max-job-lifetime)"
+                .formatted(settings.maxJobLifetime().toSeconds()));
+    }
+
+    private static String job(String id) {
+        if (id.isBlank() || id.length() > Authenticator.JOB_LENGTH) {
+            throw OAuthErrors.invalidRequest("A job's id has 1 to %d characters".formatted(Authenticator.JOB_LENGTH));
+        }
+        return Names.printable(id);
     }
 
     /** A JWT counts whole seconds; rounding up keeps a short token as long as it was promised. */
-    private Instant expiry() {
+    private Instant after(Duration lifetime) {
         return clock.instant().plus(lifetime).plusMillis(999).truncatedTo(ChronoUnit.SECONDS);
     }
 
     private Reply issue(Caller caller) {
-        return Reply.json(
-                200,
-                Json.object()
-                        .put("access_token", tokens.issue(caller))
-                        .put("token_type", "bearer")
-                        .put("issued_token_type", ACCESS_TOKEN)
-                        .put(
-                                "expires_in",
-                                Duration.between(clock.instant(), caller.expiresAt())
-                                        .toSeconds()));
+        ObjectNode body = Json.object()
+                .put("access_token", tokens.issue(caller))
+                .put("token_type", "bearer")
+                .put("issued_token_type", ACCESS_TOKEN)
+                .put(
+                        "expires_in",
+                        Duration.between(clock.instant(), caller.expiresAt()).toSeconds());
+        Optional.ofNullable(caller.jobToken())
+                .flatMap(enforcer.lastKnown().logins()::jobToken)
+                .ifPresent(token -> body.put("job", token.job())
+                        .put("expires_at", token.expiresAt().toString()));
+        return Reply.json(200, body);
     }
 }

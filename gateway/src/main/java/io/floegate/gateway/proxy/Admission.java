@@ -13,6 +13,7 @@ import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.enforce.Recorder;
+import io.floegate.gateway.enforce.Refusals;
 import io.floegate.gateway.enforce.Ruling;
 import io.floegate.gateway.http.Errors;
 import io.floegate.gateway.http.EventLoop;
@@ -93,10 +94,10 @@ final class Admission {
     }
 
     private List<ObjectPath> inDoubt(Operation operation, Ruling ruling) {
-        if (upstreams.find(operation.path().catalog()).isEmpty()) {
+        Verdict verdict = ruling.decision().verdict();
+        if (upstreams.find(operation.path().catalog()).isEmpty() || Refusals.isOfCaller(verdict)) {
             return List.of();
         }
-        Verdict verdict = ruling.decision().verdict();
         if (verdict.allowed()) {
             return switch (operation.route()) {
                 // A load is checked on its reply.

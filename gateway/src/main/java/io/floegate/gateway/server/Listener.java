@@ -2,19 +2,11 @@ package io.floegate.gateway.server;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import io.floegate.gateway.admin.AccessApi;
-import io.floegate.gateway.admin.DecisionApi;
-import io.floegate.gateway.admin.Locator;
-import io.floegate.gateway.admin.ManagementApi;
-import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.http.Limits;
-import io.floegate.gateway.proxy.CatalogApi;
-import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PemKeyCertOptions;
@@ -43,7 +35,7 @@ final class Listener extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        FrontDoor door = routes();
+        FrontDoor door = Routes.of(vertx, node, health);
         GatewayConfig.Listen listen = node.config().listen();
         server = vertx.createHttpServer(options()).requestHandler(door).invalidRequestHandler(door::handleInvalid);
         // A negative port is a free one that all event loops share.
@@ -59,35 +51,6 @@ final class Listener extends VerticleBase {
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ZERO);
         return server == null ? succeededFuture() : server.shutdown(longest.plus(DRAIN_MARGIN));
-    }
-
-    private FrontDoor routes() {
-        var upstreams = new Upstreams(vertx, node.config().catalogs().values(), node.enforcer(), node.administration());
-        var catalogApi = new CatalogApi(upstreams, node.enforcer(), node.recorder(), node.opaqueTokens());
-        var locator = new Locator(upstreams);
-        return new FrontDoor(node.authenticator(), node.meters())
-                .open(HttpMethod.GET, "/healthz", call -> health.alive())
-                .open(HttpMethod.GET, "/readyz", call -> health.ready())
-                .open(HttpMethod.GET, "/metrics", call -> health.metrics())
-                .open(HttpMethod.POST, "/v1/oauth/tokens", node.tokenEndpoint()::serve)
-                .open(HttpMethod.POST, "/api/catalog/v1/oauth/tokens", node.tokenEndpoint()::serve)
-                .mount(AuditApi.MOUNT, node.audit())
-                .mount(
-                        "/api/floegate/v1/decisions",
-                        new DecisionApi(
-                                node.administration(),
-                                node.log().settings(),
-                                node.log().journal()))
-                .mount("/v1", catalogApi)
-                .mount("/api/catalog/v1", catalogApi)
-                .mount("/api/management/v1", new ManagementApi(node.administration(), locator))
-                .mount(
-                        "/api/floegate/v1",
-                        new AccessApi(
-                                node.administration(),
-                                node.policies(),
-                                locator,
-                                node.config().catalogs()));
     }
 
     private HttpServerOptions options() {

@@ -9,9 +9,7 @@ import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.identity.AccessTokens;
-import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.login.SecretCheck;
-import io.floegate.gateway.login.TokenEndpoint;
 import io.floegate.gateway.proxy.OpaqueTokens;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -28,8 +26,8 @@ record Node(
         Enforcer enforcer,
         Recorder recorder,
         Administration administration,
-        Authenticator authenticator,
-        TokenEndpoint tokenEndpoint,
+        AccessTokens tokens,
+        SecretCheck secrets,
         OpaqueTokens opaqueTokens,
         AuditApi audit) {
 
@@ -44,14 +42,6 @@ record Node(
         var recorder = new Recorder(log.journal(), clock, meters);
         RealmKey key = log.settings().key();
         var tokens = new AccessTokens(config.realm(), key.derive("access-tokens"));
-        var authenticator = new Authenticator(tokens, clock);
-        var tokenEndpoint = new TokenEndpoint(
-                enforcer,
-                authenticator,
-                tokens,
-                new SecretCheck(recorder),
-                config.tokens().lifetime(),
-                clock);
         var administration = new Administration(log.replica(), enforcer, recorder);
         return new Node(
                 config,
@@ -62,8 +52,8 @@ record Node(
                 enforcer,
                 recorder,
                 administration,
-                authenticator,
-                tokenEndpoint,
+                tokens,
+                new SecretCheck(recorder),
                 new OpaqueTokens(key.derive("opaque-tokens")),
                 new AuditApi(administration, log.settings(), log.journal()));
     }

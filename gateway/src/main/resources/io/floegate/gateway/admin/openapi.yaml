@@ -170,6 +170,126 @@ paths:
                         environment: {type: string, nullable: true}
                         readOnly: {type: boolean}
         default: {$ref: "#/components/responses/Error"}
+  /requests:
+    get:
+      operationId: listRequests
+      summary: The caller's access requests, those for the caller, and those that the caller could answer
+      parameters:
+        - {name: status, in: query, schema: {type: string, enum: [pending, approved, rejected, lapsed]}}
+      responses:
+        "200":
+          description: Oldest first
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  requests: {type: array, items: {$ref: "#/components/schemas/Request"}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: requestAccess
+      summary: Ask for an expiring grant, or for an approved one to go on
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/Place"
+                - type: object
+                  required: [for, reason]
+                  properties:
+                    privileges: {$ref: "#/components/schemas/Privileges"}
+                    to: {$ref: "#/components/schemas/Grantee"}
+                    for: {type: string, example: 30m}
+                    notBefore: {type: string, format: date-time}
+                    reason: {type: string}
+                    extends: {type: string, description: "The id of an approved request; then only for and reason are given"}
+      responses:
+        "201": {$ref: "#/components/responses/Request"}
+        default: {$ref: "#/components/responses/Error"}
+  /requests/{id}/approval:
+    post:
+      operationId: approveRequest
+      summary: Approve somebody else's request, which makes its grant
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      requestBody: {$ref: "#/components/requestBodies/Answer"}
+      responses:
+        "200": {$ref: "#/components/responses/Request"}
+        default: {$ref: "#/components/responses/Error"}
+  /requests/{id}/rejection:
+    post:
+      operationId: rejectRequest
+      summary: Reject a request, or withdraw one's own
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      requestBody: {$ref: "#/components/requestBodies/Answer"}
+      responses:
+        "200": {$ref: "#/components/responses/Request"}
+        default: {$ref: "#/components/responses/Error"}
+  /tokens:
+    get:
+      operationId: listTokens
+      summary: The job tokens that have not expired, and the stops in force
+      responses:
+        "200":
+          description: All for an auditor of the service, and for others their own
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  tokens: {$ref: "#/components/schemas/JobTokens"}
+                  stops: {type: array, items: {$ref: "#/components/schemas/Stop"}}
+        default: {$ref: "#/components/responses/Error"}
+  /stops:
+    post:
+      operationId: stop
+      summary: End the tokens of a job or a principal, on every node
+      requestBody: {$ref: "#/components/requestBodies/Stop"}
+      responses:
+        "200": {$ref: "#/components/responses/Stop"}
+        default: {$ref: "#/components/responses/Error"}
+  /resumptions:
+    post:
+      operationId: resume
+      summary: Undo a stop
+      requestBody: {$ref: "#/components/requestBodies/Stop"}
+      responses:
+        "200": {$ref: "#/components/responses/Stop"}
+        default: {$ref: "#/components/responses/Error"}
+  /links:
+    post:
+      operationId: linkUser
+      summary: Let a user of an identity provider log in as a principal
+      requestBody: {$ref: "#/components/requestBodies/Link"}
+      responses:
+        "200": {$ref: "#/components/responses/Identities"}
+        default: {$ref: "#/components/responses/Error"}
+  /unlinks:
+    post:
+      operationId: unlinkUser
+      summary: Undo a link
+      requestBody: {$ref: "#/components/requestBodies/Link"}
+      responses:
+        "200": {$ref: "#/components/responses/Identities"}
+        default: {$ref: "#/components/responses/Error"}
+  /whoami:
+    get:
+      operationId: whoAmI
+      summary: Who the gateway takes the caller for, with groups, actor, job and expiresAt
+      responses:
+        "200": {$ref: "#/components/responses/Identities"}
+        default: {$ref: "#/components/responses/Error"}
+  /providers:
+    get:
+      operationId: listProviders
+      summary: The identity providers at which the command line can sign in
+      security: []
+      responses:
+        "200":
+          description: Each with its name, issuer, audience, clientId and scope
   /audit/log:
     get:
       operationId: readAuditLog
@@ -218,7 +338,47 @@ components:
   parameters:
     Object: {name: "on", in: query, schema: {$ref: "#/components/schemas/Name"}}
     Kind: {name: kind, in: query, schema: {$ref: "#/components/schemas/Kind"}}
+  requestBodies:
+    Answer:
+      content:
+        application/json:
+          schema: {type: object, properties: {reason: {type: string}}}
+    Stop:
+      required: true
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Stop"}
+    Link:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [principal, provider, subject]
+            properties: {principal: {type: string}, provider: {type: string}, subject: {type: string}}
   responses:
+    Request:
+      description: The request as it now stands
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Request"}
+    Stop:
+      description: What it covers, and the job tokens under it
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Stop"
+              - {type: object, properties: {tokens: {$ref: "#/components/schemas/JobTokens"}}}
+    Identities:
+      description: A principal, and the users who can log in as it
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              principal: {type: string}
+              identities: {type: array, items: {type: object, properties: {issuer: {type: string}, subject: {type: string}}}}
     Error:
       description: Nothing was changed, except after a 504, whose outcome is unknown
       content:
@@ -283,6 +443,39 @@ components:
               privilege: {type: string}
               role: {type: string, description: The role that carries it}
               to: {type: array, items: {$ref: "#/components/schemas/Grantee"}}
+    Request:
+      type: object
+      properties:
+        id: {type: string}
+        status: {type: string, enum: [pending, approved, rejected, lapsed]}
+        requester: {type: string}
+        to: {$ref: "#/components/schemas/Grantee"}
+        "on": {$ref: "#/components/schemas/Name"}
+        privileges: {$ref: "#/components/schemas/Privileges"}
+        for: {type: string, format: duration}
+        reason: {type: string}
+        extends: {type: string, nullable: true}
+        madeAt: {type: string, format: date-time}
+        answeredBy: {type: string}
+        answeredAt: {type: string, format: date-time}
+        note: {type: string, nullable: true}
+        notBefore: {type: string, format: date-time, nullable: true}
+        expiresAt: {type: string, format: date-time, nullable: true}
+    Stop:
+      type: object
+      properties: {job: {type: string, nullable: true}, principal: {type: string, nullable: true}, reason: {type: string, nullable: true}}
+    JobTokens:
+      type: array
+      items:
+        type: object
+        properties:
+          id: {type: string}
+          job: {type: string}
+          principal: {type: string}
+          actor: {type: string, nullable: true}
+          scope: {type: string}
+          expiresAt: {type: string, format: date-time}
+          status: {type: string, enum: [live, stopped]}
     Verdict:
       type: object
       properties:

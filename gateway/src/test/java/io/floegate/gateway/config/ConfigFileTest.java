@@ -73,7 +73,8 @@ class ConfigFileTest {
                         Duration.ofMillis(1050),
                         true,
                         new GatewayConfig.Kafka("k1:9092,k2:9092", 19092, Map.of("retries", new Secret("007"))),
-                        new GatewayConfig.Tokens(Duration.ofMinutes(5)),
+                        new GatewayConfig.Tokens(Duration.ofMinutes(5), Duration.ofDays(1)),
+                        Map.of(),
                         Map.of(
                                 "prod",
                                         new CatalogConfig(

@@ -1,9 +1,15 @@
 package io.floegate.projections.state;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.AccessEvent.AccessRequested;
 import io.floegate.eventlog.event.AccessEvent.CatalogAttached;
 import io.floegate.eventlog.event.AccessEvent.Granted;
+import io.floegate.eventlog.event.AccessEvent.IdentityLinked;
+import io.floegate.eventlog.event.AccessEvent.IdentityUnlinked;
 import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
+import io.floegate.eventlog.event.AccessEvent.JobTokenIssued;
 import io.floegate.eventlog.event.AccessEvent.NamespaceDropped;
 import io.floegate.eventlog.event.AccessEvent.ObjectBound;
 import io.floegate.eventlog.event.AccessEvent.ObjectDetached;
@@ -14,12 +20,16 @@ import io.floegate.eventlog.event.AccessEvent.PrincipalCreated;
 import io.floegate.eventlog.event.AccessEvent.PrincipalDeleted;
 import io.floegate.eventlog.event.AccessEvent.PrincipalUpdated;
 import io.floegate.eventlog.event.AccessEvent.RealmCreated;
+import io.floegate.eventlog.event.AccessEvent.RequestApproved;
+import io.floegate.eventlog.event.AccessEvent.RequestRejected;
+import io.floegate.eventlog.event.AccessEvent.Resumed;
 import io.floegate.eventlog.event.AccessEvent.Revoked;
 import io.floegate.eventlog.event.AccessEvent.RoleAssigned;
 import io.floegate.eventlog.event.AccessEvent.RoleCreated;
 import io.floegate.eventlog.event.AccessEvent.RoleDeleted;
 import io.floegate.eventlog.event.AccessEvent.RoleUnassigned;
 import io.floegate.eventlog.event.AccessEvent.RoleUpdated;
+import io.floegate.eventlog.event.AccessEvent.Stopped;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
@@ -29,74 +39,102 @@ import io.floegate.eventlog.model.Securable;
 import io.floegate.projections.state.Binding.Status;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies changes to the access state. Pure: no clock, no randomness, no validation. */
 public final class AccessFold {
+    private static final Map<Class<?>, BiFunction<AccessState, AccessEvent, AccessState>> CASES = Map.ofEntries(
+            on(
+                    RealmCreated.class,
+                    (s, e) -> s.with(new Realm(
+                            e.maxStaleness(), s.realm().policy(), s.realm().catalogs()))),
+            on(
+                    PolicyActivated.class,
+                    (s, e) -> s.with(new Realm(s.maxStaleness(), e, s.realm().catalogs()))),
+            on(
+                    CatalogAttached.class,
+                    (s, e) -> s.with(new Realm(
+                            s.maxStaleness(),
+                            s.realm().policy(),
+                            s.realm().catalogs().plus(e.catalog(), s.time())))),
+            on(PrincipalCreated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
+            on(PrincipalUpdated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
+            on(PrincipalDeleted.class, (s, e) -> deletePrincipal(s, e.principal())),
+            on(RoleCreated.class, (s, e) -> s.with(s.roles().plus(e.role()))),
+            on(RoleUpdated.class, (s, e) -> s.with(s.roles().plus(e.role()))),
+            on(RoleDeleted.class, (s, e) -> deleteRole(s, e.role())),
+            on(RoleAssigned.class, (s, e) -> s.with(s.roles().assign(e.role(), e.to()))),
+            on(RoleUnassigned.class, (s, e) -> s.with(s.roles().unassign(e.role(), e.from()))),
+            on(Granted.class, (s, e) -> s.with(s.grants().plus(e.grant()))),
+            on(Revoked.class, (s, e) -> s.with(s.grants().minus(e.grant().id()))),
+            on(InheritanceSet.class, (s, e) -> s.with(s.grants().withInheritance(e.on(), e.inherits()))),
+            on(
+                    ObjectBound.class,
+                    (s, e) -> s.with(s.bindings()
+                            .plus(new Binding(e.object(), e.path(), e.uuid(), Status.ATTACHED, s.revision())))),
+            on(ObjectMoved.class, (s, e) -> rebind(s, e.object(), e.to(), Status.ATTACHED)),
+            on(ObjectDetached.class, (s, e) -> forgetIfBare(rebind(s, e.object(), null, Status.DETACHED), e.object())),
+            on(ObjectDropped.class, (s, e) -> dropObject(s, e.object())),
+            on(NamespaceDropped.class, (s, e) -> dropNamespace(s, new Securable.Container(e.path()))),
+            on(IdentityLinked.class, (s, e) -> s.with(s.logins().link(e.identity()))),
+            on(
+                    IdentityUnlinked.class,
+                    (s, e) -> s.with(s.logins().unlink(e.identity().user()))),
+            on(JobTokenIssued.class, (s, e) -> s.with(s.logins().plus(e.token(), s.time()))),
+            on(
+                    Stopped.class,
+                    (s, e) -> s.with(s.logins()
+                            .withStops(s.logins().stops().plus(e.stop().scope(), e.stop())))),
+            on(
+                    Resumed.class,
+                    (s, e) -> s.with(s.logins().withStops(s.logins().stops().minus(e.scope())))),
+            on(AccessRequested.class, (s, e) -> s.with(s.requests().plus(e.request(), s.time()))),
+            on(RequestApproved.class, (s, e) -> s.with(s.requests().answered(e.request(), e.answer()))),
+            on(RequestRejected.class, (s, e) -> s.with(s.requests().answered(e.request(), e.answer()))));
+
     private AccessFold() {}
 
     public static AccessState apply(AccessState before, long revision, Instant time, List<Change> changes) {
         AccessState state = before.at(revision, time);
         for (Change change : changes) {
             for (AccessEvent event : change.events()) {
-                state = apply(state, event);
+                state = requireNonNull(
+                                CASES.get(event.getClass()), () -> "The fold has no case for " + event.getClass())
+                        .apply(state, event);
             }
         }
         return state;
     }
 
-    private static AccessState apply(AccessState state, AccessEvent event) {
-        Realm realm = state.realm();
-        Roles roles = state.roles();
-        Grants grants = state.grants();
-        if (event instanceof RealmCreated e) {
-            return state.with(new Realm(e.maxStaleness(), realm.policy(), realm.catalogs()));
-        } else if (event instanceof PolicyActivated e) {
-            return state.with(new Realm(realm.maxStaleness(), e, realm.catalogs()));
-        } else if (event instanceof CatalogAttached e) {
-            return state.with(new Realm(
-                    realm.maxStaleness(), realm.policy(), realm.catalogs().plus(e.catalog(), state.time())));
-        } else if (event instanceof PrincipalCreated e) {
-            return state.with(state.principals().plus(e.principal()));
-        } else if (event instanceof PrincipalUpdated e) {
-            return state.with(state.principals().plus(e.principal()));
-        } else if (event instanceof PrincipalDeleted e) {
-            return state.with(state.principals().minus(e.principal()))
-                    .with(roles.withoutRolesOf(Grantee.principal(e.principal())));
-        } else if (event instanceof RoleCreated e) {
-            return state.with(roles.plus(e.role()));
-        } else if (event instanceof RoleUpdated e) {
-            return state.with(roles.plus(e.role()));
-        } else if (event instanceof RoleDeleted e) {
-            return state.with(roles.minus(e.role())).with(grants.minusAll(grants.ofRole(e.role())));
-        } else if (event instanceof RoleAssigned e) {
-            return state.with(roles.assign(e.role(), e.to()));
-        } else if (event instanceof RoleUnassigned e) {
-            return state.with(roles.unassign(e.role(), e.from()));
-        } else if (event instanceof Granted e) {
-            return state.with(grants.plus(e.grant()));
-        } else if (event instanceof Revoked e) {
-            return state.with(grants.minus(e.grant().id()));
-        } else if (event instanceof InheritanceSet e) {
-            return state.with(grants.withInheritance(e.on(), e.inherits()));
-        } else if (event instanceof ObjectBound e) {
-            return state.with(state.bindings()
-                    .plus(new Binding(e.object(), e.path(), e.uuid(), Status.ATTACHED, state.revision())));
-        } else if (event instanceof ObjectMoved e) {
-            return rebind(state, e.object(), e.to(), Status.ATTACHED);
-        } else if (event instanceof ObjectDetached e) {
-            return forgetIfBare(rebind(state, e.object(), null, Status.DETACHED), e.object());
-        } else if (event instanceof ObjectDropped e) {
-            Stream<Grant> allows = grants.on(new Securable.Entity(e.object())).filter(grant -> !grant.denies());
-            return forgetIfBare(
-                    rebind(state.with(grants.minusAll(allows)), e.object(), null, Status.DROPPED), e.object());
-        } else if (event instanceof NamespaceDropped e) {
-            var namespace = new Securable.Container(e.path());
-            return state.with(grants.minusAll(grants.on(namespace)).withInheritance(namespace, true));
-        }
-        throw new IllegalStateException(
-                "The fold has no case for " + event.getClass().getSimpleName());
+    private static <E extends AccessEvent> Map.Entry<Class<?>, BiFunction<AccessState, AccessEvent, AccessState>> on(
+            Class<E> type, BiFunction<AccessState, E, AccessState> fold) {
+        return Map.entry(type, (state, event) -> fold.apply(state, type.cast(event)));
+    }
+
+    private static AccessState deletePrincipal(AccessState state, Id id) {
+        return state.with(state.principals().minus(id))
+                .with(state.roles().withoutRolesOf(Grantee.principal(id)))
+                .with(state.grants().minusAll(state.grants().on(new Securable.Entity(id))))
+                .with(state.logins().withoutPrincipal(id))
+                .with(state.requests().withoutThoseOf(id));
+    }
+
+    private static AccessState deleteRole(AccessState state, Id id) {
+        return state.with(state.roles().minus(id))
+                .with(state.grants().minusAll(state.grants().ofRole(id)))
+                .with(state.requests().withoutThoseOf(id));
+    }
+
+    private static AccessState dropObject(AccessState state, Id id) {
+        Stream<Grant> allows = state.grants().on(new Securable.Entity(id)).filter(grant -> !grant.denies());
+        return forgetIfBare(rebind(state.with(state.grants().minusAll(allows)), id, null, Status.DROPPED), id);
+    }
+
+    private static AccessState dropNamespace(AccessState state, Securable namespace) {
+        return state.with(state.grants().minusAll(state.grants().on(namespace)).withInheritance(namespace, true));
     }
 
     private static AccessState rebind(AccessState state, Id id, @Nullable ObjectPath to, Status status) {

@@ -14,9 +14,19 @@ public record AccessState(
         Principals principals,
         Roles roles,
         Grants grants,
-        Bindings bindings) {
-    public static final AccessState EMPTY =
-            new AccessState(0, Instant.EPOCH, Realm.EMPTY, Principals.EMPTY, Roles.EMPTY, Grants.EMPTY, Bindings.EMPTY);
+        Bindings bindings,
+        Logins logins,
+        Requests requests) {
+    public static final AccessState EMPTY = new AccessState(
+            0,
+            Instant.EPOCH,
+            Realm.EMPTY,
+            Principals.EMPTY,
+            Roles.EMPTY,
+            Grants.EMPTY,
+            Bindings.EMPTY,
+            Logins.EMPTY,
+            Requests.EMPTY);
 
     public Duration maxStaleness() {
         return realm.maxStaleness();
@@ -29,7 +39,7 @@ public record AccessState(
                 : bindings.at(path).map(Binding::securable);
     }
 
-    /** The present name of a securable; empty for a table or view that is detached or dropped. */
+    /** The present name of a securable; empty for a principal, and for a table or view that is detached or dropped. */
     public Optional<ObjectPath> pathOf(Securable securable) {
         return securable instanceof Securable.Entity entity
                 ? bindings.get(entity.object()).filter(Binding::attached).map(Binding::path)
@@ -37,26 +47,34 @@ public record AccessState(
     }
 
     AccessState at(long next, Instant when) {
-        return new AccessState(next, when, realm, principals, roles, grants, bindings);
+        return new AccessState(next, when, realm, principals, roles, grants, bindings, logins, requests);
     }
 
     AccessState with(Realm changed) {
-        return new AccessState(revision, time, changed, principals, roles, grants, bindings);
+        return new AccessState(revision, time, changed, principals, roles, grants, bindings, logins, requests);
     }
 
     AccessState with(Principals changed) {
-        return new AccessState(revision, time, realm, changed, roles, grants, bindings);
+        return new AccessState(revision, time, realm, changed, roles, grants, bindings, logins, requests);
     }
 
     AccessState with(Roles changed) {
-        return new AccessState(revision, time, realm, principals, changed, grants, bindings);
+        return new AccessState(revision, time, realm, principals, changed, grants, bindings, logins, requests);
     }
 
     AccessState with(Grants changed) {
-        return new AccessState(revision, time, realm, principals, roles, changed, bindings);
+        return new AccessState(revision, time, realm, principals, roles, changed, bindings, logins, requests);
     }
 
     AccessState with(Bindings changed) {
-        return new AccessState(revision, time, realm, principals, roles, grants, changed);
+        return new AccessState(revision, time, realm, principals, roles, grants, changed, logins, requests);
+    }
+
+    AccessState with(Logins changed) {
+        return new AccessState(revision, time, realm, principals, roles, grants, bindings, changed, requests);
+    }
+
+    AccessState with(Requests changed) {
+        return new AccessState(revision, time, realm, principals, roles, grants, bindings, logins, changed);
     }
 }

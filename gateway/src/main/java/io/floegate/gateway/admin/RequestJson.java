@@ -1,0 +1,52 @@
+package io.floegate.gateway.admin;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.AccessRequest;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.http.Json;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Requests;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+
+/** An access request as Floegate's own API shows it. */
+final class RequestJson {
+    static final List<String> STATUSES = List.of("pending", "approved", "rejected", "lapsed");
+
+    private RequestJson() {}
+
+    static ObjectNode of(AccessState state, Requests.Filed filed, Instant now) {
+        AccessRequest request = filed.request();
+        AccessRequest.Answer answer = filed.answer();
+        ObjectNode json = Json.object()
+                .put("id", request.id().value())
+                .put(
+                        "status",
+                        answer != null
+                                ? answer.approves() ? "approved" : "rejected"
+                                : filed.lapsedAt(now) ? "lapsed" : "pending")
+                .put(
+                        "requester",
+                        state.principals()
+                                .get(request.requester())
+                                .orElseThrow()
+                                .name())
+                .put("to", GranteeName.of(state, request.to()).toString())
+                .put("on", ObjectPath.format(request.on()))
+                .put("for", request.length().toString())
+                .put("reason", request.reason())
+                .put("madeAt", request.madeAt().toString())
+                .put("extends", Objects.toString(request.extending(), null))
+                .put("notBefore", Objects.toString(request.from(), null));
+        request.privileges().forEach(json.putArray("privileges")::add);
+        if (answer != null) {
+            json.put("answeredBy", answer.by())
+                    .put("answeredAt", answer.at().toString())
+                    .put("note", answer.note())
+                    .put("notBefore", Objects.toString(answer.from(), null))
+                    .put("expiresAt", Objects.toString(answer.until(), null));
+        }
+        return json;
+    }
+}

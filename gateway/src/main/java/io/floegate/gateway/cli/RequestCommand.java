@@ -1,0 +1,162 @@
+package io.floegate.gateway.cli;
+
+import static io.floegate.gateway.cli.GatewayClient.fields;
+import static io.floegate.gateway.cli.GatewayClient.own;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "request",
+        description = "Ask for an expiring grant, which somebody else must approve.",
+        sortOptions = false,
+        footer = {
+            "",
+            "Examples:",
+            "  floegate request writer,ddl --on prod.sales.orders --for 30m --reason CHG-1042",
+            "  floegate request --extend ID --for 15m --reason 'still running'",
+            "  floegate request list --status pending"
+        })
+final class RequestCommand implements Runnable {
+    @Parameters(paramLabel = "WHAT", arity = "0..1", description = GrantCommand.WHAT_HELP)
+    @Nullable
+    String privileges;
+
+    @Option(names = "--on", paramLabel = "OBJECT", description = ObjectOptions.NAME_HELP)
+    @Nullable
+    String on;
+
+    @Option(names = "--kind", paramLabel = "KIND", description = ObjectOptions.KIND_HELP)
+    @Nullable
+    String kind;
+
+    @Option(names = "--to", paramLabel = "WHO", description = GrantCommand.WHO_HELP + " Default: you.")
+    @Nullable
+    String to;
+
+    @Option(names = "--for", paramLabel = "DURATION", description = "How long the grant is to last, such as 30m.")
+    @Nullable
+    String length;
+
+    @Option(names = "--from", paramLabel = "TIME", description = "When it is to start. Default: at the approval.")
+    @Nullable
+    String from;
+
+    @Option(names = "--extend", paramLabel = "ID", description = "Continue that approved request, without a gap.")
+    @Nullable
+    String extended;
+
+    @Option(names = "--reason", paramLabel = "TEXT", description = "For the approver and the audit log.")
+    @Nullable
+    String reason;
+
+    private final Terminal terminal;
+
+    RequestCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        if (length == null || reason == null || (extended == null && (privileges == null || on == null))) {
+            throw new Failure("A request needs --for and --reason, and either WHAT with --on, or --extend");
+        }
+        showOne(
+                terminal,
+                terminal.connect()
+                        .send(
+                                "POST",
+                                own("requests"),
+                                fields(
+                                        "privileges",
+                                        privileges == null ? null : List.of(privileges.split(",", -1)),
+                                        "on",
+                                        on,
+                                        "kind",
+                                        kind,
+                                        "to",
+                                        to,
+                                        "for",
+                                        length,
+                                        "notBefore",
+                                        from,
+                                        "extends",
+                                        extended,
+                                        "reason",
+                                        reason)));
+    }
+
+    @Command(description = "List your requests, and those that you could answer.")
+    void list(
+            @Option(names = "--status", paramLabel = "STATUS", description = "pending, approved, rejected or lapsed.")
+                    @Nullable
+                    String status) {
+        terminal.show(
+                terminal.connect().get(own("requests"), fields("status", status)),
+                all -> table(terminal, all.path("requests")));
+    }
+
+    private static void showOne(Terminal terminal, JsonNode request) {
+        terminal.show(
+                request,
+                one -> table(terminal, JsonNodeFactory.instance.arrayNode().add(one)));
+    }
+
+    private static void table(Terminal terminal, JsonNode requests) {
+        terminal.table(
+                requests,
+                "ID=/id",
+                "STATUS=/status",
+                "WHAT=/privileges",
+                "ON=/on",
+                "TO=/to",
+                "FOR=/for",
+                "FROM=/notBefore",
+                "UNTIL=/expiresAt",
+                "REQUESTER=/requester",
+                "ANSWERED BY=/answeredBy",
+                "REASON=/reason");
+    }
+
+    /** What approve and reject have in common. */
+    abstract static class Answer implements Runnable {
+        @Parameters(paramLabel = "ID", description = "As 'floegate request list' shows it.")
+        String id;
+
+        @Option(names = "--reason", paramLabel = "TEXT", description = "For the requester and the audit log.")
+        @Nullable
+        String reason;
+
+        private final Terminal terminal;
+        private final String route;
+
+        private Answer(Terminal terminal, String route) {
+            this.terminal = terminal;
+            this.route = route;
+        }
+
+        @Override
+        public void run() {
+            showOne(terminal, terminal.connect().send("POST", own("requests", id, route), fields("reason", reason)));
+        }
+    }
+
+    @Command(name = "approve", description = "Approve somebody else's request, which makes its grant.")
+    static final class Approve extends Answer {
+        Approve(Terminal terminal) {
+            super(terminal, "approval");
+        }
+    }
+
+    @Command(name = "reject", description = "Reject a request, or withdraw your own.")
+    static final class Reject extends Answer {
+        Reject(Terminal terminal) {
+            super(terminal, "rejection");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.floegate.gateway.cli;
+
+import static io.floegate.gateway.cli.GatewayClient.fields;
+import static io.floegate.gateway.cli.GatewayClient.own;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "stop",
+        description = "End the tokens of a job or a principal. It is final on every node when this returns.",
+        sortOptions = false,
+        footer = {
+            "",
+            "Examples:",
+            "  floegate stop --job nightly-42 --reason INC-7",
+            "  floegate stop --principal etl",
+            "  floegate stop --principal etl --undo"
+        })
+final class StopCommand implements Runnable {
+    @Option(names = "--job", paramLabel = "ID", description = "That job alone; other jobs of its principal go on.")
+    @Nullable
+    String job;
+
+    @Option(
+            names = "--principal",
+            paramLabel = "NAME",
+            description = "All of its tokens and logins, and the tokens that it minted for others.")
+    @Nullable
+    String principal;
+
+    @Option(names = "--reason", paramLabel = "TEXT", description = "Goes into the audit log.")
+    @Nullable
+    String reason;
+
+    @Option(names = "--undo", description = "Lift the stop. Tokens that have not expired work again.")
+    boolean undo;
+
+    private final Terminal terminal;
+
+    StopCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        if (job == null && principal == null) {
+            throw new Failure("Name a --job, a --principal, or both");
+        }
+        terminal.show(
+                terminal.connect()
+                        .send(
+                                "POST",
+                                own(undo ? "resumptions" : "stops"),
+                                fields("job", job, "principal", principal, "reason", undo ? null : reason)),
+                done -> {
+                    String what = (done.hasNonNull("job")
+                                    ? "the job " + job + (done.hasNonNull("principal") ? " of " : "")
+                                    : "")
+                            + done.path("principal").asText("");
+                    terminal.say("%s %s. Its job tokens:".formatted(undo ? "Resumed" : "Stopped", what));
+                    TokenCommand.table(terminal, done.path("tokens"));
+                });
+    }
+}

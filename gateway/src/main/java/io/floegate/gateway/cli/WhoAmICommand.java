@@ -1,0 +1,25 @@
+package io.floegate.gateway.cli;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import picocli.CommandLine.Command;
+
+@Command(name = "whoami", description = "Show who the gateway takes you for.")
+final class WhoAmICommand implements Runnable {
+    private final Terminal terminal;
+
+    WhoAmICommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        terminal.show(
+                terminal.connect().get(GatewayClient.own("whoami")),
+                me -> terminal.table(
+                        JsonNodeFactory.instance.arrayNode().add(me),
+                        "PRINCIPAL=/principal",
+                        "GROUPS=/groups",
+                        "ISSUER=/identities/0/issuer",
+                        "SUBJECT=/identities/0/subject"));
+    }
+}

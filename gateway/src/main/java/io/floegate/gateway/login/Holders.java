@@ -1,0 +1,135 @@
+package io.floegate.gateway.login;
+
+import static io.vertx.core.Future.failedFuture;
+
+import com.nimbusds.jwt.PlainJWT;
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.enforce.Recorder;
+import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.identity.AccessTokens;
+import io.floegate.gateway.identity.Authenticator;
+import io.floegate.gateway.identity.Caller;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import java.text.ParseException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Works out whose token an exchange is to give: that of the subject token's holder, or of the principal that an actor names. */
+public final class Holders {
+    /** A subject token that is just a principal's name. */
+    private static final String BY_NAME = "urn:floegate:token-type:principal";
+
+    private final Authenticator authenticator;
+    private final AccessTokens tokens;
+    private final SecretCheck secrets;
+    private final Enforcer enforcer;
+    private final Recorder recorder;
+    private final Collection<String> providerNames;
+
+    public Holders(
+            Authenticator authenticator,
+            AccessTokens tokens,
+            SecretCheck secrets,
+            Enforcer enforcer,
+            Recorder recorder,
+            Collection<String> providerNames) {
+        this.authenticator = authenticator;
+        this.tokens = tokens;
+        this.secrets = secrets;
+        this.enforcer = enforcer;
+        this.recorder = recorder;
+        this.providerNames = List.copyOf(providerNames);
+    }
+
+    Future<Caller> bySecret(AccessState state, ClientCredentials credentials, String address) {
+        // It has no end of its own yet: the token that is issued gets one.
+        return secrets.check(state, credentials, address)
+                .map(proof ->
+                        Caller.of(proof.principal().id(), new Caller.BySecret(proof.secret()), null, Need.FOREVER));
+    }
+
+    Future<Caller> ofExchange(AccessState state, Call call, Map<String, String> form) {
+        String subject = form.getOrDefault("subject_token", "");
+        Optional<String> name =
+                BY_NAME.equals(form.get("subject_token_type")) ? Optional.of(subject) : unsignedSubject(subject);
+        String actorToken = form.get("actor_token");
+        if (name.isEmpty() || actorToken == null) {
+            return proven(state, call, form, subject);
+        }
+        return proven(state, call, form, actorToken).compose(actor -> actingFor(state, actor, name.get()));
+    }
+
+    /** Iceberg's client shows a token while that lasts, and adds its secret once the token has expired. */
+    private Future<Caller> proven(AccessState state, Call call, Map<String, String> form, String token) {
+        Optional<Caller> own = tokens.read(token);
+        Optional<ClientCredentials> credentials = ClientCredentials.in(call, form);
+        if (own.isPresent() && !own.get().standsIn(state)) {
+            throw OAuthErrors.invalidGrant("The token's principal was deleted, or what it logged in with was replaced");
+        }
+        if (own.filter(Caller::renewable).isPresent() && credentials.isPresent()) {
+            Caller old = own.get();
+            return bySecret(state, credentials.get(), call.address()).map(client -> {
+                if (!client.principal()
+                        .equals(Objects.requireNonNullElse(old.actor(), old).principal())) {
+                    throw OAuthErrors.invalidGrant("The token is another principal's");
+                }
+                return old;
+            });
+        }
+        return authenticator
+                .authenticate(token)
+                .recover(failure -> failedFuture(
+                        own.isEmpty() && failure instanceof Refusal refusal
+                                ? OAuthErrors.invalidGrant(refusal.message())
+                                : failure));
+    }
+
+    /** One answer for a name that is unknown and for one that the actor may not take. */
+    private Future<Caller> actingFor(AccessState state, Caller actor, String name) {
+        Refusal refused = Refusal.forbidden(
+                "%s may not act for '%.200s': that takes PRINCIPAL_IMPERSONATE on an existing principal"
+                        .formatted(actor.subjectIn(state).name(), name));
+        if (actor.actor() != null) {
+            throw refused;
+        }
+        Caller holder = Caller.of(
+                principalNamed(state, name).orElseThrow(() -> refused).id(),
+                new Caller.ByActor(actor),
+                null,
+                actor.expiresAt());
+        return enforcer.decide(holder, Action.reading("actForPrincipal", Target.of(ObjectPath.SERVICE, Need.SEE)))
+                .compose(ruling -> recorder.permit(ruling, List.of()))
+                .map(holder)
+                .recover(failure -> failedFuture(
+                        failure instanceof Refusal refusal && refusal.status() == 403 ? refused : failure));
+    }
+
+    /** Engines know users by their bare names, which the gateway prefixes with their provider's. Two matches are none. */
+    private Optional<Principal> principalNamed(AccessState state, String name) {
+        List<Principal> matches = Stream.concat(
+                        Stream.of(name), providerNames.stream().map(provider -> provider + ":" + name))
+                .flatMap(spelling -> state.principals().named(spelling).stream())
+                .toList();
+        return matches.size() == 1 ? Optional.of(matches.get(0)) : Optional.empty();
+    }
+
+    /** Trino names its user in a JWT that it does not sign. */
+    private static Optional<String> unsignedSubject(String token) {
+        try {
+            return Optional.ofNullable(PlainJWT.parse(token).getJWTClaimsSet().getSubject());
+        } catch (ParseException | RuntimeException e) {
+            return Optional.empty();
+        }
+    }
+}

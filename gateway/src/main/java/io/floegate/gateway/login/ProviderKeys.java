@@ -1,0 +1,116 @@
+package io.floegate.gateway.login;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.nimbusds.jose.jwk.JWKSet;
+import io.floegate.gateway.config.ProviderConfig;
+import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.upstream.Transport;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import java.net.URI;
+import java.text.ParseException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The signing keys of one identity provider, found by discovery. Owned by one event loop. */
+final class ProviderKeys {
+    /** How long a key that the provider has withdrawn may still be trusted. */
+    private static final Duration TRUSTED_FOR = Duration.ofMinutes(5);
+
+    /** Tokens with made-up key ids must not turn the gateway against the provider. */
+    private static final Duration BETWEEN_FETCHES = Duration.ofSeconds(1);
+
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+    private final Vertx vertx;
+    private final ProviderConfig provider;
+    private final Transport transport;
+    private final Clock clock;
+    private JWKSet keys = new JWKSet();
+    private Instant fetchedAt = Instant.EPOCH;
+    private Future<Void> pause = succeededFuture();
+    private @Nullable Future<JWKSet> fetch;
+
+    ProviderKeys(Vertx vertx, ProviderConfig provider, Clock clock) {
+        this.vertx = vertx;
+        this.provider = provider;
+        this.transport = new Transport(vertx, "it", provider.caCertificates(), TIMEOUT);
+        this.clock = clock;
+    }
+
+    /** Keys that are recent, and that include this one if the provider has it. Fails with a 503 that names the provider. */
+    Future<JWKSet> including(@Nullable String keyId) {
+        return recent() && (keyId == null || keys.getKeyByKeyId(keyId) != null) ? succeededFuture(keys) : refresh();
+    }
+
+    /** Whether what was verified with these keys still holds. */
+    boolean stillTrusts(JWKSet used) {
+        return used == keys && recent();
+    }
+
+    private boolean recent() {
+        return clock.instant().isBefore(fetchedAt.plus(TRUSTED_FOR));
+    }
+
+    private Future<JWKSet> refresh() {
+        if (fetch == null || fetch.isComplete()) {
+            fetch = pause.compose(over -> {
+                        pause = vertx.timer(BETWEEN_FETCHES.toMillis());
+                        return get(URI.create(provider.issuer().toString().replaceFirst("/$", "")
+                                + "/.well-known/openid-configuration"));
+                    })
+                    .compose(this::getKeys)
+                    .map(this::keep)
+                    .recover(failure -> failedFuture(Outage.unavailable(
+                            "The identity provider '%s' is unavailable: %s"
+                                    .formatted(provider.name(), failure.getMessage()),
+                            failure)));
+        }
+        return fetch;
+    }
+
+    private Future<JsonNode> getKeys(JsonNode discovery) {
+        if (!provider.issuer().toString().equals(discovery.path("issuer").asText())) {
+            throw Outage.unavailable("its discovery document names another issuer than the configured one", null);
+        }
+        URI uri = URI.create(discovery.path("jwks_uri").asText());
+        if (!ProviderConfig.isProtected(uri)) {
+            throw Outage.unavailable("its jwks_uri is not an https URL", null);
+        }
+        return get(uri);
+    }
+
+    private JWKSet keep(JsonNode document) {
+        try {
+            keys = JWKSet.parse(document.toString());
+        } catch (ParseException e) {
+            throw Outage.unavailable("its keys cannot be read", e);
+        }
+        fetchedAt = clock.instant();
+        return keys;
+    }
+
+    private Future<JsonNode> get(URI uri) {
+        return transport
+                .send(
+                        HttpMethod.GET,
+                        uri,
+                        uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery()),
+                        HttpHeaders.headers(),
+                        null)
+                .map(reply -> {
+                    if (!reply.succeeded()) {
+                        throw Outage.unavailable(
+                                "it answered %d for %s".formatted(reply.status(), uri.getRawPath()), null);
+                    }
+                    return reply.json();
+                });
+    }
+}

@@ -1,0 +1,114 @@
+package io.floegate.gateway.login;
+
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.source.ImmutableJWKSet;
+import com.nimbusds.jose.proc.BadJOSEException;
+import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
+import com.nimbusds.jose.proc.JWSVerificationKeySelector;
+import com.nimbusds.jose.proc.SecurityContext;
+import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
+import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import io.floegate.eventlog.model.Identity;
+import io.floegate.gateway.config.ProviderConfig;
+import io.floegate.gateway.http.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a verified token of an identity provider says.
+ *
+ * @param name the user's, after the provider's
+ */
+@SuppressWarnings("JavaUtilDate") // Nimbus takes dates
+record ProviderToken(Identity.User user, String name, List<String> groups, Instant issuedAt, Instant expiresAt) {
+    /** No symmetric ones: with those, a public key could be used to sign. */
+    private static final Set<JWSAlgorithm> ALGORITHMS = Stream.concat(
+                    JWSAlgorithm.Family.RSA.stream(), JWSAlgorithm.Family.EC.stream())
+            .collect(Collectors.toUnmodifiableSet());
+
+    private static final Duration CLOCK_SKEW = Duration.ofSeconds(60);
+    private static final int NAME_LENGTH = 180;
+
+    /** Checks the signature and the claims, or throws a 401. */
+    static ProviderToken verify(SignedJWT jwt, ProviderConfig provider, JWKSet keys, Instant now) {
+        var processor = new DefaultJWTProcessor<SecurityContext>();
+        processor.setJWSKeySelector(new JWSVerificationKeySelector<>(ALGORITHMS, new ImmutableJWKSet<>(keys)));
+        processor.setJWSTypeVerifier(new DefaultJOSEObjectTypeVerifier<>(
+                JOSEObjectType.JWT, new JOSEObjectType("at+jwt"), new JOSEObjectType("application/at+jwt"), null));
+        // Its own check of the claims would read the system's clock.
+        processor.setJWTClaimsSetVerifier((claims, context) -> {});
+        try {
+            return read(processor.process(jwt, null), provider, now);
+        } catch (BadJOSEException | JOSEException e) {
+            throw refusal(provider, "is not signed by one of that provider's keys, or is of another type");
+        }
+    }
+
+    private static ProviderToken read(JWTClaimsSet claims, ProviderConfig provider, Instant now) {
+        if (!claims.getAudience().contains(provider.audience())) {
+            throw refusal(provider, "is for another audience than '%s'".formatted(provider.audience()));
+        }
+        if (claims.getSubject() == null || claims.getSubject().isEmpty() || claims.getExpirationTime() == null) {
+            throw refusal(provider, "lacks a subject or an expiry");
+        }
+        if (!now.isBefore(claims.getExpirationTime().toInstant())) {
+            throw refusal(provider, "has expired");
+        }
+        if (claims.getNotBeforeTime() != null
+                && now.plus(CLOCK_SKEW).isBefore(claims.getNotBeforeTime().toInstant())) {
+            throw refusal(provider, "is not valid yet");
+        }
+        String name = claims.getClaim(provider.nameClaim()) instanceof String given && !given.isBlank()
+                ? given
+                : claims.getSubject();
+        String printable =
+                name.substring(0, Math.min(name.length(), NAME_LENGTH)).replaceAll("[\\p{C}\\u2028\\u2029]", "_");
+        return new ProviderToken(
+                new Identity.User(provider.issuer().toString(), claims.getSubject()),
+                provider.name() + ":" + printable,
+                groups(claims, provider),
+                claims.getIssueTime() == null ? now : claims.getIssueTime().toInstant(),
+                claims.getExpirationTime().toInstant());
+    }
+
+    private static List<String> groups(JWTClaimsSet claims, ProviderConfig provider) {
+        // Without its groups, a user would shed their denies.
+        if (claims.getClaim("hasgroups") != null
+                || (claims.getClaim("_claim_names") instanceof Map<?, ?> elsewhere
+                        && elsewhere.containsKey(provider.groupsClaim()))) {
+            throw refusal(
+                    provider,
+                    "leaves out the user's groups, as there are too many: have the provider send only those that matter");
+        }
+        Object value = claims.getClaim(provider.groupsClaim());
+        if (value == null) {
+            value = claims.getClaims();
+            for (String step : provider.groupsClaim().split("\\.", -1)) {
+                value = value instanceof Map<?, ?> object ? object.get(step) : null;
+            }
+        }
+        List<?> groups = value == null ? List.of() : value instanceof List<?> list ? list : List.of(value);
+        if (!groups.stream().allMatch(String.class::isInstance)) {
+            throw refusal(provider, "has a claim '%s' that is not a list of names".formatted(provider.groupsClaim()));
+        }
+        return groups.stream()
+                .map(group -> provider.groupPrefix() + group)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private static Refusal refusal(ProviderConfig provider, String complaint) {
+        return Refusal.unauthenticated(
+                "The token of the identity provider '%s' %s".formatted(provider.name(), complaint));
+    }
+}

@@ -1,0 +1,154 @@
+package io.floegate.gateway.login;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jwt.SignedJWT;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Identity;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Version;
+import io.floegate.gateway.config.ProviderConfig;
+import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.identity.Caller;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.text.ParseException;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Takes the tokens of identity providers. A user who is seen for the first time becomes a principal without rights, so
+ * that grants, stops and the audit log can name them. Owned by one event loop.
+ */
+public final class Providers {
+    private final Map<String, Source> byIssuer = new TreeMap<>();
+    private final Cache<String, Verified> verified =
+            Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+    private final Enforcer enforcer;
+    private final Administration administration;
+    private final Clock clock;
+
+    private record Source(ProviderConfig config, ProviderKeys keys) {}
+
+    private record Verified(ProviderToken token, ProviderKeys source, JWKSet keys) {}
+
+    public Providers(
+            Vertx vertx,
+            Collection<ProviderConfig> providers,
+            Enforcer enforcer,
+            Administration administration,
+            Clock clock) {
+        providers.forEach(provider -> byIssuer.put(
+                provider.issuer().toString(), new Source(provider, new ProviderKeys(vertx, provider, clock))));
+        this.enforcer = enforcer;
+        this.administration = administration;
+        this.clock = clock;
+    }
+
+    public Future<Caller> authenticate(String token) {
+        Verified known = verified.getIfPresent(token);
+        return (known != null && known.source().stillTrusts(known.keys())
+                        ? succeededFuture(known.token())
+                        : verify(token))
+                .compose(this::callerOf);
+    }
+
+    /** What {@code floegate login} needs to know. None of it is secret. */
+    public Future<Reply> describe() {
+        ObjectNode body = Json.object();
+        ArrayNode all = body.putArray("providers");
+        byIssuer.values().stream()
+                .map(Source::config)
+                .filter(provider -> provider.cliClientId() != null)
+                .forEach(provider -> all.addObject()
+                        .put("name", provider.name())
+                        .put("issuer", provider.issuer().toString())
+                        .put("audience", provider.audience())
+                        .put("clientId", provider.cliClientId())
+                        .put("scope", provider.cliScope()));
+        return succeededFuture(Reply.json(200, body));
+    }
+
+    private Future<ProviderToken> verify(String token) {
+        SignedJWT jwt;
+        Source source;
+        try {
+            jwt = SignedJWT.parse(token);
+            source = byIssuer.get(String.valueOf(jwt.getJWTClaimsSet().getIssuer()));
+        } catch (ParseException | RuntimeException e) {
+            return failedFuture(Refusal.unauthenticated("The token is malformed, or is not signed"));
+        }
+        if (source == null) {
+            return failedFuture(Refusal.unauthenticated(
+                    "The token was not issued by this realm, or by one of its identity providers"));
+        }
+        return source.keys().including(jwt.getHeader().getKeyID()).map(keys -> {
+            ProviderToken checked = ProviderToken.verify(jwt, source.config(), keys, clock.instant());
+            verified.put(token, new Verified(checked, source.keys(), keys));
+            return checked;
+        });
+    }
+
+    private Future<Caller> callerOf(ProviderToken token) {
+        AccessState known = enforcer.lastKnown();
+        Future<AccessState> state =
+                isOnRecord(known, token) ? succeededFuture(known) : administration.note(latest -> news(latest, token));
+        return state.map(settled -> {
+            Identity identity = settled.logins()
+                    .identityOf(token.user())
+                    .orElseThrow(() -> Refusal.unauthenticated("The user's principal has just been deleted"));
+            return Caller.of(
+                    identity.principal(),
+                    new Caller.ByProvider(identity.id(), token.groups()),
+                    null,
+                    token.expiresAt());
+        });
+    }
+
+    private static boolean isOnRecord(AccessState state, ProviderToken token) {
+        return state.logins()
+                .identityOf(token.user())
+                .filter(known -> known.groups().equals(token.groups())
+                        || !token.issuedAt().isAfter(known.groupsAt()))
+                .isPresent();
+    }
+
+    private List<AccessEvent> news(AccessState state, ProviderToken token) {
+        if (isOnRecord(state, token)) {
+            return List.of();
+        }
+        Optional<Identity> known = state.logins().identityOf(token.user());
+        if (known.isPresent()) {
+            return List.of(linked(known.get().id(), known.get().principal(), token));
+        }
+        // A name is never enough to become an existing principal: only an administrator links those.
+        String name = token.name();
+        for (int n = 2; state.principals().named(name).isPresent(); n++) {
+            name = token.name() + "-" + n;
+        }
+        Id id = Id.random();
+        var principal = new Principal(id, name, id.value(), List.of(), false, Map.of(), Version.first(clock.instant()));
+        return List.of(new AccessEvent.PrincipalCreated(principal), linked(Id.random(), id, token));
+    }
+
+    private static AccessEvent linked(Id id, Id principal, ProviderToken token) {
+        return new AccessEvent.IdentityLinked(
+                new Identity(id, token.user(), principal, token.groups(), token.issuedAt()));
+    }
+}

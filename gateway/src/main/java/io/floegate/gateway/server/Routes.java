@@ -1,0 +1,66 @@
+package io.floegate.gateway.server;
+
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+
+import io.floegate.gateway.admin.AccessApi;
+import io.floegate.gateway.admin.DecisionApi;
+import io.floegate.gateway.admin.Locator;
+import io.floegate.gateway.admin.ManagementApi;
+import io.floegate.gateway.audit.AuditApi;
+import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.identity.Authenticator;
+import io.floegate.gateway.login.Holders;
+import io.floegate.gateway.login.JobTokens;
+import io.floegate.gateway.login.Providers;
+import io.floegate.gateway.login.TokenEndpoint;
+import io.floegate.gateway.proxy.CatalogApi;
+import io.floegate.gateway.upstream.Upstreams;
+import io.vertx.core.Vertx;
+
+/** Builds the services of one event loop, and says where each is served. */
+final class Routes {
+    private Routes() {}
+
+    static FrontDoor of(Vertx vertx, Node node, Health health) {
+        GatewayConfig config = node.config();
+        Enforcer enforcer = node.enforcer();
+        Administration administration = node.administration();
+        var upstreams = new Upstreams(vertx, config.catalogs().values(), enforcer, administration);
+        var providers = new Providers(vertx, config.providers().values(), enforcer, administration, node.clock());
+        var authenticator = new Authenticator(node.tokens(), providers::authenticate, node.clock());
+        var holders = new Holders(
+                authenticator,
+                node.tokens(),
+                node.secrets(),
+                enforcer,
+                node.recorder(),
+                config.providers().keySet());
+        var tokenEndpoint = new TokenEndpoint(
+                enforcer,
+                holders,
+                new JobTokens(administration, upstreams),
+                node.tokens(),
+                config.tokens(),
+                node.clock());
+        var catalogApi = new CatalogApi(upstreams, enforcer, node.recorder(), node.opaqueTokens());
+        var locator = new Locator(upstreams);
+        var decisions = new DecisionApi(
+                administration, node.log().settings(), node.log().journal());
+        return new FrontDoor(authenticator, node.meters())
+                .open(GET, "/healthz", call -> health.alive())
+                .open(GET, "/readyz", call -> health.ready())
+                .open(GET, "/metrics", call -> health.metrics())
+                .open(GET, "/api/floegate/v1/providers", call -> providers.describe())
+                .open(POST, "/v1/oauth/tokens", tokenEndpoint::serve)
+                .open(POST, "/api/catalog/v1/oauth/tokens", tokenEndpoint::serve)
+                .mount("/v1", catalogApi)
+                .mount("/api/catalog/v1", catalogApi)
+                .mount("/api/management/v1", new ManagementApi(administration, locator))
+                .mount(AuditApi.MOUNT, node.audit())
+                .mount("/api/floegate/v1/decisions", decisions)
+                .mount("/api/floegate/v1", new AccessApi(administration, node.policies(), locator, config));
+    }
+}
