@@ -23,12 +23,6 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 public final class ConfigFile {
     private static final int MAX_BYTES = 1 << 20;
 
-    private enum AuthType {
-        NONE,
-        BEARER,
-        OAUTH2
-    }
-
     private ConfigFile() {}
 
     /** @throws ConfigException with the file, the line and the fix */
@@ -112,26 +106,13 @@ public final class ConfigFile {
                         catalog.optional("flavor", Values.oneOf(Flavor.class)).orElse(Flavor.GENERIC),
                         catalog.required("uri", Values::baseUrl),
                         catalog.optional("warehouse", Values::text).orElse(null),
-                        catalog.section("auth", ConfigFile::auth),
+                        catalog.section("auth", AuthSection::read),
                         catalog.section("headers", all -> all.each(header -> header(all, header))),
                         catalog.optional("read-only", Values::flag).orElse(false),
                         catalog.optional("ca-certificates", Values::readableFile)
                                 .orElse(null),
                         catalog.optional("timeout", Values.durationBetween("1ms", "1h"))
                                 .orElse(Duration.ofSeconds(60))));
-    }
-
-    private static UpstreamAuth auth(Section auth) {
-        return switch (auth.isEmpty() ? AuthType.NONE : auth.required("type", Values.oneOf(AuthType.class))) {
-            case NONE -> new UpstreamAuth.None();
-            case BEARER -> new UpstreamAuth.Bearer(auth.required("token", Values::headerValue));
-            case OAUTH2 ->
-                new UpstreamAuth.OAuth2(
-                        auth.optional("token-uri", Values::url).orElse(null),
-                        auth.required("client-id", Values::text),
-                        auth.required("client-secret", Values::secret),
-                        auth.optional("scope", Values::text).orElse(null));
-        };
     }
 
     private static Secret header(Section headers, String name) {

@@ -58,6 +58,10 @@ public final class Inquiry {
         return now;
     }
 
+    public List<String> activeRoleNames() {
+        return holdings.principalRoleNames();
+    }
+
     /** The same question about someone else. */
     public Inquiry about(Subject other) {
         return new Inquiry(policies, state, other, now, catalogs);

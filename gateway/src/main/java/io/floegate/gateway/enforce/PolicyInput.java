@@ -69,7 +69,7 @@ final class PolicyInput {
         Subject subject = inquiry.subject();
         out.writeObjectFieldStart("subject");
         text("name", subject.name());
-        texts("roles", inquiry.holdings().principalRoleNames());
+        texts("roles", inquiry.activeRoleNames());
         texts("groups", subject.groups());
         text(
                 "environment",

@@ -10,6 +10,7 @@ import io.floegate.eventlog.journal.Journal;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.http.Refusal;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
@@ -86,6 +87,10 @@ public final class Recorder {
         }
         return EventLoop.resume(journal.record(new ActivityEvent.Attempted(decision, changes)))
                 .recover(failure -> {
+                    if (failure instanceof IllegalArgumentException) {
+                        return failedFuture(new Refusal(
+                                413, "BadRequestException", "The request names too much to be recorded: split it"));
+                    }
                     // The attempt may still land, and must not then look like one whose fate is open.
                     if (decision.allowed()) {
                         conclude(decision, Outcome.NOT_FORWARDED);

@@ -46,7 +46,8 @@ public final class Gateway implements AutoCloseable {
     public static Gateway start(GatewayConfig config, Clock clock) {
         var gateway = new Gateway(config, Log.open(config, clock));
         try {
-            gateway.listen(Node.assemble(config, clock, gateway.log));
+            gateway.listen(Node.assemble(
+                    config, clock, gateway.log, () -> Objects.requireNonNullElseGet(config.publicUrl(), gateway::url)));
             return gateway;
         } catch (RuntimeException e) {
             gateway.close();

@@ -11,10 +11,13 @@ import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.login.SecretCheck;
 import io.floegate.gateway.proxy.OpaqueTokens;
+import io.floegate.gateway.upstream.TokenIssuer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.net.URI;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.function.Supplier;
 
 /** What the event loops of a node share. All of it is thread-safe. */
 record Node(
@@ -28,10 +31,11 @@ record Node(
         Administration administration,
         AccessTokens tokens,
         SecretCheck secrets,
+        TokenIssuer issuer,
         OpaqueTokens opaqueTokens,
         AuditApi audit) {
 
-    static Node assemble(GatewayConfig config, Clock clock, Log log) {
+    static Node assemble(GatewayConfig config, Clock clock, Log log, Supplier<URI> publicUrl) {
         var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         var settings = new HashMap<String, CatalogSettings>();
         config.catalogs()
@@ -54,6 +58,7 @@ record Node(
                 administration,
                 tokens,
                 new SecretCheck(recorder),
+                new TokenIssuer(key.derive("upstream-tokens"), publicUrl, clock),
                 new OpaqueTokens(key.derive("opaque-tokens")),
                 new AuditApi(administration, log.settings(), log.journal()));
     }

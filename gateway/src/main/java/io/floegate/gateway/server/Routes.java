@@ -28,7 +28,7 @@ final class Routes {
         GatewayConfig config = node.config();
         Enforcer enforcer = node.enforcer();
         Administration administration = node.administration();
-        var upstreams = new Upstreams(vertx, config.catalogs().values(), enforcer, administration);
+        var upstreams = new Upstreams(vertx, config.catalogs().values(), node.issuer(), enforcer, administration);
         var providers = new Providers(vertx, config.providers().values(), enforcer, administration, node.clock());
         var authenticator = new Authenticator(node.tokens(), providers::authenticate, node.clock());
         var holders = new Holders(
@@ -53,6 +53,11 @@ final class Routes {
                 .open(GET, "/healthz", call -> health.alive())
                 .open(GET, "/readyz", call -> health.ready())
                 .open(GET, "/metrics", call -> health.metrics())
+                .open(GET, "/.well-known/jwks.json", call -> node.issuer().keys())
+                .open(
+                        GET,
+                        "/.well-known/openid-configuration",
+                        call -> node.issuer().discovery())
                 .open(GET, "/api/floegate/v1/providers", call -> providers.describe())
                 .open(POST, "/v1/oauth/tokens", tokenEndpoint::serve)
                 .open(POST, "/api/catalog/v1/oauth/tokens", tokenEndpoint::serve)

@@ -9,19 +9,22 @@ import java.util.Optional;
 
 /** A source of the bearer tokens that the gateway shows to an upstream. */
 interface Login {
-    Future<Optional<String>> token();
+    Future<Optional<String>> token(Errand errand);
 
     /** The upstream no longer takes this token. */
     default void rejected(String token) {}
 
-    static Login of(CatalogConfig catalog, Transport transport) {
+    static Login of(CatalogConfig catalog, Transport transport, TokenIssuer issuer) {
         if (catalog.auth() instanceof UpstreamAuth.OAuth2 oauth) {
             return new OAuthLogin(catalog, oauth, transport);
+        }
+        if (catalog.auth() instanceof UpstreamAuth.SignedJwt signed) {
+            return new SignedLogin(signed, issuer);
         }
         Future<Optional<String>> fixed = succeededFuture(
                 catalog.auth() instanceof UpstreamAuth.Bearer bearer
                         ? Optional.of(bearer.token().reveal())
                         : Optional.empty());
-        return () -> fixed;
+        return errand -> fixed;
     }
 }

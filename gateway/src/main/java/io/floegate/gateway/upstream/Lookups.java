@@ -29,7 +29,8 @@ final class Lookups {
         };
         Map<String, String> query = route == Route.LOAD_TABLE ? Map.of("snapshots", "refs") : Map.of();
         return session.dialect()
-                .compose(dialect -> session.read(HttpMethod.GET, dialect.target(route, path, query), Map.of(), null)
+                .compose(dialect -> session.read(
+                                Errand.own(path), HttpMethod.GET, dialect.target(route, path, query), Map.of(), null)
                         .compose(reply -> EventLoop.process(
                                 reply.body(),
                                 () -> read(path, reply, dialect.routes().contains(route)))))

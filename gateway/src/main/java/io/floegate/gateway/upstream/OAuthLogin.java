@@ -1,106 +1,35 @@
 package io.floegate.gateway.upstream;
 
-import static io.vertx.core.Future.failedFuture;
-import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.gateway.config.CatalogConfig;
-import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.config.UpstreamAuth;
-import io.floegate.gateway.http.Json;
-import io.floegate.gateway.http.Outage;
-import io.floegate.gateway.http.Percent;
 import io.vertx.core.Future;
-import io.vertx.core.MultiMap;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
-import java.net.URI;
-import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Objects;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
-/** Logs in with client credentials, and again ahead of the token's end. Requests share one login that is under way. */
+/** Client credentials, with one login for each distinct client and scope. */
 final class OAuthLogin implements Login {
-    private static final long ASSUMED_LIFETIME_SECONDS = 300;
-
-    private final CatalogConfig catalog;
     private final UpstreamAuth.OAuth2 settings;
-    private final Transport transport;
-    private @Nullable Token current;
-    private @Nullable Future<Token> renewal;
-
-    /** Times are those of {@link System#nanoTime}. */
-    private record Token(Secret value, long renewAt, long usableUntil) {}
+    private final Map<UpstreamAuth.Client, OAuthClient> clients = new HashMap<>();
 
     OAuthLogin(CatalogConfig catalog, UpstreamAuth.OAuth2 settings, Transport transport) {
-        this.catalog = catalog;
         this.settings = settings;
-        this.transport = transport;
+        settings.clients()
+                .values()
+                .forEach(client ->
+                        clients.put(client, new OAuthClient(catalog, settings.tokenUri(), client, transport)));
     }
 
     @Override
-    public Future<Optional<String>> token() {
-        long now = System.nanoTime();
-        Token held = current;
-        Future<Token> token = held == null || now - held.renewAt() >= 0 ? renew() : succeededFuture(held);
-        return (held != null && now - held.usableUntil() < 0 ? succeededFuture(held) : token)
-                .map(usable -> Optional.of(usable.value().reveal()));
+    public Future<Optional<String>> token(Errand errand) {
+        return requireNonNull(clients.get(settings.clientFor(errand.capability())))
+                .token();
     }
 
     @Override
     public void rejected(String token) {
-        if (current != null && current.value().reveal().equals(token)) {
-            current = null;
-        }
-    }
-
-    private Future<Token> renew() {
-        if (renewal == null || renewal.isComplete()) {
-            long asked = System.nanoTime();
-            renewal = request()
-                    .map(reply -> read(reply, asked))
-                    .andThen(result -> current = result.succeeded() ? result.result() : current)
-                    .recover(failure -> failedFuture(Outage.unavailable(
-                            "The gateway cannot log in to the catalog '%s': %s"
-                                    .formatted(catalog.name(), failure.getMessage()),
-                            failure)));
-        }
-        return renewal;
-    }
-
-    private Future<UpstreamReply> request() {
-        var form = new LinkedHashMap<String, String>();
-        form.put("grant_type", "client_credentials");
-        form.put("client_id", settings.clientId());
-        form.put("client_secret", settings.clientSecret().reveal());
-        if (settings.scope() != null) {
-            form.put("scope", settings.scope());
-        }
-        URI uri = Objects.requireNonNullElseGet(
-                settings.tokenUri(),
-                () -> URI.create(Dialect.withoutEndSlash(catalog.uri().toString()) + "/v1/oauth/tokens"));
-        MultiMap headers = HttpHeaders.headers().set("Content-Type", "application/x-www-form-urlencoded");
-        // Polaris wants its realm header here too, but another server must not see the catalog's headers.
-        if (Objects.equals(uri.getRawAuthority(), catalog.uri().getRawAuthority())) {
-            catalog.headers().forEach((name, value) -> headers.set(name, value.reveal()));
-        }
-        String target = uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
-        return transport.send(HttpMethod.POST, uri, target, headers, Buffer.buffer(Percent.encodeForm(form)));
-    }
-
-    private static Token read(UpstreamReply reply, long asked) {
-        JsonNode body = reply.succeeded() ? reply.json() : Json.object();
-        if (!body.path("access_token").isTextual()) {
-            throw Outage.unavailable("its token endpoint answered %d, without a token".formatted(reply.status()), null);
-        }
-        long lifetime = TimeUnit.SECONDS.toNanos(Math.min(
-                body.path("expires_in").asLong(ASSUMED_LIFETIME_SECONDS),
-                Duration.ofDays(1).toSeconds()));
-        return new Token(
-                new Secret(body.get("access_token").textValue()), asked + lifetime / 2, asked + lifetime / 10 * 8);
+        clients.values().forEach(client -> client.rejected(token));
     }
 }

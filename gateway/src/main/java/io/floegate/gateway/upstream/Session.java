@@ -3,6 +3,7 @@ package io.floegate.gateway.upstream;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.http.Outage;
@@ -30,11 +31,11 @@ final class Session {
     private @Nullable Future<Dialect> asking;
     private long askedAt;
 
-    Session(Vertx vertx, CatalogConfig catalog) {
+    Session(Vertx vertx, CatalogConfig catalog, TokenIssuer issuer) {
         this.catalog = catalog;
         this.transport = new Transport(
                 vertx, "the catalog '%s'".formatted(catalog.name()), catalog.caCertificates(), catalog.timeout());
-        this.login = Login.of(catalog, transport);
+        this.login = Login.of(catalog, transport, issuer);
     }
 
     Future<Dialect> dialect() {
@@ -48,16 +49,17 @@ final class Session {
     }
 
     /** For a request that is safe to repeat, as it is once after a broken connection or an expired login. */
-    Future<UpstreamReply> read(HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
-        return sendOnce(method, target, headers, body)
+    Future<UpstreamReply> read(
+            Errand errand, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
+        return sendOnce(errand, method, target, headers, body)
                 .recover(failure -> failure instanceof Outage outage && outage.status() != 504
-                        ? sendOnce(method, target, headers, body)
+                        ? sendOnce(errand, method, target, headers, body)
                         : failedFuture(failure));
     }
 
     Future<UpstreamReply> sendOnce(
-            HttpMethod method, String target, Map<String, String> extraHeaders, @Nullable Buffer body) {
-        return login.token().compose(token -> {
+            Errand errand, HttpMethod method, String target, Map<String, String> extraHeaders, @Nullable Buffer body) {
+        return login.token(errand).compose(token -> {
             MultiMap headers = HttpHeaders.headers().addAll(extraHeaders).set(HttpHeaders.ACCEPT, "application/json");
             catalog.headers().forEach((name, value) -> headers.set(name, value.reveal()));
             token.ifPresent(value -> headers.set(HttpHeaders.AUTHORIZATION, "Bearer " + value));
@@ -90,7 +92,12 @@ final class Session {
 
     private Future<Dialect> askForDialect() {
         String query = catalog.warehouse() == null ? "" : "?warehouse=" + Percent.encode(catalog.warehouse());
-        return read(HttpMethod.GET, Dialect.root(catalog) + "/config" + query, Map.of(), null)
+        return read(
+                        Errand.own(ObjectPath.ofCatalog(catalog.name())),
+                        HttpMethod.GET,
+                        Dialect.root(catalog) + "/config" + query,
+                        Map.of(),
+                        null)
                 .map(reply -> {
                     if (!reply.succeeded()) {
                         throw Outage.unavailable(

@@ -21,9 +21,9 @@ public final class Upstream {
     private final Session session;
     private final Inventory inventory;
 
-    Upstream(Vertx vertx, CatalogConfig config, Enforcer enforcer, Administration administration) {
+    Upstream(Vertx vertx, CatalogConfig config, TokenIssuer issuer, Enforcer enforcer, Administration administration) {
         this.config = config;
-        this.session = new Session(vertx, config);
+        this.session = new Session(vertx, config, issuer);
         this.inventory = new Inventory(new Lookups(session), enforcer, administration);
     }
 
@@ -59,9 +59,10 @@ public final class Upstream {
             String target = dialect.target(operation.route(), operation.path(), query);
             Buffer body = operation.body() == null ? null : Buffer.buffer(Json.bytes(operation.body()));
             HttpMethod method = operation.route().method();
+            Errand errand = Errand.of(permit, operation);
             return operation.action().writes()
-                    ? session.sendOnce(method, target, headers, body)
-                    : session.read(method, target, headers, body);
+                    ? session.sendOnce(errand, method, target, headers, body)
+                    : session.read(errand, method, target, headers, body);
         });
     }
 }

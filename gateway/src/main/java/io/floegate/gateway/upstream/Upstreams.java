@@ -23,8 +23,13 @@ public final class Upstreams {
     private final Map<String, Upstream> byName = new TreeMap<>();
 
     public Upstreams(
-            Vertx vertx, Collection<CatalogConfig> catalogs, Enforcer enforcer, Administration administration) {
-        catalogs.forEach(catalog -> byName.put(catalog.name(), new Upstream(vertx, catalog, enforcer, administration)));
+            Vertx vertx,
+            Collection<CatalogConfig> catalogs,
+            TokenIssuer issuer,
+            Enforcer enforcer,
+            Administration administration) {
+        catalogs.forEach(
+                catalog -> byName.put(catalog.name(), new Upstream(vertx, catalog, issuer, enforcer, administration)));
     }
 
     public Set<String> names() {

@@ -58,7 +58,9 @@ class ConfigFileTest {
 
         var uri = URI.create("http://127.0.0.1:1/api/catalog");
         var headers = Map.of("Polaris-Realm", new Secret("one"));
-        var login = new UpstreamAuth.OAuth2(null, "no", new Secret("s3: #x"), "a b");
+        var client = new UpstreamAuth.Client("no", new Secret("s3: #x"), "a b");
+        var login = new UpstreamAuth.OAuth2(
+                null, Map.of(Capability.READ, client, Capability.COMMIT, client, Capability.DDL, client));
         var bearer = new UpstreamAuth.Bearer(new Secret("$1"));
         var timeout = Duration.ofSeconds(5);
         assertThat(config)
