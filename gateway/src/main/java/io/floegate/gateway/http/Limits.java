@@ -1,11 +1,19 @@
 package io.floegate.gateway.http;
 
+import java.time.Duration;
+
 /** What the gateway refuses to read. Each is set well above what engines send. */
 public final class Limits {
     /** After decompression. */
     public static final int BODY_BYTES = 16 << 20;
+    /** Administrative calls are parsed on the event loop. */
+    public static final int ADMIN_BODY_BYTES = 1 << 20;
+
     /** For a caller who has not logged in yet. */
     public static final int LOGIN_BODY_BYTES = 64 << 10;
+
+    /** For the whole of a body to arrive. Until then it takes room from other requests. */
+    public static final Duration BODY_TIME = Duration.ofSeconds(60);
 
     public static final int REQUEST_LINE_BYTES = 32 << 10;
     public static final int HEADER_BYTES = 64 << 10;

@@ -8,16 +8,18 @@ import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 
-/** Reads a request's body within a limit, which holds both before and after decompression. */
+/** Reads a request's body within a deadline and a limit, which holds both before and after decompression. */
 final class Bodies {
     private static final Buffer NONE = Buffer.buffer(0);
     private static final long GZIP_BEST_RATIO = 1032;
@@ -29,7 +31,7 @@ final class Bodies {
                 || request.headers().contains(HttpHeaders.TRANSFER_ENCODING);
     }
 
-    static Future<Buffer> read(HttpServerRequest request, int limit, BodyBudget.Share share) {
+    static Future<Buffer> read(HttpServerRequest request, int limit, Duration patience, BodyBudget.Share share) {
         if (!expected(request)) {
             return succeededFuture(NONE);
         }
@@ -40,9 +42,9 @@ final class Bodies {
         String encoding = Objects.requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_ENCODING), "identity")
                 .toLowerCase(Locale.ROOT);
         return switch (encoding) {
-            case "identity" -> collect(request, limit, share);
+            case "identity" -> collect(request, limit, patience, share);
             case "gzip" ->
-                collect(request, limit, share)
+                collect(request, limit, patience, share)
                         .compose(packed -> share.growTo(Math.min(limit, packed.length() * GZIP_BEST_RATIO))
                                 ? EventLoop.offload(() -> gunzip(packed, limit))
                                 : failedFuture(noRoom()));
@@ -51,7 +53,8 @@ final class Bodies {
         };
     }
 
-    private static Future<Buffer> collect(HttpServerRequest request, int limit, BodyBudget.Share share) {
+    private static Future<Buffer> collect(
+            HttpServerRequest request, int limit, Duration patience, BodyBudget.Share share) {
         Promise<Buffer> whole = Promise.promise();
         Buffer body = Buffer.buffer();
         request.handler(chunk -> {
@@ -72,7 +75,13 @@ final class Bodies {
         if (HttpHeaders.CONTINUE.toString().equalsIgnoreCase(request.getHeader(HttpHeaders.EXPECT))) {
             request.response().writeContinue();
         }
-        return whole.future();
+        Vertx vertx = Vertx.currentContext().owner();
+        long deadline = vertx.setTimer(patience.toMillis(), fired -> whole.tryFail(tooSlow(patience)));
+        return whole.future().andThen(over -> {
+            vertx.cancelTimer(deadline);
+            // The connection may stay open, and must not keep alive what the budget no longer counts.
+            request.handler(null).endHandler(null);
+        });
     }
 
     private static Buffer gunzip(Buffer packed, int limit) {
@@ -89,6 +98,11 @@ final class Bodies {
 
     private static Outage noRoom() {
         return Outage.unavailable("Too many large requests are in progress", null);
+    }
+
+    private static Refusal tooSlow(Duration patience) {
+        return new Refusal(
+                408, "BadRequestException", "The body did not arrive within %d s".formatted(patience.toSeconds()));
     }
 
     private static Refusal tooLarge(int limit) {

@@ -36,11 +36,13 @@ final class FrontDoor implements Handler<HttpServerRequest> {
     private final Authenticator authenticator;
     private final MeterRegistry meters;
     private final Map<String, OpenRoute> open = new HashMap<>();
-    private final Map<String, Service> mounts = new LinkedHashMap<>();
+    private final Map<String, Mount> mounts = new LinkedHashMap<>();
     private final Map<Tally, Timer> timers = new HashMap<>();
     private final BodyBudget budget = BodyBudget.forOneEventLoop();
 
     private record OpenRoute(HttpMethod method, Function<Call, Future<Reply>> handler) {}
+
+    private record Mount(Service service, int bodyLimit) {}
 
     private record Tally(String api, int status) {}
 
@@ -57,7 +59,11 @@ final class FrontDoor implements Handler<HttpServerRequest> {
 
     /** A service for everything under the prefix, unless one that was mounted earlier takes it. */
     FrontDoor mount(String prefix, Service service) {
-        mounts.put(prefix, service);
+        return mount(prefix, service, Limits.ADMIN_BODY_BYTES);
+    }
+
+    FrontDoor mount(String prefix, Service service, int bodyLimit) {
+        mounts.put(prefix, new Mount(service, bodyLimit));
         return this;
     }
 
@@ -108,20 +114,23 @@ final class FrontDoor implements Handler<HttpServerRequest> {
             }
             return serve(request, path, Limits.LOGIN_BODY_BYTES, route.handler());
         }
-        Service service = mounts.get(api);
-        if (service == null) {
+        Mount mount = mounts.get(api);
+        if (mount == null) {
             throw Refusal.notFound("No such route; the catalog API is under /v1");
         }
         return authenticator
                 .authenticate(request.headers())
                 .compose(caller -> serve(
-                        request, path.substring(api.length()), Limits.BODY_BYTES, call -> service.serve(call, caller)));
+                        request,
+                        path.substring(api.length()),
+                        mount.bodyLimit(),
+                        call -> mount.service().serve(call, caller)));
     }
 
     private Future<Reply> serve(
             HttpServerRequest request, String path, int limit, Function<Call, Future<Reply>> handler) {
         BodyBudget.Share share = budget.newShare();
-        return Bodies.read(request, limit, share)
+        return Bodies.read(request, limit, Limits.BODY_TIME, share)
                 .map(body -> new Call(
                         request.method(),
                         path,

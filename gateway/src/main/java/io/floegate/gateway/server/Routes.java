@@ -11,6 +11,7 @@ import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.login.Holders;
 import io.floegate.gateway.login.JobTokens;
@@ -61,8 +62,8 @@ final class Routes {
                 .open(GET, "/api/floegate/v1/providers", call -> providers.describe())
                 .open(POST, "/v1/oauth/tokens", tokenEndpoint::serve)
                 .open(POST, "/api/catalog/v1/oauth/tokens", tokenEndpoint::serve)
-                .mount("/v1", catalogApi)
-                .mount("/api/catalog/v1", catalogApi)
+                .mount("/v1", catalogApi, Limits.BODY_BYTES)
+                .mount("/api/catalog/v1", catalogApi, Limits.BODY_BYTES)
                 .mount("/api/management/v1", new ManagementApi(administration, locator))
                 .mount(AuditApi.MOUNT, node.audit())
                 .mount("/api/floegate/v1/decisions", decisions)
