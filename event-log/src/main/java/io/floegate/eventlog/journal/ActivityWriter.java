@@ -101,8 +101,7 @@ final class ActivityWriter implements AutoCloseable {
         try {
             byte[] json = writer.json().writeValueAsBytes(event);
             if (json.length + event.key().getBytes(UTF_8).length > Topic.MAX_CONTENT_BYTES) {
-                throw new IllegalArgumentException("The request is too large to record: its event takes " + json.length
-                        + " bytes, and the limit is " + Topic.MAX_CONTENT_BYTES);
+                throw new EventTooLargeException(json.length);
             }
             return json;
         } catch (JsonProcessingException e) {

@@ -60,7 +60,7 @@ public final class Journal implements AutoCloseable {
 
     /**
      * Completes when the event is durable in the activity topic. Otherwise fails within 5 seconds: with {@link
-     * LogUnavailableException}, though the event may still arrive, or with {@link IllegalArgumentException} if it is
+     * LogUnavailableException}, though the event may still arrive, or with {@link EventTooLargeException} if it is
      * too large for a record.
      */
     public CompletableFuture<Void> record(ActivityEvent event) {

@@ -6,6 +6,7 @@ import static io.vertx.core.Future.succeededFuture;
 import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
+import io.floegate.eventlog.journal.EventTooLargeException;
 import io.floegate.eventlog.journal.Journal;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.gateway.http.EventLoop;
@@ -87,7 +88,7 @@ public final class Recorder {
         }
         return EventLoop.resume(journal.record(new ActivityEvent.Attempted(decision, changes)))
                 .recover(failure -> {
-                    if (failure instanceof IllegalArgumentException) {
+                    if (failure instanceof EventTooLargeException) {
                         return failedFuture(new Refusal(
                                 413, "BadRequestException", "The request names too much to be recorded: split it"));
                     }

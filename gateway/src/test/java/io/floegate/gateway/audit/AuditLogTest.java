@@ -1,6 +1,7 @@
 package io.floegate.gateway.audit;
 
 import static io.floegate.eventlog.model.Privilege.AUDIT_READ;
+import static io.floegate.eventlog.model.Privilege.CATALOG_MANAGE_ACCESS;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.floegate.eventlog.model.Privilege.TABLE_WRITE_DATA;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +17,7 @@ import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 
@@ -144,6 +146,34 @@ class AuditLogTest {
             Answer refused = root.http().get(AuditApi.MOUNT + "/log?" + filter).expect(400);
             assertThat(refused.message()).contains("'" + filter.substring(0, filter.indexOf('=')) + "'");
         }
+    }
+
+    @Test
+    void aCommitThatIsTooLargeToRecordDoesNotHappen() {
+        String[] removals = IntStream.range(0, 1000)
+                .mapToObj(i -> "{'action':'remove-snapshot-ref','ref-name':'%s%d'}".formatted("r".repeat(900), i))
+                .toArray(String[]::new);
+
+        Answer refused = root.catalog().post(Lake.url(orders), Lake.commit(removals));
+
+        assertThat(refused.expect(413).message()).contains("too much to be recorded");
+        assertThat(rig.tap().seen("POST .*/orders")).isEmpty();
+    }
+
+    @Test
+    void aChangeOfAccessThatThePolicyAllowedButThatFailedIsRejected() {
+        User admin = rig.user("admin");
+        rig.allow(admin, CATALOG_MANAGE_ACCESS, sales);
+
+        admin.http()
+                .post(
+                        "/api/floegate/v1/grants",
+                        "{'privileges':['reader'],'on':'%s','to':'principal:ghost'}".formatted(sales))
+                .expect(404);
+
+        assertThat(summaries(log(root, "principal=" + admin.name() + "&kind=grant&object=" + sales)
+                        .get("events")))
+                .containsExactly("grant rejected");
     }
 
     private static JsonNode log(User caller, String query) {
