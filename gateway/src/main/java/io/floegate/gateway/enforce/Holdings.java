@@ -39,12 +39,11 @@ final class Holdings {
                 addRolesOf(Grantee.role(role), active);
             });
         }
-        // A token that does not come straight from the provider has no groups, but must not shed their denies.
-        if (subject.groups().isEmpty()) {
-            state.logins()
-                    .identitiesOf(subject.principal())
-                    .forEach(identity -> identity.groups().forEach(group -> addRolesOf(Grantee.group(group), all)));
-        }
+        // A token may have no groups, older ones, or those of another provider. It must not shed the denies of the
+        // rest.
+        state.logins()
+                .identitiesOf(subject.principal())
+                .forEach(identity -> identity.groups().forEach(group -> addRolesOf(Grantee.group(group), all)));
     }
 
     /** The allows of the active roles, and the denies of all roles: a narrower login must not shed a deny. */

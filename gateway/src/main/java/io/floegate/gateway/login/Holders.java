@@ -61,13 +61,13 @@ public final class Holders {
 
     Future<Caller> ofExchange(AccessState state, Call call, Map<String, String> form) {
         String subject = form.getOrDefault("subject_token", "");
-        Optional<String> name =
-                BY_NAME.equals(form.get("subject_token_type")) ? Optional.of(subject) : unsignedSubject(subject);
+        boolean exact = BY_NAME.equals(form.get("subject_token_type"));
+        Optional<String> name = exact ? Optional.of(subject) : unsignedSubject(subject);
         String actorToken = form.get("actor_token");
         if (name.isEmpty() || actorToken == null) {
             return proven(state, call, form, subject);
         }
-        return proven(state, call, form, actorToken).compose(actor -> actingFor(state, actor, name.get()));
+        return proven(state, call, form, actorToken).compose(actor -> actingFor(state, actor, name.get(), exact));
     }
 
     /** Iceberg's client shows a token while that lasts, and adds its secret once the token has expired. */
@@ -96,7 +96,7 @@ public final class Holders {
     }
 
     /** One answer for a name that is unknown and for one that the actor may not take. */
-    private Future<Caller> actingFor(AccessState state, Caller actor, String name) {
+    private Future<Caller> actingFor(AccessState state, Caller actor, String name, boolean exact) {
         Refusal refused = Refusal.forbidden(
                 "%s may not act for '%.200s': that takes PRINCIPAL_IMPERSONATE on an existing principal"
                         .formatted(actor.subjectIn(state).name(), name));
@@ -104,7 +104,9 @@ public final class Holders {
             throw refused;
         }
         Caller holder = Caller.of(
-                principalNamed(state, name).orElseThrow(() -> refused).id(),
+                (exact ? state.principals().named(name) : principalNamed(state, name))
+                        .orElseThrow(() -> refused)
+                        .id(),
                 new Caller.ByActor(actor),
                 null,
                 actor.expiresAt());

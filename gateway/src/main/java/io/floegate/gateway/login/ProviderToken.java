@@ -22,14 +22,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a verified token of an identity provider says.
  *
  * @param name the user's, after the provider's
+ * @param claimedGroups absent if the token has no such claim
  */
 @SuppressWarnings("JavaUtilDate") // Nimbus takes dates
-record ProviderToken(Identity.User user, String name, List<String> groups, Instant issuedAt, Instant expiresAt) {
+record ProviderToken(
+        Identity.User user, String name, @Nullable List<String> claimedGroups, Instant issuedAt, Instant expiresAt) {
     /** No symmetric ones: with those, a public key could be used to sign. */
     private static final Set<JWSAlgorithm> ALGORITHMS = Stream.concat(
                     JWSAlgorithm.Family.RSA.stream(), JWSAlgorithm.Family.EC.stream())
@@ -37,6 +40,10 @@ record ProviderToken(Identity.User user, String name, List<String> groups, Insta
 
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(60);
     private static final int NAME_LENGTH = 180;
+
+    List<String> groups() {
+        return claimedGroups == null ? List.of() : claimedGroups;
+    }
 
     /** Checks the signature and the claims, or throws a 401. */
     static ProviderToken verify(SignedJWT jwt, ProviderConfig provider, JWKSet keys, Instant now) {
@@ -80,7 +87,7 @@ record ProviderToken(Identity.User user, String name, List<String> groups, Insta
                 claims.getExpirationTime().toInstant());
     }
 
-    private static List<String> groups(JWTClaimsSet claims, ProviderConfig provider) {
+    private static @Nullable List<String> groups(JWTClaimsSet claims, ProviderConfig provider) {
         // Without its groups, a user would shed their denies.
         if (claims.getClaim("hasgroups") != null
                 || (claims.getClaim("_claim_names") instanceof Map<?, ?> elsewhere
@@ -96,7 +103,10 @@ record ProviderToken(Identity.User user, String name, List<String> groups, Insta
                 value = value instanceof Map<?, ?> object ? object.get(step) : null;
             }
         }
-        List<?> groups = value == null ? List.of() : value instanceof List<?> list ? list : List.of(value);
+        if (value == null) {
+            return null;
+        }
+        List<?> groups = value instanceof List<?> list ? list : List.of(value);
         if (!groups.stream().allMatch(String.class::isInstance)) {
             throw refusal(provider, "has a claim '%s' that is not a list of names".formatted(provider.groupsClaim()));
         }

@@ -121,10 +121,12 @@ public final class Providers {
         });
     }
 
+    /** A user can often choose a token without the claim of groups, so such a one leaves the known groups, and their denies. */
     private static boolean isOnRecord(AccessState state, ProviderToken token) {
         return state.logins()
                 .identityOf(token.user())
-                .filter(known -> known.groups().equals(token.groups())
+                .filter(known -> token.claimedGroups() == null
+                        || known.groups().equals(token.groups())
                         || !token.issuedAt().isAfter(known.groupsAt()))
                 .isPresent();
     }

@@ -19,6 +19,7 @@ import io.floegate.gateway.harness.User;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Date;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -213,6 +214,42 @@ class ProvidersTest {
                 .json();
 
         load(session).expect(403);
+    }
+
+    @Test
+    void neitherAnOlderTokenNorOneWithoutGroupsShedsTheDeniesOfAGroup() {
+        Instant now = Instant.now();
+        String older = tokenAt(now.minusSeconds(30), List.of("others"));
+        whoIs(older);
+        root.run("grant reader --on %s --to principal:corp:%s", orders, user).json();
+        root.run("deny TABLE_READ_PROPERTIES --on %s --to group:corp/%s", orders, group)
+                .json();
+        load(older).expect(200);
+
+        load(tokenAt(now.minusSeconds(20), List.of(group))).expect(403);
+        load(older).expect(403);
+        load(tokenAt(now.minusSeconds(10), null)).expect(403);
+        load(tokenAt(now, List.of())).expect(200);
+    }
+
+    private String tokenAt(Instant issued, List<String> groups) {
+        return LocalIssuer.sign(
+                CORP.key(), CORP.claims(user).issueTime(Date.from(issued)).claim("groups", groups));
+    }
+
+    @Test
+    void aUserWhoIsNamedLikeAPrincipalDoesNotKeepASchedulerFromIt() {
+        User release = rig.user("release");
+        User scheduler = rig.user("scheduler");
+        root.run("grant PRINCIPAL_IMPERSONATE --on-service --to principal:%s", scheduler.name())
+                .json();
+        whoIs(CORP.token(release.name()));
+
+        String token = Exchanges.token(Exchanges.forPrincipal(rig, scheduler.token(), release.name()));
+
+        assertThat(whoIs(token).get("principal").asText()).isEqualTo(release.name());
+        assertThat(Exchanges.error(Exchanges.asTrino(rig, scheduler.token(), release.name())))
+                .isEqualTo("unauthorized_client");
     }
 
     @Test
