@@ -1,5 +1,7 @@
 package io.floegate.gateway.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class StopCalls {
     private static final int REASON_LENGTH = 1024;
 
+    private static final int MAX_OWN_STOPS = 1000;
+
     private StopCalls() {}
 
     static Future<Reply> stop(AdminCall call) {
@@ -42,8 +46,12 @@ final class StopCalls {
                         "root cannot be stopped, since nobody might be left to undo it: reset its secret instead");
             }
             Stop standing = edit.state().logins().stops().get(scope);
-            edit.emit(new Stopped(new Stop(
-                    scope, administers(edit.authority()) || (standing != null && standing.byAdministrator()), reason)));
+            boolean administers = administers(edit.authority());
+            if (!administers && standing == null) {
+                checkRoom(edit.state(), edit.authority().subject().principal());
+            }
+            boolean overruled = !administers && standing != null && standing.byAdministrator();
+            edit.emit(new Stopped(overruled ? requireNonNull(standing) : new Stop(scope, administers, reason)));
             return describe(edit.state(), scope)
                     .set("tokens", tokens(edit.after(), edit.now(), token -> covers(scope, token)));
         });
@@ -106,6 +114,17 @@ final class StopCalls {
                 name == null
                         ? null
                         : Directory.principal(authority.state(), name).id());
+    }
+
+    /** Stops never expire, and anybody can make them. */
+    private static void checkRoom(AccessState state, Id principal) {
+        if (state.logins().stops().keySet().stream()
+                        .filter(scope -> principal.equals(scope.principal()))
+                        .count()
+                >= MAX_OWN_STOPS) {
+            throw Refusal.badRequest(
+                    "You have %d stops in force already: undo those of jobs that are over".formatted(MAX_OWN_STOPS));
+        }
     }
 
     private static boolean administers(Authority authority) {

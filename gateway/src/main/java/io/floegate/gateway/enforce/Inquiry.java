@@ -177,8 +177,9 @@ public final class Inquiry {
     private Verdict evaluate(Action action, List<TargetFacts> facts) {
         int narrowing = Math.max(subject.everyNarrowing().size() - 1, 0);
         Verdict verdict = policies.evaluate(state, PolicyInput.of(this, action, facts, narrowing));
-        while (verdict.allowed() && --narrowing >= 0) {
-            verdict = policies.evaluate(state, PolicyInput.of(this, action, facts, narrowing));
+        while (--narrowing >= 0) {
+            verdict = Refusals.stricter(
+                    verdict, policies.evaluate(state, PolicyInput.of(this, action, facts, narrowing)));
         }
         return verdict;
     }

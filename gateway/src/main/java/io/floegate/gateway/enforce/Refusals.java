@@ -12,6 +12,7 @@ import io.floegate.gateway.http.Refusal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Words a refusing decision for the caller: 404 for what they cannot see, or else 403 with what is missing. */
 public final class Refusals {
@@ -30,6 +31,18 @@ public final class Refusals {
                 null,
                 List.of(new Verdict.Reason(0, null, null, cause, null)),
                 IntStream.range(0, action.targets().size()).boxed().toList());
+    }
+
+    /** Joins the verdicts under two narrowings of one token: what either hides stays hidden. */
+    static Verdict stricter(Verdict one, Verdict other) {
+        if (one.allowed() || other.allowed()) {
+            return one.allowed() ? other : one;
+        }
+        List<Integer> hidden = Stream.concat(one.hidden().stream(), other.hidden().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new Verdict(false, one.grants(), one.until(), one.reasons(), hidden);
     }
 
     public static boolean isOfCaller(Verdict verdict) {

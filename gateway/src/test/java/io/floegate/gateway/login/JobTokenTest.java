@@ -5,8 +5,11 @@ import static io.floegate.eventlog.model.Privilege.CATALOG_MANAGE_CONTENT;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_PROPERTIES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Stop;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
@@ -16,6 +19,7 @@ import io.floegate.gateway.sandbox.LocalFileIO;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SessionCatalog.SessionContext;
 import org.apache.iceberg.rest.RESTSessionCatalog;
@@ -110,6 +114,19 @@ class JobTokenTest {
     }
 
     @Test
+    void aSecondNarrowingShowsNothingThatTheFirstHides() {
+        User reader = rig.user("reader");
+        rig.allow(reader, TABLE_READ_PROPERTIES, orders);
+        rig.allow(reader, TABLE_READ_PROPERTIES, other);
+        rig.deny(reader, Privilege.TABLE_WRITE_DATA, sales);
+        String first = Exchanges.token(Exchanges.of(rig, reader.token(), "scope", "TABLE_READ_PROPERTIES:" + orders));
+        String second = Exchanges.token(Exchanges.of(rig, first, "scope", "TABLE_WRITE_DATA:" + sales));
+
+        as(second).post("/v1/prod" + Lake.url(other), COMMIT).expect(404);
+        as(second).post("/v1/prod" + Lake.url(orders), COMMIT).expect(403);
+    }
+
+    @Test
     void mintingTellsNoHiddenTableFromAMissingOne() {
         User nobody = rig.user("nobody");
         rig.tap().forget();
@@ -161,6 +178,20 @@ class JobTokenTest {
 
         assertThat(List.of(load(token, orders), load(etl.token(), orders))).containsOnly(401);
         assertThat(Cli.as(etl).run("whoami").err()).contains("stopped");
+    }
+
+    @Test
+    void aPrincipalCannotRewordAnAdministratorsStopOrPileUpItsOwn() {
+        root.run("stop --job %s --principal %s --reason INC-7", job, etl.name()).json();
+        Cli.as(etl).run("stop --job %s --reason harmless", job).json();
+        assertThat(Cli.as(etl).run("token list").json().get("stops").findValuesAsText("reason"))
+                .containsExactly("INC-7");
+
+        rig.emit(IntStream.range(1, 1000)
+                .mapToObj(i -> new AccessEvent.Stopped(new Stop(new Stop.Scope("old" + i, etl.id()), false, null)))
+                .toArray(AccessEvent[]::new));
+        assertThat(Cli.as(etl).run("stop --job one-more").err()).contains("1000 stops");
+        root.run("stop --job one-more --principal %s", etl.name()).json();
     }
 
     @Test
