@@ -6,8 +6,10 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Requests;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 
 /** An access request as Floegate's own API shows it. */
@@ -34,7 +36,7 @@ final class RequestJson {
                                 .name())
                 .put("to", GranteeName.of(state, request.to()).toString())
                 .put("on", ObjectPath.format(request.on()))
-                .put("for", request.length().toString())
+                .put("for", asPeopleWrite(request.length()))
                 .put("reason", request.reason())
                 .put("madeAt", request.madeAt().toString())
                 .put("extends", Objects.toString(request.extending(), null))
@@ -48,5 +50,11 @@ final class RequestJson {
                     .put("expiresAt", Objects.toString(answer.until(), null));
         }
         return json;
+    }
+
+    private static String asPeopleWrite(Duration length) {
+        return length.toMillisPart() == 0
+                ? length.toString().substring("PT".length()).toLowerCase(Locale.ROOT)
+                : length.toString();
     }
 }

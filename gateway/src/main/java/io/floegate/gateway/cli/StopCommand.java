@@ -61,6 +61,9 @@ final class StopCommand implements Runnable {
                             + done.path("principal").asText("");
                     terminal.say("%s %s. Its job tokens:".formatted(undo ? "Resumed" : "Stopped", what));
                     TokenCommand.table(terminal, done.path("tokens"));
+                    if (!undo && job != null && done.path("tokens").isEmpty()) {
+                        terminal.warn("no live token has that job's id: check it against 'floegate token list'");
+                    }
                 });
     }
 }
