@@ -3,6 +3,7 @@ package io.floegate.gateway.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.floegate.gateway.cli.DeviceLogin.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +13,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where a gateway is, and how to log in to it. */
-record Credentials(String url, String clientId, String clientSecret, DeviceLogin.@Nullable Session session) {
+record Credentials(
+        String url,
+        String clientId,
+        String clientSecret,
+        @Nullable Session session) {
     static final String DEFAULT_URL = "http://127.0.0.1:8181";
 
     Credentials {

@@ -52,7 +52,7 @@ final class ProviderKeys {
 
     /** Whether what was verified with these keys still holds. */
     boolean stillTrusts(JWKSet used) {
-        return used == keys && recent();
+        return used.equals(keys) && recent();
     }
 
     private boolean recent() {
