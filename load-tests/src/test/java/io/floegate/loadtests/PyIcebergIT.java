@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.loadtests.harness.Api;
-import io.floegate.loadtests.harness.Child;
 import io.floegate.loadtests.harness.Product;
+import io.floegate.loadtests.programs.PyIceberg;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import org.apache.iceberg.rest.ReferenceServer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,9 +28,9 @@ class PyIcebergIT {
                     "--to",
                     "etl");
 
-            JsonNode first = python(dir, product, etl, "create");
+            JsonNode first = PyIceberg.orders(dir, product, Product.CATALOG, etl, "create");
             product.cli("revoke", "TABLE_WRITE_DATA", "--on", "lake", "--from", "etl");
-            JsonNode second = python(dir, product, etl, "append");
+            JsonNode second = PyIceberg.orders(dir, product, Product.CATALOG, etl, "append");
 
             assertThat(first.get("refusal").isNull()).as(first.toString()).isTrue();
             assertThat(first.get("ids")).hasToString("[1,2,3]");
@@ -52,13 +50,5 @@ class PyIcebergIT {
             assertThat(commits.get(0).get("table-uuid")).isEqualTo(first.get("uuid"));
             assertThat(commits.get(0).get("new-metadata-location")).isEqualTo(second.get("metadata-location"));
         }
-    }
-
-    private static JsonNode python(Path dir, Product product, Api.Credentials credentials, String step)
-            throws Exception {
-        String script = Path.of("src/test/python/orders.py").toAbsolutePath().toString();
-        List<String> command =
-                List.of("python", script, product.api().url(), Product.CATALOG, credentials.joined(), step);
-        return Api.parse(Child.run(dir, Map.of(), command));
     }
 }

@@ -49,7 +49,11 @@ public record Api(HttpClient http, String url, @Nullable String token) {
         String form = "grant_type=client_credentials&scope=catalog&client_id=" + credentials.clientId()
                 + "&client_secret=" + URLEncoder.encode(credentials.secret(), StandardCharsets.UTF_8);
         JsonNode reply = succeeded(send("POST", "/v1/oauth/tokens", "application/x-www-form-urlencoded", form));
-        return new Api(http, url, reply.required("access_token").asText());
+        return withToken(reply.required("access_token").asText());
+    }
+
+    public Api withToken(String token) {
+        return new Api(http, url, token);
     }
 
     /** A call that must succeed. */

@@ -57,6 +57,19 @@ public final class Child implements AutoCloseable {
         }
     }
 
+    /** Starts a server, and returns when it is ready. */
+    public static Child serve(Path dir, Map<String, String> environment, List<String> command, BooleanSupplier ready)
+            throws IOException, InterruptedException {
+        Child child = start(dir, environment, command);
+        try {
+            child.awaitReady(ready);
+            return child;
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            child.close();
+            throw e;
+        }
+    }
+
     public void awaitReady(BooleanSupplier ready) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!ready.getAsBoolean()) {

@@ -9,13 +9,18 @@ public record Management(Api api) {
 
     public Api.Credentials createPrincipal(String name) {
         String named = "{\"name\": \"" + name + "\"}";
-        JsonNode created = api.call("POST", BASE + "/principals", "{\"principal\": " + named + "}");
+        Api.Credentials credentials = createPrincipalWithoutRoles(name);
         String principalRole = "{\"principalRole\": " + named + "}";
         String catalogRole = "{\"catalogRole\": " + named + "}";
         api.call("POST", BASE + "/principal-roles", principalRole);
         api.call("POST", CATALOG_ROLES, catalogRole);
         api.call("PUT", BASE + "/principals/" + name + "/principal-roles", principalRole);
         api.call("PUT", BASE + "/principal-roles/" + name + "/catalog-roles/" + Product.CATALOG, catalogRole);
+        return credentials;
+    }
+
+    public Api.Credentials createPrincipalWithoutRoles(String name) {
+        JsonNode created = api.call("POST", BASE + "/principals", "{\"principal\": {\"name\": \"" + name + "\"}}");
         return new Api.Credentials(
                 created.requiredAt("/credentials/clientId").asText(),
                 created.requiredAt("/credentials/clientSecret").asText());

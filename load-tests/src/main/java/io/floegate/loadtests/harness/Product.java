@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A gateway on the embedded broker, in front of one catalog, started through the {@code floegate} launcher. */
+/** A gateway on the embedded broker, started through the {@code floegate} launcher. */
 public final class Product implements AutoCloseable {
     public static final String CATALOG = "lake";
 
@@ -18,19 +18,17 @@ public final class Product implements AutoCloseable {
     private final Api api;
     private Child server;
 
-    /** Returns when the gateway is ready. */
+    /** In front of one catalog, {@link #CATALOG}. */
     public Product(Path dir, String upstreamUrl, String maxStaleness) throws IOException, InterruptedException {
+        this(dir, "max-staleness: %s\ncatalogs: {%s: {uri: '%s'}}".formatted(maxStaleness, CATALOG, upstreamUrl));
+    }
+
+    /** With a configuration that lacks only the address and the data directory. Returns when the gateway is ready. */
+    public Product(Path dir, String yaml) throws IOException, InterruptedException {
         int port = Api.freePort();
         this.dir = dir;
         this.api = Api.at(port);
-        Files.writeString(dir.resolve("floegate.yaml"), """
-                listen: 127.0.0.1:%s
-                data-dir: data
-                max-staleness: %s
-                catalogs:
-                  %s:
-                    uri: %s
-                """.formatted(port, maxStaleness, CATALOG, upstreamUrl));
+        Files.writeString(dir.resolve("floegate.yaml"), "listen: 127.0.0.1:" + port + "\ndata-dir: data\n" + yaml);
         this.server = serve();
     }
 
@@ -64,14 +62,8 @@ public final class Product implements AutoCloseable {
     }
 
     private Child serve() throws IOException, InterruptedException {
-        Child child = Child.start(dir, environment(), command("serve", "--config", "floegate.yaml"));
-        try {
-            child.awaitReady(() -> api.answers("/readyz"));
-            return child;
-        } catch (IOException | InterruptedException e) {
-            child.close();
-            throw e;
-        }
+        List<String> command = command("serve", "--config", "floegate.yaml");
+        return Child.serve(dir, environment(), command, () -> api.answers("/readyz"));
     }
 
     private Map<String, String> environment() {

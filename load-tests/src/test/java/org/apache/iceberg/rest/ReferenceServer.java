@@ -3,6 +3,7 @@ package org.apache.iceberg.rest;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.jdbc.JdbcCatalog;
@@ -19,16 +20,16 @@ public final class ReferenceServer implements AutoCloseable {
     private final JdbcCatalog catalog = new JdbcCatalog();
     private final Server jetty = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
 
+    /** With its warehouse in the directory. */
     public ReferenceServer(Path dir) throws Exception {
-        Map<String, String> properties = Map.of(
-                "uri",
-                "jdbc:sqlite:" + dir.resolve("catalog.db") + "?synchronous=OFF",
-                "clients",
-                "1",
-                "jdbc.schema-version",
-                "V1",
-                "warehouse",
-                "file://" + dir.resolve("warehouse"));
+        this(dir, Map.of("warehouse", "file://" + dir.resolve("warehouse")));
+    }
+
+    public ReferenceServer(Path dir, Map<String, String> storage) throws Exception {
+        Map<String, String> properties = new HashMap<>(storage);
+        properties.put("uri", "jdbc:sqlite:" + dir.resolve("catalog.db") + "?synchronous=OFF");
+        properties.put("clients", "1");
+        properties.put("jdbc.schema-version", "V1");
         catalog.setConf(new Configuration());
         catalog.initialize("rest_backend", properties);
 
