@@ -21,7 +21,7 @@ class ArchitectureTest {
             List.of("cli"),
             List.of("server"),
             List.of("proxy", "admin", "audit", "login"),
-            List.of("upstream"),
+            List.of("upstream", "storage"),
             List.of("enforce"),
             List.of("identity", "operation"),
             List.of("config", "http", "sandbox"));

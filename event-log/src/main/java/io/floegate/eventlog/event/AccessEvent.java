@@ -8,12 +8,15 @@ import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Identity;
 import io.floegate.eventlog.model.JobToken;
+import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Staging;
 import io.floegate.eventlog.model.Stop;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A change to who may do what. */
@@ -137,4 +140,15 @@ public sealed interface AccessEvent {
 
     @JsonTypeName("request-rejected")
     record RequestRejected(Id request, AccessRequest.Answer answer) implements Creation {}
+
+    /** @param locations the main one first, then the other present ones, then some former ones */
+    @JsonTypeName("object-located")
+    record ObjectLocated(Id object, List<Location> locations) implements Creation {}
+
+    @JsonTypeName("table-staged")
+    record TableStaged(Staging staging) implements Creation {}
+
+    /** Every table of the catalog has been looked at once. */
+    @JsonTypeName("catalog-synced")
+    record CatalogSynced(String catalog) implements Creation {}
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
 import java.time.Instant;
 import java.util.List;
@@ -52,6 +54,43 @@ public sealed interface ActivityEvent {
             @Nullable String baseMetadataLocation,
             @Nullable String newMetadataLocation)
             implements ActivityEvent {}
+
+    /**
+     * Storage keys are about to leave. The decision's needs say what they can do.
+     *
+     * @param keyId their public part, as the store's own log shows it
+     */
+    @JsonTypeName("keys-issued")
+    record KeysIssued(
+            Decision decision,
+            List<Location> locations,
+            @Nullable String keyId,
+            Instant expiresAt) implements ActivityEvent {
+        @Override
+        public Instant time() {
+            return decision.time();
+        }
+
+        @Override
+        public String key() {
+            return keyOf(decision);
+        }
+    }
+
+    /** The gateway is about to delete these files, for the purge or the approval of that decision. */
+    @JsonTypeName("deleting-files")
+    record DeletingFiles(
+            Id decision,
+            String principal,
+            Instant time,
+            ObjectPath table,
+            @Nullable Id object,
+            List<Location> files) implements ActivityEvent {
+        @Override
+        public String key() {
+            return object != null ? object.value() : table.toString();
+        }
+    }
 
     @JsonTypeName("read")
     record Read(Decision decision) implements ActivityEvent {

@@ -1,7 +1,10 @@
 package io.floegate.eventlog.model;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A verdict with every input that is not in the access state, so that it can be made again from the log.
@@ -26,5 +29,11 @@ public record Decision(
 
     public boolean allowed() {
         return verdict.allowed();
+    }
+
+    /** When the grants or the token behind an allow end, if they do. Nothing that is derived from it may last longer. */
+    public Optional<Instant> until() {
+        return Stream.concat(Stream.ofNullable(verdict.until()), Stream.ofNullable(subject.until()))
+                .min(Comparator.naturalOrder());
     }
 }

@@ -110,6 +110,8 @@ public final class DecisionApi implements Service {
         Consumer<ActivityEvent> activity = event -> {
             if (event instanceof ActivityEvent.Attempted attempt) {
                 compare.accept(attempt.decision());
+            } else if (event instanceof ActivityEvent.KeysIssued keys) {
+                compare.accept(keys.decision());
             } else if (event instanceof ActivityEvent.Read read) {
                 compare.accept(read.decision());
             }

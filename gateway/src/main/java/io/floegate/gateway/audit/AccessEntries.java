@@ -152,6 +152,18 @@ final class AccessEntries implements Consumer<AccessRecord> {
             return line(event, EntryKind.IDENTITY, about(e.object()));
         } else if (event instanceof AccessEvent.ObjectDropped e) {
             return line(event, EntryKind.IDENTITY, about(e.object()));
+        } else if (event instanceof AccessEvent.ObjectLocated e) {
+            return line(
+                    event,
+                    EntryKind.IDENTITY,
+                    about(e.object()),
+                    "location",
+                    e.locations().get(0).text());
+        } else if (event instanceof AccessEvent.TableStaged e) {
+            return line(
+                    event,
+                    EntryKind.IDENTITY,
+                    new About(e.staging().path(), null, e.staging().uuid()));
         } else if (event instanceof AccessEvent.NamespaceDropped e) {
             return line(event, EntryKind.IDENTITY, new About(e.path(), null, null));
         } else if (event instanceof AccessEvent.CatalogAttached e) {

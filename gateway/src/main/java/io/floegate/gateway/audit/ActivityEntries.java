@@ -8,8 +8,10 @@ import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.audit.Entry.About;
+import io.floegate.gateway.http.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +45,34 @@ final class ActivityEntries implements Consumer<ActivityEvent> {
                     decision,
                     EntryKind.ofRead(decision.action().name()),
                     decision.allowed() ? Entry.ALLOWED : Entry.DENIED);
+        } else if (event instanceof ActivityEvent.KeysIssued keys) {
+            Target table = keys.decision().action().targets().get(0);
+            sink.accept(Entry.of(
+                    keys.decision(),
+                    EntryKind.CREDENTIALS,
+                    new About(table.path(), table.object(), null),
+                    Entry.ALLOWED,
+                    json -> {
+                        json.put("key-id", keys.keyId())
+                                .put("expires-at", keys.expiresAt().toString())
+                                .set("locations", Json.tree(keys.locations()));
+                        json.set(
+                                "privileges",
+                                Json.tree(table.needs().stream()
+                                        .map(Need::privilege)
+                                        .toList()));
+                    }));
+        } else if (event instanceof ActivityEvent.DeletingFiles files) {
+            sink.accept(new Entry(
+                    files.time(),
+                    0,
+                    false,
+                    EntryKind.FILES,
+                    files.principal(),
+                    new About(files.table(), files.object(), null),
+                    Entry.ALLOWED,
+                    null,
+                    json -> json.put("decision", files.decision().value()).set("files", Json.tree(files.files()))));
         } else if (event instanceof ActivityEvent.LoginFailed login) {
             sink.accept(new Entry(
                     login.time(),

@@ -1,5 +1,6 @@
 package io.floegate.gateway.audit;
 
+import io.floegate.gateway.storage.Clearance;
 import java.util.Locale;
 
 /** What an entry of the audit log is about. */
@@ -24,6 +25,8 @@ enum EntryKind {
     ALTER,
     RENAME,
     DROP,
+    /** Files that the gateway deleted. */
+    FILES,
     READ,
     CREDENTIALS,
     /** A query of the audit log itself. */
@@ -52,7 +55,7 @@ enum EntryKind {
 
     static EntryKind ofRead(String operation) {
         return switch (operation) {
-            case "loadCredentials", "signRequest" -> CREDENTIALS;
+            case "loadCredentials", "signRequest", Clearance.ACTION -> CREDENTIALS;
             case AuditApi.ACTION -> AUDIT;
             default -> READ;
         };

@@ -1,8 +1,10 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.model.Location;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param headers sent with every upstream request
  * @param caCertificates a PEM file to trust in place of the JVM's authorities
  * @param timeout how long the upstream may stay silent during a request
+ * @param locations where its tables may live; with none, locations are not guarded
  */
 public record CatalogConfig(
         String name,
@@ -25,8 +28,16 @@ public record CatalogConfig(
         Map<String, Secret> headers,
         boolean readOnly,
         @Nullable Path caCertificates,
-        Duration timeout) {
+        Duration timeout,
+        List<Location> locations,
+        Duration syncInterval,
+        StorageConfig storage) {
     public CatalogConfig {
         headers = Map.copyOf(headers);
+        locations = List.copyOf(locations);
+    }
+
+    public boolean guardsLocations() {
+        return !locations.isEmpty();
     }
 }

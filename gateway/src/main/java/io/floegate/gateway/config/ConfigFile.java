@@ -1,5 +1,6 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.model.Location;
 import io.floegate.gateway.config.GatewayConfig.Kafka;
 import io.floegate.gateway.config.GatewayConfig.Listen;
 import io.floegate.gateway.config.GatewayConfig.Tls;
@@ -8,11 +9,13 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
+import java.net.URI;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -98,21 +101,31 @@ public final class ConfigFile {
         } catch (IllegalArgumentException e) {
             throw catalogs.error(name, String.valueOf(e.getMessage()));
         }
-        return catalogs.section(
-                name,
-                catalog -> new CatalogConfig(
-                        name,
-                        catalog.optional("environment", Values::text).orElse(null),
-                        catalog.optional("flavor", Values.oneOf(Flavor.class)).orElse(Flavor.GENERIC),
-                        catalog.required("uri", Values::baseUrl),
-                        catalog.optional("warehouse", Values::text).orElse(null),
-                        catalog.section("auth", AuthSection::read),
-                        catalog.section("headers", all -> all.each(header -> header(all, header))),
-                        catalog.optional("read-only", Values::flag).orElse(false),
-                        catalog.optional("ca-certificates", Values::readableFile)
-                                .orElse(null),
-                        catalog.optional("timeout", Values.durationBetween("1ms", "1h"))
-                                .orElse(Duration.ofSeconds(60))));
+        return catalogs.section(name, catalog -> {
+            String environment = catalog.optional("environment", Values::text).orElse(null);
+            Flavor flavor =
+                    catalog.optional("flavor", Values.oneOf(Flavor.class)).orElse(Flavor.GENERIC);
+            URI uri = catalog.required("uri", Values::baseUrl);
+            UpstreamAuth auth = catalog.section("auth", AuthSection::read);
+            List<Location> locations =
+                    catalog.optionalList("locations", StorageConfig::locations).orElse(List.of());
+            return new CatalogConfig(
+                    name,
+                    environment,
+                    flavor,
+                    uri,
+                    catalog.optional("warehouse", Values::text).orElse(null),
+                    auth,
+                    catalog.section("headers", all -> all.each(header -> header(all, header))),
+                    catalog.optional("read-only", Values::flag).orElse(false),
+                    catalog.optional("ca-certificates", Values::readableFile).orElse(null),
+                    catalog.optional("timeout", Values.durationBetween("1ms", "1h"))
+                            .orElse(Duration.ofSeconds(60)),
+                    locations,
+                    catalog.optional("sync-interval", Values.durationBetween("1s", "30d"))
+                            .orElse(Duration.ofHours(1)),
+                    catalog.section("storage", storage -> StorageConfig.read(storage, locations, flavor, auth)));
+        });
     }
 
     private static Secret header(Section headers, String name) {

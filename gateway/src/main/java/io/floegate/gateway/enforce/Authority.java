@@ -54,7 +54,7 @@ public final class Authority {
 
     public void require(List<Target> targets) {
         required.addAll(targets);
-        decision = inquiry.decide(new Action(actionName, writes, required));
+        decision = inquiry.decide(new Action(actionName, writes, required, null));
         if (!decision.allowed()) {
             throw Refusals.of(decision);
         }

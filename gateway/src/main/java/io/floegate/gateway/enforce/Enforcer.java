@@ -12,6 +12,7 @@ import io.vertx.core.Future;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Decides requests on state that is fresh enough: a read may be allowed from state that was current within the
@@ -54,6 +55,14 @@ public final class Enforcer {
         return (action.writes() ? caughtUp() : caughtUpForReading()).map(state -> rule(state, caller, action));
     }
 
+    /** For a read whose action depends on the state. */
+    public Future<Ruling> decideCaughtUp(Caller caller, Function<Inquiry, Action> reading) {
+        return caughtUpForReading().map(state -> {
+            Inquiry inquiry = inquiry(state, caller, now());
+            return new Ruling(inquiry, inquiry.decide(reading.apply(inquiry)));
+        });
+    }
+
     /** The state, with every change that was durable when this was called. */
     public Future<AccessState> caughtUp() {
         return LogFailures.resume(replica.caughtUp());
@@ -77,7 +86,7 @@ public final class Enforcer {
         return new Inquiry(policies, state, caller.subjectIn(state), now, catalogs);
     }
 
-    Instant now() {
+    public Instant now() {
         return clock.instant();
     }
 

@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Placement;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
@@ -71,12 +72,13 @@ public final class Inquiry {
         var action = new Action(
                 asked.name(),
                 asked.writes(),
-                asked.targets().stream().map(this::bound).toList());
+                asked.targets().stream().map(this::bound).toList(),
+                asked.placements());
         var settings = new HashMap<String, CatalogSettings>();
         for (Target target : action.targets()) {
             CatalogSettings own = settingsOf(target.path());
             if (own != null) {
-                settings.put(target.path().catalog(), own);
+                settings.put(target.path().catalog(), action.placements() == null ? own.withoutLocations() : own);
             }
         }
         return new Decision(
@@ -88,7 +90,7 @@ public final class Inquiry {
                 subject,
                 action,
                 settings,
-                judgeWithCaller(action));
+                guardLocations(action, judgeWithCaller(action)));
     }
 
     /** A test for the entries of a list. Entries about which the state says the same are judged once. */
@@ -124,6 +126,13 @@ public final class Inquiry {
     @Nullable
     CatalogSettings settingsOf(ObjectPath path) {
         return path.depth() == 0 ? null : catalogs.get(path.catalog());
+    }
+
+    private Verdict guardLocations(Action action, Verdict verdict) {
+        List<Placement> placements = action.placements();
+        List<Verdict.Reason> objections =
+                verdict.allowed() && placements != null ? new LocationGuard(this).objections(placements) : List.of();
+        return objections.isEmpty() ? verdict : new Verdict(false, List.of(), null, objections, List.of());
     }
 
     /** A stop and the right to act for another are looked at in every request, so that both are as final as a revoke. */

@@ -9,6 +9,9 @@ import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.journal.EventTooLargeException;
 import io.floegate.eventlog.journal.Journal;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
@@ -16,6 +19,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +74,19 @@ public final class Recorder {
                 decision.id(), keyOf(decision), clock.instant(), outcome, null, null, null, null));
     }
 
+    /** Completes when it is durable that these keys leave. */
+    public Future<Void> keysIssued(
+            Decision decision, List<Location> locations, @Nullable String keyId, Instant expiresAt) {
+        count(decision);
+        return durably(new ActivityEvent.KeysIssued(decision, locations, keyId, expiresAt));
+    }
+
+    /** Completes when it is durable that these files are to go. */
+    public Future<Void> deleting(Decision decision, ObjectPath table, @Nullable Id object, List<Location> files) {
+        return durably(new ActivityEvent.DeletingFiles(
+                decision.id(), decision.subject().name(), clock.instant(), table, object, files));
+    }
+
     public void loginFailed(@Nullable String principal, String address) {
         // A full buffer loses the entry, which must not change the answer to a failed login.
         var unused = journal.offerRead(new ActivityEvent.LoginFailed(clock.instant(), principal, address));
@@ -98,6 +115,11 @@ public final class Recorder {
                     }
                     return failedFuture(LogFailures.unavailable(failure));
                 });
+    }
+
+    private Future<Void> durably(ActivityEvent event) {
+        return EventLoop.resume(journal.record(event))
+                .recover(failure -> failedFuture(LogFailures.unavailable(failure)));
     }
 
     private static String keyOf(Decision decision) {

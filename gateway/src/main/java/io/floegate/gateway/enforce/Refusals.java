@@ -11,6 +11,7 @@ import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.http.Refusal;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -68,6 +69,10 @@ public final class Refusals {
 
     /** One unmet need, as a phrase. */
     public static String describe(Decision decision, Verdict.Reason reason) {
+        Optional<String> aboutLocation = LocationGuard.describe(reason);
+        if (aboutLocation.isPresent()) {
+            return aboutLocation.get();
+        }
         Subject subject = decision.subject();
         if (reason.cause().equals(STOPPED)) {
             return "%s%s was stopped"

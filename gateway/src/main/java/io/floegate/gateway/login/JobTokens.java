@@ -40,6 +40,9 @@ public final class JobTokens {
     private static final int MAX_NARROWINGS = 8;
     private static final int MAX_LIVE_PER_PRINCIPAL = 10_000;
 
+    /** So that one job cannot use up what its principal has for all. */
+    private static final int MAX_LIVE_PER_JOB = 100;
+
     private final Administration administration;
     private final Upstreams upstreams;
 
@@ -171,12 +174,16 @@ public final class JobTokens {
         if (token.narrowings().size() > MAX_NARROWINGS) {
             throw OAuthErrors.invalidScope("A token can be narrowed %d times at most".formatted(MAX_NARROWINGS));
         }
-        if (logins.jobTokens().size() >= MAX_LIVE_PER_PRINCIPAL
-                && logins.jobTokens().values().stream()
-                                .filter(other -> other.principal().equals(token.principal())
-                                        && other.expiresAt().isAfter(authority.now()))
-                                .count()
-                        >= MAX_LIVE_PER_PRINCIPAL) {
+        List<JobToken> live = logins.jobTokens().size() < MAX_LIVE_PER_JOB
+                ? List.of()
+                : logins.jobTokens().values().stream()
+                        .filter(other -> other.principal().equals(token.principal())
+                                && other.expiresAt().isAfter(authority.now()))
+                        .toList();
+        if (live.stream().filter(other -> other.job().equals(token.job())).count() >= MAX_LIVE_PER_JOB) {
+            throw OAuthErrors.invalidRequest("A job has at most %d live tokens".formatted(MAX_LIVE_PER_JOB));
+        }
+        if (live.size() >= MAX_LIVE_PER_PRINCIPAL) {
             throw OAuthErrors.invalidRequest(
                     "A principal has at most %d live job tokens".formatted(MAX_LIVE_PER_PRINCIPAL));
         }

@@ -4,6 +4,7 @@ import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Placement;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.http.Fields;
@@ -14,12 +15,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdateParser;
 import org.apache.iceberg.UpdateRequirementParser;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the requirements and updates for one table or view, alone or in a transaction. */
 final class Commit {
+    private final Draft draft;
     private final ObjectPath path;
     private final Fields body;
     private final Set<Need> needs = new LinkedHashSet<>();
@@ -30,7 +33,8 @@ final class Commit {
     private @Nullable String claimedUuid;
     private @Nullable String assignedUuid;
 
-    Commit(ObjectPath path, Fields body) {
+    Commit(Draft draft, ObjectPath path, Fields body) {
+        this.draft = draft;
         this.path = path;
         this.body = body;
         if (path.kind() == Kind.VIEW && !body.has("requirements")) {
@@ -91,7 +95,16 @@ final class Commit {
         actions.add(action);
         switch (action) {
             case "assign-uuid" -> assignedUuid = sameUuid(assignedUuid, update);
-            case "add-snapshot" -> snapshots.add(update.object("snapshot").number("snapshot-id"));
+            case "add-snapshot" -> readSnapshot(Request.plainKeys(update.object("snapshot")));
+            case "set-location" -> draft.place(Placement.ofDirectory(path, update.text("location")));
+            // Early clients call the field "updated".
+            case "set-properties" ->
+                Stream.of("updates", "updated").forEach(field -> draft.placeProperties(path, update.textMap(field)));
+            case "set-statistics", "set-partition-statistics" ->
+                draft.place(Placement.ofFile(
+                        path,
+                        Request.plainKeys(update.object(action.substring("set-".length())))
+                                .text("statistics-path")));
             case "set-snapshot-ref", "remove-snapshot-ref" -> {
                 String ref = Names.printable(update.text("ref-name"));
                 refs.add(ref);
@@ -100,6 +113,16 @@ final class Commit {
             default -> {}
         }
         needs.add(need);
+    }
+
+    private void readSnapshot(Fields snapshot) {
+        snapshots.add(snapshot.number("snapshot-id"));
+        if (snapshot.has("manifest-list")) {
+            draft.place(Placement.ofFile(path, snapshot.text("manifest-list")));
+        }
+        if (snapshot.has("manifests")) {
+            snapshot.texts("manifests").forEach(manifest -> draft.place(Placement.ofFile(path, manifest)));
+        }
     }
 
     private String sameUuid(@Nullable String earlier, Fields holder) {

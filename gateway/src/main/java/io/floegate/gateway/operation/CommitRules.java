@@ -19,7 +19,7 @@ final class CommitRules {
                 && !identifier(draft, body, draft.path().kind()).equals(draft.path())) {
             throw Refusal.badRequest("The identifier in the body is not the one in the path");
         }
-        add(draft, List.of(new Commit(draft.path(), body)));
+        add(draft, List.of(new Commit(draft, draft.path(), body)));
     }
 
     static void transaction(Draft draft) {
@@ -31,7 +31,8 @@ final class CommitRules {
         add(
                 draft,
                 changes.stream()
-                        .map(change -> new Commit(identifier(draft, Request.only(change, FIELDS), Kind.TABLE), change))
+                        .map(change ->
+                                new Commit(draft, identifier(draft, Request.only(change, FIELDS), Kind.TABLE), change))
                         .toList());
     }
 

@@ -3,6 +3,7 @@ package io.floegate.gateway.operation;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Placement;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.http.Fields;
@@ -28,10 +29,15 @@ final class CreationRules {
 
     static void registerTable(Draft draft) {
         Fields body = draft.send(draft.request().body("name", "metadata-location", "overwrite"));
-        body.text("metadata-location");
+
         if (body.flag("overwrite")) {
             ObjectPath table = draft.request().member(draft.path(), Kind.TABLE, body.text("name"));
             draft.need(Target.of(table, Privilege.TABLE_FULL_METADATA));
+            // The file decides where the table then lives, and an overwrite cannot be undone.
+            if (draft.guardsLocations()) {
+                draft.need(Target.of(table.ancestor(1), Privilege.CATALOG_MANAGE_CONTENT));
+            }
+            draft.place(Placement.ofFile(table, body.text("metadata-location")));
             draft.step(Step.of(Step.Type.OVERWRITE, table));
         } else {
             create(draft, body, Kind.TABLE, Step.Type.CREATE);
@@ -40,14 +46,13 @@ final class CreationRules {
 
     static void registerView(Draft draft) {
         Fields body = draft.send(draft.request().body("name", "metadata-location"));
-        body.text("metadata-location");
+
         create(draft, body, Kind.VIEW, Step.Type.CREATE);
     }
 
     private static Fields definition(Draft draft, String... known) {
         Fields body = draft.send(draft.request().body(known));
-        body.optionalText("location");
-        body.textMap("properties");
+
         ObjectNode schema = body.object("schema").node();
         Request.validate("schema", () -> SchemaParser.fromJson(schema));
         return body;
@@ -55,6 +60,14 @@ final class CreationRules {
 
     private static void create(Draft draft, Fields body, Kind kind, Step.Type type) {
         draft.need(kind == Kind.TABLE ? Privilege.TABLE_CREATE : Privilege.VIEW_CREATE);
-        draft.step(Step.of(type, draft.request().member(draft.path(), kind, body.text("name"))));
+        ObjectPath made = draft.request().member(draft.path(), kind, body.text("name"));
+        if (!body.has("schema")) {
+            draft.place(Placement.ofFile(made, body.text("metadata-location")));
+        }
+        if (body.has("location")) {
+            draft.place(Placement.ofDirectory(made, body.text("location")));
+        }
+        draft.placeProperties(made, body.textMap("properties"));
+        draft.step(Step.of(type, made));
     }
 }

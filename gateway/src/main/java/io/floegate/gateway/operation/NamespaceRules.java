@@ -34,15 +34,15 @@ final class NamespaceRules {
 
     static void create(Draft draft) {
         Fields body = draft.send(draft.request().body("namespace", "properties"));
-        body.textMap("properties");
         ObjectPath namespace = draft.request().namespace(body.texts("namespace"));
+        draft.placeProperties(namespace, body.textMap("properties"));
         draft.need(Target.of(namespace.parent(), Privilege.NAMESPACE_CREATE));
         draft.step(Step.of(Step.Type.CREATE, namespace));
     }
 
     static void update(Draft draft) {
         Fields body = draft.send(draft.request().body("removals", "updates"));
-        body.textMap("updates");
+        draft.placeProperties(draft.path(), body.textMap("updates"));
         if (body.has("removals")) {
             body.texts("removals");
         }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.Flavor;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Router;
@@ -36,9 +37,10 @@ public record Operation(
         return ROUTES.match(call);
     }
 
-    /** Checks the call, or throws a 400. */
-    public static Operation parse(Call call, Router.Match<Route> match, Flavor flavor) {
-        var draft = new Draft(match.route(), new Request(call, match, flavor));
+    /** Checks the call, or throws a 400. An unknown catalog is treated like any other, so that it cannot be told from a hidden one. */
+    public static Operation parse(Call call, Router.Match<Route> match, @Nullable CatalogConfig catalog) {
+        var draft = new Draft(
+                match.route(), new Request(call, match, catalog == null ? Flavor.GENERIC : catalog.flavor()), catalog);
         match.route().apply(draft);
         return draft.finish();
     }

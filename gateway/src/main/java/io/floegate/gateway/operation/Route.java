@@ -85,12 +85,7 @@ public enum Route {
             "/namespaces/{namespace}/tables/{table}/credentials",
             Answer.STORAGE,
             draft -> draft.need(TABLE_READ_DATA)),
-    SIGN_REQUEST(
-            "signRequest",
-            POST,
-            "/namespaces/{namespace}/tables/{table}/sign",
-            Answer.STORAGE,
-            draft -> draft.need(TABLE_READ_DATA)),
+    SIGN_REQUEST("signRequest", POST, "/namespaces/{namespace}/tables/{table}/sign", Answer.STORAGE, TableRules::sign),
 
     LIST_VIEWS("listViews", GET, "/namespaces/{namespace}/views", Answer.VIEWS, NamespaceRules::listMembers),
     CREATE_VIEW("createView", POST, "/namespaces/{namespace}/views", Answer.METADATA, CreationRules::createView),

@@ -19,6 +19,9 @@ public record Step(
         @Nullable ArrayNode requirements,
         @Nullable String claimedUuid,
         @Nullable String assignedUuid) {
+    /** Among the updates of a drop: its files are to go too. */
+    public static final String PURGE = "purge";
+
     public enum Type {
         /** Prepares a create, and leaves the catalog as it is. */
         STAGE,

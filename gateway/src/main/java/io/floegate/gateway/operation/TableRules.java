@@ -7,8 +7,11 @@ import static io.floegate.eventlog.model.Privilege.TABLE_READ_PROPERTIES;
 import static io.floegate.eventlog.model.Privilege.TABLE_WRITE_FILES;
 import static io.floegate.eventlog.model.Privilege.VIEW_DROP;
 
+import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.http.Refusal;
+import java.util.List;
 
 /** The routes that read or remove one table or view. {@code referenced-by} adds no rights, and is not passed on. */
 final class TableRules {
@@ -20,13 +23,27 @@ final class TableRules {
     }
 
     static void drop(Draft draft) {
-        boolean purge = "true".equals(draft.request().choice("purgeRequested", "true", "false"));
-        draft.pass("purgeRequested", purge ? "true" : null);
-        if (purge) {
-            remove(draft, TABLE_DROP, TABLE_DELETE_FILES);
-        } else {
+        if (!"true".equals(draft.request().choice("purgeRequested", "true", "false"))) {
             remove(draft, TABLE_DROP);
+            return;
         }
+        draft.need(TABLE_DROP, TABLE_DELETE_FILES);
+        draft.step(new Step(
+                Step.Type.DROP,
+                new ObjectChange(draft.path(), null, List.of(Step.PURGE), List.of(), List.of(), null),
+                null,
+                null,
+                null));
+        if (!draft.hasStorageKeys()) {
+            // The upstream deletes whatever the manifests name, and a writer can make them name any file.
+            draft.need(Target.of(draft.path().ancestor(1), TABLE_DELETE_FILES));
+            draft.pass("purgeRequested", "true");
+        }
+    }
+
+    static void sign(Draft draft) {
+        draft.send(draft.request().body("method", "uri", "headers", "body"));
+        draft.need(TABLE_READ_DATA);
     }
 
     /** Its reply is the table's metadata. */

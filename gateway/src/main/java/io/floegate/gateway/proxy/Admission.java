@@ -21,7 +21,9 @@ import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.operation.Operation;
+import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
+import io.floegate.gateway.storage.Site;
 import io.floegate.gateway.upstream.Inventory;
 import io.floegate.gateway.upstream.Sighting;
 import io.floegate.gateway.upstream.Upstreams;
@@ -102,6 +104,8 @@ final class Admission {
             return switch (operation.route()) {
                 // A load is checked on its reply.
                 case LOAD_TABLE, LOAD_VIEW -> List.of();
+                case LOAD_CREDENTIALS, SIGN_REQUEST ->
+                    hasKnownPlace(operation, ruling) ? List.of() : operation.objects();
                 case REPORT_METRICS -> mayReportUnseen(operation, ruling) ? List.of() : operation.objects();
                 default ->
                     operation.objects().stream()
@@ -137,6 +141,21 @@ final class Admission {
                 || ruling.inquiry()
                         .filter(operation.action().name())
                         .test(Target.of(table.parent(), Privilege.TABLE_CREATE));
+    }
+
+    /** A staged table is not upstream yet. Signing happens for every file, which is too often to ask the upstream each time. */
+    private static boolean hasKnownPlace(Operation operation, Ruling ruling) {
+        AccessState state = ruling.state();
+        return state.bindings()
+                .at(operation.path())
+                .map(bound -> operation.route() == Route.SIGN_REQUEST
+                        && !state.places().of(bound.id()).isEmpty())
+                .orElseGet(() -> Site.stagedBy(
+                                state,
+                                operation.path(),
+                                ruling.decision().subject().principal(),
+                                ruling.decision().time())
+                        .isPresent());
     }
 
     private static boolean mayBeAnother(Ruling ruling, ObjectPath path) {

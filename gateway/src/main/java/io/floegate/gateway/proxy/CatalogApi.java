@@ -1,6 +1,7 @@
 package io.floegate.gateway.proxy;
 
-import io.floegate.gateway.config.Flavor;
+import static io.vertx.core.Future.succeededFuture;
+
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.Call;
@@ -11,9 +12,12 @@ import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
+import io.floegate.gateway.storage.Stores;
+import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
+import java.util.Optional;
 
 /** The pipeline of a catalog request: parse, decide, record, forward, shape the reply, record the outcome. */
 public final class CatalogApi implements Service {
@@ -24,13 +28,14 @@ public final class CatalogApi implements Service {
     private final Listings listings;
     private final Writes writes;
 
-    public CatalogApi(Upstreams upstreams, Enforcer enforcer, Recorder recorder, OpaqueTokens opaque) {
+    public CatalogApi(Upstreams upstreams, Stores stores, Enforcer enforcer, Recorder recorder, OpaqueTokens opaque) {
+        var storage = new StorageAccess(stores, enforcer, recorder);
         this.upstreams = upstreams;
         this.config = new ConfigRoute(upstreams, enforcer, recorder);
         this.admission = new Admission(upstreams, enforcer, recorder);
-        this.reads = new Reads(admission, new ScanPlans(opaque));
+        this.reads = new Reads(admission, new ScanPlans(opaque), storage);
         this.listings = new Listings(opaque);
-        this.writes = new Writes(recorder);
+        this.writes = new Writes(recorder, storage, new Purges(stores, enforcer));
     }
 
     @Override
@@ -49,12 +54,14 @@ public final class CatalogApi implements Service {
 
     private Future<Operation> parse(Call call) {
         Router.Match<Route> match = Operation.match(call);
-        // An unknown catalog is decided like any other, so that it cannot be told from a hidden one.
-        Flavor flavor = upstreams
-                .find(match.parameter("prefix"))
-                .map(upstream -> upstream.config().flavor())
-                .orElse(Flavor.GENERIC);
-        return EventLoop.process(call.body(), () -> Operation.parse(call, match, flavor));
+        Optional<Upstream> upstream = upstreams.find(match.parameter("prefix"));
+        return upstream.map(
+                        known -> known.inventory().awaitFirstSync(known.config().name()))
+                .orElse(succeededFuture())
+                .compose(ready -> EventLoop.process(
+                        call.body(),
+                        () -> Operation.parse(
+                                call, match, upstream.map(Upstream::config).orElse(null))));
     }
 
     private Future<Reply> forward(Exchange exchange) {

@@ -6,6 +6,8 @@ import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.Call;
@@ -41,7 +43,11 @@ final class ConfigRoute {
         return enforcer.decide(caller, Action.reading("getConfig", Target.of(toSee, Need.SEE)))
                 .compose(ruling -> recorder.permit(ruling, List.of()))
                 .compose(permit -> Admission.underDecision(
-                        permit, () -> upstreams.of(catalog).dialect().map(dialect -> reply(catalog, dialect))));
+                        permit,
+                        () -> upstreams
+                                .of(catalog)
+                                .dialect()
+                                .map(dialect -> reply(upstreams.of(catalog).config(), dialect))));
     }
 
     private String nameIn(Call call) {
@@ -58,7 +64,7 @@ final class ConfigRoute {
         throw Refusal.badRequest("This gateway serves several catalogs: name one in the client's 'warehouse' setting");
     }
 
-    private static Reply reply(ObjectPath catalog, Dialect dialect) {
+    private static Reply reply(CatalogConfig catalog, Dialect dialect) {
         ObjectNode config = Json.object();
         config.set("defaults", ClientSettings.harmless(dialect.defaults()));
         config.set(
@@ -71,6 +77,11 @@ final class ConfigRoute {
                 .filter(route -> route.answer() != Route.Answer.STORAGE)
                 .map(Route::endpoint)
                 .forEach(endpoints::add);
+        if (catalog.storage().type() != StorageConfig.Type.NONE) {
+            endpoints.add(
+                    (catalog.storage().type() == StorageConfig.Type.SIGN ? Route.SIGN_REQUEST : Route.LOAD_CREDENTIALS)
+                            .endpoint());
+        }
         if (dialect.idempotencyKeyLifetime() != null) {
             config.put("idempotency-key-lifetime", dialect.idempotencyKeyLifetime());
         }

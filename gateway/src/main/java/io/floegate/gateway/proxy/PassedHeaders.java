@@ -2,10 +2,13 @@ package io.floegate.gateway.proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Route;
+import io.floegate.gateway.operation.Step;
 import io.floegate.gateway.upstream.Dialect;
+import io.floegate.gateway.upstream.Upstream;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -26,7 +29,14 @@ final class PassedHeaders {
         Call call = exchange.call();
         var headers = new HashMap<String, String>();
         AS_THEY_ARE.forEach(name -> copy(call, name, headers));
-        if (exchange.operation().route() == Route.LOAD_TABLE) {
+        StorageConfig.Type storage = exchange.upstream().config().storage().type();
+        // A staged table cannot be loaded, so its keys must come with it.
+        if (storage == StorageConfig.Type.RELAY
+                && exchange.operation().steps().stream().anyMatch(step -> step.type() == Step.Type.STAGE)) {
+            headers.putAll(Upstream.ASK_FOR_KEYS);
+        }
+        // A 304 would leave the client with its old storage access.
+        if (exchange.operation().route() == Route.LOAD_TABLE && storage == StorageConfig.Type.NONE) {
             copy(call, "If-None-Match", headers);
         }
         String key = call.header("Idempotency-Key");

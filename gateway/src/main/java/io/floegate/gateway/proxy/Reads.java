@@ -5,8 +5,6 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Json;
-import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.upstream.Inventory;
@@ -22,8 +20,10 @@ final class Reads {
 
     private final Admission admission;
     private final ScanPlans plans;
+    private final StorageAccess storage;
 
-    Reads(Admission admission, ScanPlans plans) {
+    Reads(Admission admission, ScanPlans plans, StorageAccess storage) {
+        this.storage = storage;
         this.admission = admission;
         this.plans = plans;
     }
@@ -34,11 +34,8 @@ final class Reads {
             // Admission has just looked it up.
             case TABLE_EXISTS, VIEW_EXISTS -> succeededFuture(Reply.empty(204));
             case PLAN_SCAN, FETCH_PLAN, CANCEL_PLAN, FETCH_TASKS -> plans.forward(exchange);
-            case LOAD_CREDENTIALS ->
-                succeededFuture(Reply.json(
-                        200,
-                        Json.object().set("storage-credentials", Json.object().arrayNode())));
-            case SIGN_REQUEST -> failedFuture(Refusal.unsupported("This catalog does not sign storage requests"));
+            case LOAD_CREDENTIALS -> storage.credentials(exchange);
+            case SIGN_REQUEST -> storage.sign(exchange);
             default -> exchange.forward(Map.of()).map(reply -> Replies.shape(exchange.operation(), reply));
         };
     }
@@ -70,9 +67,12 @@ final class Reads {
     /** Not a byte goes on unless it is of the object that was decided on. */
     private Future<Reply> release(Exchange exchange, UpstreamReply reply, MetadataReply metadata, int tries) {
         ObjectPath path = exchange.operation().path();
-        Sighting seen = Sighting.of(metadata.requireUuid());
+        Sighting seen = Sighting.of(metadata);
         if (seen.agreesWith(exchange.permit().state(), path)) {
-            return succeededFuture(Replies.metadata(reply, metadata));
+            return exchange.upstream()
+                    .inventory()
+                    .locate(path, seen)
+                    .compose(located -> storage.withTable(exchange, path, reply, metadata));
         }
         if (tries == 0) {
             return failedFuture(Inventory.keepsChanging(path));

@@ -4,6 +4,9 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.event.Outcome;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Placement;
+import io.floegate.gateway.enforce.LocationGuard;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
@@ -13,26 +16,47 @@ import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
 import io.floegate.gateway.upstream.MetadataReply;
+import io.floegate.gateway.upstream.Sighting;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Forwards a change, once, and records how it ended. The client is never told "failed" when it may have been applied. */
 final class Writes {
-    private final Recorder recorder;
+    private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
 
-    Writes(Recorder recorder) {
+    private final Recorder recorder;
+    private final StorageAccess storage;
+    private final Purges purges;
+
+    Writes(Recorder recorder, StorageAccess storage, Purges purges) {
         this.recorder = recorder;
+        this.storage = storage;
+        this.purges = purges;
     }
 
     Future<Reply> forward(Exchange exchange) {
         return EventLoop.attempt(() -> {
                     pin(exchange);
-                    return exchange.forward(Map.of());
+                    if (makesTable(exchange) && exchange.upstream().config().guardsLocations()) {
+                        LocationGuard.requireInventory(
+                                exchange.permit().state(),
+                                exchange.operation().path().catalog());
+                    }
+                    return purges.prepare(exchange);
                 })
                 .compose(
-                        reply -> reply.succeeded() ? applied(exchange, reply) : notApplied(exchange, reply),
+                        purge -> EventLoop.attempt(() -> exchange.forward(Map.of()))
+                                .compose(
+                                        reply -> reply.succeeded()
+                                                ? applied(exchange, reply).eventually(purge)
+                                                : notApplied(exchange, reply),
+                                        failure -> unanswered(exchange, failure)),
                         failure -> unanswered(exchange, failure));
     }
 
@@ -50,27 +74,83 @@ final class Writes {
     }
 
     private Future<Reply> applied(Exchange exchange, UpstreamReply reply) {
-        Operation operation = exchange.operation();
-        Future<MetadataReply> scanned = operation.route().answer() == Route.Answer.METADATA
+        Future<MetadataReply> scanned = exchange.operation().route().answer() == Route.Answer.METADATA
                 ? EventLoop.process(reply.body(), () -> MetadataReply.scan(reply.body()))
                 : succeededFuture();
         return scanned.transform(result -> {
             MetadataReply metadata = result.succeeded() ? result.result() : null;
-            String uuid = metadata == null ? null : metadata.uuid();
-            recorder.conclude(
-                    exchange.permit(),
-                    Outcome.COMMITTED,
-                    reply.status(),
-                    uuid,
-                    metadata == null ? null : metadata.previousMetadataLocation(),
-                    metadata == null ? null : metadata.metadataLocation());
-            return Future.all(operation.steps().stream()
-                            .filter(step -> !isRepeatedCreate(exchange, step, uuid))
-                            .map(step -> exchange.upstream().inventory().applied(exchange.permit(), step, uuid))
-                            .toList())
-                    .map(recorded ->
-                            metadata == null ? Replies.shape(operation, reply) : Replies.metadata(reply, metadata));
+            Optional<String> objection = metadata == null ? Optional.empty() : objectionToPlace(exchange, metadata);
+            return objection.isPresent() ? undo(exchange, reply, objection.get()) : accept(exchange, reply, metadata);
         });
+    }
+
+    /** Where a new table lives is for the upstream or the registered file to say, so it can be checked only afterwards. */
+    private static Optional<String> objectionToPlace(Exchange exchange, MetadataReply metadata) {
+        if (!makesTable(exchange) || !exchange.upstream().config().guardsLocations()) {
+            return Optional.empty();
+        }
+        ObjectPath table = exchange.operation().steps().get(0).path();
+        List<Placement> places = metadata.locations().stream()
+                .map(text -> Placement.ofDirectory(table, text))
+                .toList();
+        return new LocationGuard(exchange.permit().inquiry())
+                .objections(places).stream().findFirst().flatMap(LocationGuard::describe);
+    }
+
+    private Future<Reply> undo(Exchange exchange, UpstreamReply reply, String objection) {
+        Step step = exchange.operation().steps().get(0);
+        Future<Boolean> gone = step.type() == Step.Type.STAGE
+                ? succeededFuture(true)
+                : step.type() == Step.Type.CREATE
+                        ? exchange.upstream().undoCreate(exchange.permit(), step.path())
+                        : succeededFuture(false);
+        return gone.compose(undone -> {
+            if (!undone) {
+                return accept(exchange, reply, MetadataReply.scan(reply.body()));
+            }
+            recorder.conclude(exchange.permit(), Outcome.REJECTED, reply.status(), null, null, null);
+            return failedFuture(Refusal.forbidden("%s is not created: %s".formatted(step.path(), objection)));
+        });
+    }
+
+    private Future<Reply> accept(Exchange exchange, UpstreamReply reply, @Nullable MetadataReply metadata) {
+        Operation operation = exchange.operation();
+        String uuid = metadata == null ? null : metadata.uuid();
+        recorder.conclude(
+                exchange.permit(),
+                Outcome.COMMITTED,
+                reply.status(),
+                uuid,
+                metadata == null ? null : metadata.previousMetadataLocation(),
+                metadata == null ? null : metadata.metadataLocation());
+        Sighting seen = metadata == null || uuid == null ? null : Sighting.of(metadata);
+        return Future.all(operation.steps().stream()
+                        .filter(step -> !isRepeatedCreate(exchange, step, uuid))
+                        .map(step -> exchange.upstream().inventory().applied(exchange.permit(), step, seen))
+                        .toList())
+                .compose(recorded -> metadata == null
+                        ? succeededFuture(Replies.shape(operation, reply))
+                        : withStorage(exchange, reply, metadata));
+    }
+
+    /** A table that was made is a success even if its keys cannot be had; the client gets the cause when it next loads it. */
+    private Future<Reply> withStorage(Exchange exchange, UpstreamReply reply, MetadataReply metadata) {
+        if (!makesTable(exchange)) {
+            return succeededFuture(Replies.metadata(reply, metadata));
+        }
+        Step step = exchange.operation().steps().get(0);
+        Future<Reply> withKeys = EventLoop.attempt(() -> storage.withTable(exchange, step.path(), reply, metadata));
+        return step.type() == Step.Type.STAGE
+                ? withKeys
+                : withKeys.otherwise(failure -> {
+                    LOG.warn("No storage access for the new table {}: {}", step.path(), failure.getMessage());
+                    return Replies.metadata(reply, metadata);
+                });
+    }
+
+    private static boolean makesTable(Exchange exchange) {
+        return exchange.operation().route() == Route.CREATE_TABLE
+                || exchange.operation().route() == Route.REGISTER_TABLE;
     }
 
     /** In a plain create the upstream picks the UUID, so a known one is its stored answer to an Idempotency-Key. */

@@ -1,6 +1,7 @@
 package io.floegate.gateway.server;
 
 import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.storage.Stores;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -9,9 +10,11 @@ import io.vertx.core.file.FileSystemOptions;
 import java.net.URI;
 import java.time.Clock;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +28,7 @@ public final class Gateway implements AutoCloseable {
     private final Vertx vertx;
     private final AtomicInteger port = new AtomicInteger();
     private final AtomicBoolean closed = new AtomicBoolean();
+    private @Nullable Stores stores;
 
     private Gateway(GatewayConfig config, Log log) {
         this.config = config;
@@ -75,11 +79,13 @@ public final class Gateway implements AutoCloseable {
                         .toCompletionStage()
                         .toCompletableFuture()
                         .join();
+                Optional.ofNullable(stores).ifPresent(Stores::close);
             }
         }
     }
 
     private void listen(Node node) {
+        stores = node.stores();
         // One engine more, for the sequencer.
         node.policies().prepare(log.replica().state(), EVENT_LOOPS + 1);
         log.replica().onState(state -> node.policies().prepare(state, EVENT_LOOPS + 1));

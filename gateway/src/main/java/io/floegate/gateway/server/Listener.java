@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpServer;
@@ -35,12 +36,22 @@ final class Listener extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        FrontDoor door = Routes.of(vertx, node, health);
+        var upstreams = new Upstreams(
+                new Upstreams.Surroundings(vertx, node.issuer(), node.enforcer(), node.administration(), node.syncs()),
+                node.config().catalogs().values());
+        FrontDoor door = Routes.of(vertx, node, upstreams, health);
         GatewayConfig.Listen listen = node.config().listen();
         server = vertx.createHttpServer(options()).requestHandler(door).invalidRequestHandler(door::handleInvalid);
         // A negative port is a free one that all event loops share.
         return server.listen(listen.port() == 0 ? -1 : listen.port(), listen.host())
-                .onSuccess(bound -> boundPort.set(bound.actualPort()));
+                .onSuccess(bound -> {
+                    // The first event loop to listen also looks after the inventories.
+                    if (boundPort.getAndSet(bound.actualPort()) == 0) {
+                        upstreams.all().stream()
+                                .filter(upstream -> upstream.config().guardsLocations())
+                                .forEach(upstream -> upstream.sync().keepRunning());
+                    }
+                });
     }
 
     /** Takes no new requests, and lets those in flight finish. */

@@ -11,12 +11,16 @@ import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.login.SecretCheck;
 import io.floegate.gateway.proxy.OpaqueTokens;
+import io.floegate.gateway.storage.Stores;
+import io.floegate.gateway.upstream.SyncProgress;
 import io.floegate.gateway.upstream.TokenIssuer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** What the event loops of a node share. All of it is thread-safe. */
@@ -32,6 +36,8 @@ record Node(
         AccessTokens tokens,
         SecretCheck secrets,
         TokenIssuer issuer,
+        Stores stores,
+        Map<String, SyncProgress> syncs,
         OpaqueTokens opaqueTokens,
         AuditApi audit) {
 
@@ -39,8 +45,8 @@ record Node(
         var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         var settings = new HashMap<String, CatalogSettings>();
         config.catalogs()
-                .forEach((name, catalog) ->
-                        settings.put(name, new CatalogSettings(catalog.environment(), catalog.readOnly())));
+                .forEach((name, catalog) -> settings.put(
+                        name, new CatalogSettings(catalog.environment(), catalog.readOnly(), catalog.locations())));
         var policies = new Policies();
         var enforcer = new Enforcer(log.replica(), policies, settings, clock, config.serveReadsWithoutKafka());
         var recorder = new Recorder(log.journal(), clock, meters);
@@ -59,6 +65,8 @@ record Node(
                 tokens,
                 new SecretCheck(recorder),
                 new TokenIssuer(key.derive("upstream-tokens"), publicUrl, clock),
+                new Stores(config.catalogs().values(), enforcer, recorder),
+                new ConcurrentHashMap<>(),
                 new OpaqueTokens(key.derive("opaque-tokens")),
                 new AuditApi(administration, log.settings(), log.journal()));
     }

@@ -25,11 +25,10 @@ import io.vertx.core.Vertx;
 final class Routes {
     private Routes() {}
 
-    static FrontDoor of(Vertx vertx, Node node, Health health) {
+    static FrontDoor of(Vertx vertx, Node node, Upstreams upstreams, Health health) {
         GatewayConfig config = node.config();
         Enforcer enforcer = node.enforcer();
         Administration administration = node.administration();
-        var upstreams = new Upstreams(vertx, config.catalogs().values(), node.issuer(), enforcer, administration);
         var providers = new Providers(vertx, config.providers().values(), enforcer, administration, node.clock());
         var authenticator = new Authenticator(node.tokens(), providers::authenticate, node.clock());
         var holders = new Holders(
@@ -46,7 +45,7 @@ final class Routes {
                 node.tokens(),
                 config.tokens(),
                 node.clock());
-        var catalogApi = new CatalogApi(upstreams, enforcer, node.recorder(), node.opaqueTokens());
+        var catalogApi = new CatalogApi(upstreams, node.stores(), enforcer, node.recorder(), node.opaqueTokens());
         var locator = new Locator(upstreams);
         var decisions = new DecisionApi(
                 administration, node.log().settings(), node.log().journal());

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Staging;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Permit;
@@ -15,6 +16,8 @@ import io.floegate.gateway.operation.Step;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,12 +30,17 @@ import org.slf4j.LoggerFactory;
 public final class Inventory {
     private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
     private static final int TRIES = 4;
+    private static final Duration STAGING_KEPT = Duration.ofDays(1);
+    private static final Duration FIRST_SYNC_AWAITED = Duration.ofSeconds(10);
+    private static final Duration POLL = Duration.ofMillis(50);
 
     private final Lookups lookups;
     private final Enforcer enforcer;
     private final Administration administration;
+    private final boolean tracksLocations;
 
-    Inventory(Lookups lookups, Enforcer enforcer, Administration administration) {
+    Inventory(Lookups lookups, Enforcer enforcer, Administration administration, boolean tracksLocations) {
+        this.tracksLocations = tracksLocations;
         this.lookups = lookups;
         this.enforcer = enforcer;
         this.administration = administration;
@@ -70,24 +78,50 @@ public final class Inventory {
      * Records a change that the upstream has applied. It never fails: the change stands whatever happens here, and a
      * binding that was missed is mended by UUID when the object is next seen.
      */
-    public Future<Void> applied(Permit permit, Step step, @Nullable String uuid) {
+    public Future<Void> applied(Permit permit, Step step, @Nullable Sighting result) {
         Future<?> recorded = step.path().kind().hasIdentity()
-                ? appliedToObject(permit.state(), step, uuid)
+                ? appliedToObject(permit, step, result)
                 : appliedToNamespace(permit.state(), step);
-        return recorded.transform(result -> {
-            if (result.failed()) {
+        return recorded.transform(noted -> {
+            if (noted.failed()) {
                 LOG.warn(
                         "Could not record the {} of {}: {}",
                         step.type(),
                         step.path(),
-                        result.cause().getMessage());
+                        noted.cause().getMessage());
             }
             return succeededFuture();
         });
     }
 
+    /** Records where a table lives, if that is news. */
+    public Future<Void> locate(ObjectPath table, Sighting seen) {
+        return !tracksLocations
+                        || Relocation.seen(enforcer.lastKnown(), table, seen).isEmpty()
+                ? succeededFuture()
+                : administration
+                        .note(state -> Relocation.seen(state, table, seen))
+                        .mapEmpty();
+    }
+
+    /** Waits a little for the first look at all tables, which for most catalogs is over soon after the first start. */
+    public Future<Void> awaitFirstSync(String catalog) {
+        return awaitSync(catalog, FIRST_SYNC_AWAITED.dividedBy(POLL));
+    }
+
     public static Outage keepsChanging(ObjectPath path) {
         return Outage.unavailable("The name %s keeps changing its meaning".formatted(path), null);
+    }
+
+    private Future<Void> awaitSync(String catalog, long polls) {
+        return !tracksLocations
+                        || polls == 0
+                        || enforcer.lastKnown().places().synced().contains(catalog)
+                ? succeededFuture()
+                : requireNonNull(Vertx.currentContext())
+                        .owner()
+                        .timer(POLL.toMillis())
+                        .compose(over -> awaitSync(catalog, polls - 1));
     }
 
     private Future<Sighting> identify(ObjectPath path, int tries) {
@@ -97,7 +131,7 @@ public final class Inventory {
                         ? succeededFuture(seen)
                         : observe(path, seen, before).compose(after -> {
                             if (seen.agreesWith(after, path)) {
-                                return succeededFuture(seen);
+                                return locate(path, seen).map(seen);
                             }
                             return tries > 1 ? identify(path, tries - 1) : failedFuture(keepsChanging(path));
                         }));
@@ -115,17 +149,37 @@ public final class Inventory {
         });
     }
 
-    private Future<?> appliedToObject(AccessState before, Step step, @Nullable String uuid) {
+    /** @param result absent if the reply did not show it, as that of a transaction does not */
+    private Future<?> appliedToObject(Permit permit, Step step, @Nullable Sighting result) {
+        AccessState before = permit.state();
         ObjectPath path = step.path();
         Optional<Id> object = before.bindings().at(path).map(Binding::id);
         return switch (step.type()) {
-            case STAGE, UPDATE -> succeededFuture();
+            case STAGE ->
+                result == null || !tracksLocations
+                        ? succeededFuture()
+                        : administration.note(state -> List.of(new AccessEvent.TableStaged(new Staging(
+                                path,
+                                permit.decision().subject().principal(),
+                                requireNonNull(result.uuid()),
+                                result.locations(),
+                                enforcer.now().plus(STAGING_KEPT)))));
+            case UPDATE ->
+                result != null
+                        ? locate(path, result)
+                        : tracksLocations
+                                        && step.change().updates().stream()
+                                                .anyMatch(update -> update.matches("set-(location|properties)"))
+                                ? identify(path)
+                                : succeededFuture();
             case CREATE, OVERWRITE ->
-                (uuid == null ? lookups.look(path) : succeededFuture(Sighting.of(uuid))).compose(seen -> {
-                    String found = seen.uuid();
-                    return administration.note(state -> found == null
-                            ? List.of()
-                            : Rebinding.created(state, before, path, found, step.type() == Step.Type.OVERWRITE));
+                (result == null ? lookups.look(path) : succeededFuture(result)).compose(seen -> {
+                    String uuid = seen.uuid();
+                    return administration
+                            .note(state -> uuid == null
+                                    ? List.of()
+                                    : Rebinding.created(state, before, path, uuid, step.type() == Step.Type.OVERWRITE))
+                            .compose(bound -> locate(path, seen));
                 });
             case RENAME ->
                 administration.note(state -> object.map(id -> Rebinding.renamed(

@@ -7,11 +7,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Placement;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +35,10 @@ public final class MetadataReply {
     private @Nullable String uuid;
     private @Nullable String metadataLocation;
     private @Nullable String previousMetadataLocation;
+    private @Nullable String location;
+    private final Map<String, String> pathProperties = new TreeMap<>();
+    private boolean keepsFiles;
+    private JsonNode storageCredentials = JsonNodeFactory.instance.missingNode();
     private JsonNode config = JsonNodeFactory.instance.missingNode();
 
     private MetadataReply(byte[] bytes) {
@@ -73,6 +83,20 @@ public final class MetadataReply {
         return config;
     }
 
+    public JsonNode storageCredentials() {
+        return storageCredentials;
+    }
+
+    /** As they are written, the main one first. */
+    public List<String> locations() {
+        return Stream.concat(Stream.of(Objects.requireNonNullElse(location, "")), pathProperties.values().stream())
+                .toList();
+    }
+
+    boolean keepsFiles() {
+        return keepsFiles;
+    }
+
     /** A new reply of the metadata, its location and the given fields. Whatever else the upstream sent stays behind. */
     public Buffer rebuild(ObjectNode fields) {
         if (metadataLocation != null) {
@@ -99,6 +123,8 @@ public final class MetadataReply {
                 metadataLocation = parser.getText();
             } else if (field.equals("config") && value == JsonToken.START_OBJECT) {
                 config = parser.readValueAsTree();
+            } else if (field.equals("storage-credentials") && value == JsonToken.START_ARRAY) {
+                storageCredentials = parser.readValueAsTree();
             } else {
                 parser.skipChildren();
             }
@@ -114,11 +140,27 @@ public final class MetadataReply {
                 uuid = parser.getText().toLowerCase(Locale.ROOT);
             } else if (field.equals("metadata-log") && value == JsonToken.START_ARRAY) {
                 readLog(parser);
+            } else if (field.equals("location") && value == JsonToken.VALUE_STRING) {
+                location = parser.getText();
+            } else if (field.equals("properties") && value == JsonToken.START_OBJECT) {
+                readProperties(parser);
             } else {
                 parser.skipChildren();
             }
         }
         metadataEnd = (int) parser.currentLocation().getByteOffset();
+    }
+
+    private void readProperties(JsonParser parser) throws IOException {
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            if (parser.nextToken() != JsonToken.VALUE_STRING) {
+                parser.skipChildren();
+            } else if (Placement.PATH_PROPERTIES.contains(name)) {
+                pathProperties.put(name, parser.getText());
+            } else if (name.equals("gc.enabled")) {
+                keepsFiles = !Boolean.parseBoolean(parser.getText());
+            }
+        }
     }
 
     private void readLog(JsonParser parser) throws IOException {

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.http.Outage;
@@ -15,6 +16,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -42,7 +44,7 @@ final class Session {
         if (asking == null
                 || (asking.isComplete() && (known == null || System.nanoTime() - askedAt > DIALECT_KEPT.toNanos()))) {
             askedAt = System.nanoTime();
-            asking = askForDialect()
+            asking = askForDialect(Capability.READ)
                     .andThen(result -> known = result.succeeded() ? succeededFuture(result.result()) : known);
         }
         return known != null ? known : asking;
@@ -90,10 +92,10 @@ final class Session {
         return new UpstreamReply(reply.status(), reply.headers(), Buffer.buffer(text));
     }
 
-    private Future<Dialect> askForDialect() {
+    Future<Dialect> askForDialect(Capability login) {
         String query = catalog.warehouse() == null ? "" : "?warehouse=" + Percent.encode(catalog.warehouse());
         return read(
-                        Errand.own(ObjectPath.ofCatalog(catalog.name())),
+                        new Errand(login, List.of(ObjectPath.ofCatalog(catalog.name())), null),
                         HttpMethod.GET,
                         Dialect.root(catalog) + "/config" + query,
                         Map.of(),

@@ -1,8 +1,10 @@
 package io.floegate.gateway.upstream;
 
+import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,13 +12,27 @@ import org.jspecify.annotations.Nullable;
  * What an upstream has at a name.
  *
  * @param uuid absent for a namespace or function, and for a table whose metadata the upstream cannot read
+ * @param locations of a table, the main one first; none if that cannot be read
+ * @param keepsFiles whether the table says that its files must outlive it
  */
-public record Sighting(boolean exists, @Nullable String uuid) {
-    public static final Sighting NOTHING = new Sighting(false, null);
-    static final Sighting SOMETHING = new Sighting(true, null);
+public record Sighting(boolean exists, @Nullable String uuid, List<Location> locations, boolean keepsFiles) {
+    public static final Sighting NOTHING = new Sighting(false, null, List.of(), false);
+    static final Sighting SOMETHING = new Sighting(true, null, List.of(), true);
 
-    public static Sighting of(String uuid) {
-        return new Sighting(true, uuid);
+    /** Fails with a 502 if the metadata has no UUID. */
+    public static Sighting of(MetadataReply metadata) {
+        List<String> texts = metadata.locations();
+        boolean readable = !texts.isEmpty() && Location.parse(texts.get(0)).isPresent();
+        return new Sighting(
+                true,
+                metadata.requireUuid(),
+                readable
+                        ? texts.stream()
+                                .flatMap(text -> Location.parse(text).stream())
+                                .distinct()
+                                .toList()
+                        : List.of(),
+                metadata.keepsFiles());
     }
 
     /** Whether the state's binding for the name, or its lack of one, fits what was seen. */

@@ -47,7 +47,7 @@ final class SignedLogin implements Login {
         Instant now = issuer.now().truncatedTo(ChronoUnit.SECONDS);
         Instant latest = now.plus(settings.lifetime());
         Instant end = Optional.ofNullable(errand.permit())
-                .flatMap(Permit::until)
+                .flatMap(permit -> permit.decision().until())
                 .filter(latest::isAfter)
                 .orElse(latest)
                 .truncatedTo(ChronoUnit.SECONDS);

@@ -1,30 +1,36 @@
 package io.floegate.gateway.upstream;
 
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
-import io.floegate.gateway.enforce.Administration;
-import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.operation.Operation;
+import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** One upstream catalog. A caller's request goes to it only with a permit, and a write only once. */
 public final class Upstream {
+    public static final Map<String, String> ASK_FOR_KEYS = Map.of("X-Iceberg-Access-Delegation", "vended-credentials");
+
     private final CatalogConfig config;
     private final Session session;
     private final Inventory inventory;
+    private final CatalogSync sync;
 
-    Upstream(Vertx vertx, CatalogConfig config, TokenIssuer issuer, Enforcer enforcer, Administration administration) {
+    Upstream(Upstreams.Surroundings node, CatalogConfig config) {
         this.config = config;
-        this.session = new Session(vertx, config, issuer);
-        this.inventory = new Inventory(new Lookups(session), enforcer, administration);
+        this.session = new Session(node.vertx(), config, node.issuer());
+        var lookups = new Lookups(session);
+        this.inventory = new Inventory(lookups, node.enforcer(), node.administration(), config.guardsLocations());
+        this.sync = new CatalogSync(node, config, lookups, inventory);
     }
 
     public CatalogConfig config() {
@@ -33,6 +39,10 @@ public final class Upstream {
 
     public Inventory inventory() {
         return inventory;
+    }
+
+    public CatalogSync sync() {
+        return sync;
     }
 
     public Future<Dialect> dialect() {
@@ -64,5 +74,35 @@ public final class Upstream {
                     ? session.sendOnce(errand, method, target, headers, body)
                     : session.read(errand, method, target, headers, body);
         });
+    }
+
+    /** Loads a table under one of the gateway's logins, for the keys that the upstream gives to that login. */
+    public Future<UpstreamReply> loadWithKeys(Permit permit, ObjectPath table, Capability login) {
+        return dialect()
+                .compose(dialect -> session.read(
+                        new Errand(login, List.of(table), permit),
+                        HttpMethod.GET,
+                        dialect.target(Route.LOAD_TABLE, table, Map.of("snapshots", "refs")),
+                        ASK_FOR_KEYS,
+                        null));
+    }
+
+    /** Drops, without its files, the table that this permit has just created. True if it is gone. */
+    public Future<Boolean> undoCreate(Permit permit, ObjectPath table) {
+        return dialect()
+                .compose(dialect -> session.sendOnce(
+                        new Errand(Capability.DDL, List.of(table), permit),
+                        HttpMethod.DELETE,
+                        dialect.target(Route.DROP_TABLE, table, Map.of()),
+                        Map.of(),
+                        null))
+                .transform(dropped -> inventory.identify(table))
+                .map(seen -> !seen.exists())
+                .otherwise(false);
+    }
+
+    /** Shows that the upstream takes the login for that capability, with a request that changes nothing. */
+    public Future<Void> tryLogin(Capability login) {
+        return session.askForDialect(login).mapEmpty();
     }
 }

@@ -22,14 +22,20 @@ import java.util.TreeMap;
 public final class Upstreams {
     private final Map<String, Upstream> byName = new TreeMap<>();
 
-    public Upstreams(
+    /** @param syncs by catalog; concurrent, since the node's event loops share it */
+    public record Surroundings(
             Vertx vertx,
-            Collection<CatalogConfig> catalogs,
             TokenIssuer issuer,
             Enforcer enforcer,
-            Administration administration) {
-        catalogs.forEach(
-                catalog -> byName.put(catalog.name(), new Upstream(vertx, catalog, issuer, enforcer, administration)));
+            Administration administration,
+            Map<String, SyncProgress> syncs) {}
+
+    public Upstreams(Surroundings node, Collection<CatalogConfig> catalogs) {
+        catalogs.forEach(catalog -> byName.put(catalog.name(), new Upstream(node, catalog)));
+    }
+
+    public Collection<Upstream> all() {
+        return Collections.unmodifiableCollection(byName.values());
     }
 
     public Set<String> names() {

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,7 +90,10 @@ class ConfigFileTest {
                                                 headers,
                                                 false,
                                                 secret,
-                                                timeout),
+                                                timeout,
+                                                List.of(),
+                                                Duration.ofHours(1),
+                                                StorageConfig.NONE),
                                 "replica",
                                         new CatalogConfig(
                                                 "replica",
@@ -101,7 +105,10 @@ class ConfigFileTest {
                                                 headers,
                                                 true,
                                                 secret,
-                                                timeout))));
+                                                timeout,
+                                                List.of(),
+                                                Duration.ofHours(1),
+                                                StorageConfig.NONE))));
     }
 
     @Test

@@ -75,8 +75,9 @@ class ExchangeChainTest {
 
     @Property(tries = 40, seed = "20261225", shrinking = ShrinkingMode.OFF)
     void noChainEndsWithMoreRightsOrMoreTimeThanItBeganWith(@ForAll("chains") List<Step> steps) throws ParseException {
+        String job = Rig.unique("job");
         String token = Exchanges.token(
-                Exchanges.of(rig, owner.token(), "scope", scope(steps.get(0)), "lifetime", "30m", "job", "first"));
+                Exchanges.of(rig, owner.token(), "scope", scope(steps.get(0)), "lifetime", "30m", "job", job));
         Set<String> rights = rightsOf(token);
         assertThat(rights).isNotEmpty();
         for (Step step : steps.subList(1, steps.size())) {
@@ -87,7 +88,7 @@ class ExchangeChainTest {
                 Set<String> nextRights = rightsOf(next);
                 assertThat(nextRights).isSubsetOf(rights);
                 assertThat(expiryOf(next)).isBeforeOrEqualTo(expiryOf(token));
-                assertThat(answer.json().get("job").asText()).isEqualTo("first");
+                assertThat(answer.json().get("job").asText()).isEqualTo(job);
                 token = next;
                 rights = nextRights;
             }

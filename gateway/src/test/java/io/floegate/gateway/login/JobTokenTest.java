@@ -127,6 +127,17 @@ class JobTokenTest {
     }
 
     @Test
+    void oneJobCannotUseUpItsPrincipalsTokens() {
+        IntStream.range(0, 100)
+                .parallel()
+                .forEach(i -> Exchanges.of(rig, etl.token(), "job", job).expect(200));
+
+        assertThat(Exchanges.of(rig, etl.token(), "job", job).expect(400).text())
+                .contains("at most 100");
+        Exchanges.of(rig, etl.token(), "job", job + "b").expect(200);
+    }
+
+    @Test
     void mintingTellsNoHiddenTableFromAMissingOne() {
         User nobody = rig.user("nobody");
         rig.tap().forget();

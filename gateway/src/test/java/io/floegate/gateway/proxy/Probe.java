@@ -134,6 +134,7 @@ record Probe(String name, Route route, String path, String body, List<Map.Entry<
                         .as("empty"),
                 of(Route.DROP_TABLE, tUrl, null, t, TABLE_DROP),
                 of(Route.DROP_TABLE, tUrl + "?purgeRequested=True", null, t, TABLE_DROP, TABLE_DELETE_FILES)
+                        .and(Lake.CATALOG, TABLE_DELETE_FILES)
                         .as("purge"),
                 of(Route.UNREGISTER_TABLE, tUrl + "/unregister", null, t, TABLE_DROP, TABLE_READ_PROPERTIES),
                 of(Route.RENAME_TABLE, "/tables/rename", Lake.rename(t, newTable), t, TABLE_DROP)

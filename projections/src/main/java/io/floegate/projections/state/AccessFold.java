@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.AccessRequested;
 import io.floegate.eventlog.event.AccessEvent.CatalogAttached;
+import io.floegate.eventlog.event.AccessEvent.CatalogSynced;
 import io.floegate.eventlog.event.AccessEvent.Granted;
 import io.floegate.eventlog.event.AccessEvent.IdentityLinked;
 import io.floegate.eventlog.event.AccessEvent.IdentityUnlinked;
@@ -14,6 +15,7 @@ import io.floegate.eventlog.event.AccessEvent.NamespaceDropped;
 import io.floegate.eventlog.event.AccessEvent.ObjectBound;
 import io.floegate.eventlog.event.AccessEvent.ObjectDetached;
 import io.floegate.eventlog.event.AccessEvent.ObjectDropped;
+import io.floegate.eventlog.event.AccessEvent.ObjectLocated;
 import io.floegate.eventlog.event.AccessEvent.ObjectMoved;
 import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
 import io.floegate.eventlog.event.AccessEvent.PrincipalCreated;
@@ -30,6 +32,7 @@ import io.floegate.eventlog.event.AccessEvent.RoleDeleted;
 import io.floegate.eventlog.event.AccessEvent.RoleUnassigned;
 import io.floegate.eventlog.event.AccessEvent.RoleUpdated;
 import io.floegate.eventlog.event.AccessEvent.Stopped;
+import io.floegate.eventlog.event.AccessEvent.TableStaged;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
@@ -74,11 +77,15 @@ public final class AccessFold {
             on(
                     ObjectBound.class,
                     (s, e) -> s.with(s.bindings()
-                            .plus(new Binding(e.object(), e.path(), e.uuid(), Status.ATTACHED, s.revision())))),
+                                    .plus(new Binding(e.object(), e.path(), e.uuid(), Status.ATTACHED, s.revision())))
+                            .with(s.places().commitStaged(e.uuid()))),
             on(ObjectMoved.class, (s, e) -> rebind(s, e.object(), e.to(), Status.ATTACHED)),
             on(ObjectDetached.class, (s, e) -> forgetIfBare(rebind(s, e.object(), null, Status.DETACHED), e.object())),
             on(ObjectDropped.class, (s, e) -> dropObject(s, e.object())),
             on(NamespaceDropped.class, (s, e) -> dropNamespace(s, new Securable.Container(e.path()))),
+            on(ObjectLocated.class, (s, e) -> s.with(s.places().locate(e.object(), e.locations()))),
+            on(TableStaged.class, (s, e) -> s.with(s.places().stage(e.staging(), s.time()))),
+            on(CatalogSynced.class, (s, e) -> s.with(s.places().markSynced(e.catalog()))),
             on(IdentityLinked.class, (s, e) -> s.with(s.logins().link(e.identity()))),
             on(
                     IdentityUnlinked.class,
@@ -150,6 +157,7 @@ public final class AccessFold {
         var object = new Securable.Entity(id);
         boolean bare =
                 state.grants().on(object).findAny().isEmpty() && !state.grants().cutOff(object);
-        return bare ? state.with(state.bindings().minus(id)) : state;
+        return state.with(bare ? state.bindings().minus(id) : state.bindings())
+                .with(state.places().locate(id, List.of()));
     }
 }

@@ -16,7 +16,8 @@ public record AccessState(
         Grants grants,
         Bindings bindings,
         Logins logins,
-        Requests requests) {
+        Requests requests,
+        Places places) {
     public static final AccessState EMPTY = new AccessState(
             0,
             Instant.EPOCH,
@@ -26,7 +27,8 @@ public record AccessState(
             Grants.EMPTY,
             Bindings.EMPTY,
             Logins.EMPTY,
-            Requests.EMPTY);
+            Requests.EMPTY,
+            Places.EMPTY);
 
     public Duration maxStaleness() {
         return realm.maxStaleness();
@@ -47,34 +49,38 @@ public record AccessState(
     }
 
     AccessState at(long next, Instant when) {
-        return new AccessState(next, when, realm, principals, roles, grants, bindings, logins, requests);
+        return new AccessState(next, when, realm, principals, roles, grants, bindings, logins, requests, places);
     }
 
     AccessState with(Realm changed) {
-        return new AccessState(revision, time, changed, principals, roles, grants, bindings, logins, requests);
+        return new AccessState(revision, time, changed, principals, roles, grants, bindings, logins, requests, places);
     }
 
     AccessState with(Principals changed) {
-        return new AccessState(revision, time, realm, changed, roles, grants, bindings, logins, requests);
+        return new AccessState(revision, time, realm, changed, roles, grants, bindings, logins, requests, places);
     }
 
     AccessState with(Roles changed) {
-        return new AccessState(revision, time, realm, principals, changed, grants, bindings, logins, requests);
+        return new AccessState(revision, time, realm, principals, changed, grants, bindings, logins, requests, places);
     }
 
     AccessState with(Grants changed) {
-        return new AccessState(revision, time, realm, principals, roles, changed, bindings, logins, requests);
+        return new AccessState(revision, time, realm, principals, roles, changed, bindings, logins, requests, places);
     }
 
     AccessState with(Bindings changed) {
-        return new AccessState(revision, time, realm, principals, roles, grants, changed, logins, requests);
+        return new AccessState(revision, time, realm, principals, roles, grants, changed, logins, requests, places);
     }
 
     AccessState with(Logins changed) {
-        return new AccessState(revision, time, realm, principals, roles, grants, bindings, changed, requests);
+        return new AccessState(revision, time, realm, principals, roles, grants, bindings, changed, requests, places);
     }
 
     AccessState with(Requests changed) {
-        return new AccessState(revision, time, realm, principals, roles, grants, bindings, logins, changed);
+        return new AccessState(revision, time, realm, principals, roles, grants, bindings, logins, changed, places);
+    }
+
+    AccessState with(Places changed) {
+        return new AccessState(revision, time, realm, principals, roles, grants, bindings, logins, requests, changed);
     }
 }

@@ -1,0 +1,87 @@
+package io.floegate.eventlog.model;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A place in a store, in the one spelling under which it is compared: without an end slash, and with {@code s3} for its aliases. */
+public record Location(@JsonValue String text) {
+    private static final int MAX_LENGTH = 2048;
+    private static final Pattern FORM = Pattern.compile("(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/]*))?(/.*)?");
+
+    /** Means something to a policy language, a URL or a file system. */
+    private static final Pattern SYNTAX = Pattern.compile("[*?$\"'\\\\#\\p{Cc}\\p{Cs}]");
+
+    private static final Pattern ODD_SEGMENT = Pattern.compile("/\\s*\\.{0,2}\\s*(/|$)");
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public Location {
+        requireNonNull(text);
+    }
+
+    /** Empty for text that stores could resolve in different ways, such as one with {@code ..} or {@code //} in its path. */
+    public static Optional<Location> parse(String text) {
+        Matcher parts = FORM.matcher(text);
+        if (text.length() > MAX_LENGTH || !parts.matches()) {
+            return Optional.empty();
+        }
+        String scheme = Objects.requireNonNullElse(parts.group(1), "file").toLowerCase(Locale.ROOT);
+        String authority = Objects.requireNonNullElse(parts.group(2), "").toLowerCase(Locale.ROOT);
+        String path = Objects.requireNonNullElse(parts.group(3), "").replaceFirst("/+$", "");
+        boolean hasPassword = authority.matches(".*:.*@.*");
+        if (hasPassword
+                || ODD_SEGMENT.matcher(path).find()
+                || (authority.isEmpty() && (path.isEmpty() || !scheme.equals("file")))) {
+            return Optional.empty();
+        }
+        String canonical = switch (scheme) {
+            case "s3a", "s3n" -> "s3";
+            case "abfs", "wasb" -> scheme + "s";
+            default -> scheme;
+        };
+        return Optional.of(new Location(canonical + "://" + authority + path));
+    }
+
+    /** Whether it can go into a storage policy, and match only itself there. */
+    public boolean literal() {
+        return !SYNTAX.matcher(text).find();
+    }
+
+    /** Whether the other is this place or lies under it. A sibling whose name merely starts the same does not. */
+    public boolean covers(Location other) {
+        return equals(other) || holds(other);
+    }
+
+    public boolean holds(Location other) {
+        return other.text.startsWith(text) && other.text.startsWith("/", text.length());
+    }
+
+    public boolean overlaps(Location other) {
+        return covers(other) || other.holds(this);
+    }
+
+    public boolean onS3() {
+        return text.startsWith("s3://");
+    }
+
+    public String bucket() {
+        return text.split("/", 4)[2];
+    }
+
+    /** The path in the bucket, without a leading slash. */
+    public String key() {
+        String[] parts = text.split("/", 4);
+        return parts.length < 4 ? "" : parts[3];
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

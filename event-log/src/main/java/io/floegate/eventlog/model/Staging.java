@@ -1,0 +1,11 @@
+package io.floegate.eventlog.model;
+
+import java.time.Instant;
+import java.util.List;
+
+/** A table that a principal has staged and not committed yet. Its locations are reserved, so that it can write its first files there. */
+public record Staging(ObjectPath path, Id principal, String uuid, List<Location> locations, Instant until) {
+    public Staging {
+        locations = List.copyOf(locations);
+    }
+}

@@ -1,0 +1,105 @@
+package io.floegate.gateway.enforce;
+
+import static java.util.Objects.requireNonNull;
+
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Placement;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Target;
+import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.http.Outage;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Places;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Holds what a request says about locations against the catalog's own, and against the other tables'. It is as pure as the policy. */
+public final class LocationGuard {
+    private static final String UNSAFE = "unsafe-location";
+    private static final String OUTSIDE = "outside-locations";
+    private static final String OVERLAP = "overlap";
+
+    private final Inquiry inquiry;
+
+    public LocationGuard(Inquiry inquiry) {
+        this.inquiry = inquiry;
+    }
+
+    /** Fails with a 503 until the catalog's tables are all known. */
+    public static void requireInventory(AccessState state, String catalog) {
+        if (!state.places().synced().contains(catalog)) {
+            throw Outage.unavailable(
+                    "The tables of the catalog '%s' are still being listed; 'floegate catalog sync' shows how far"
+                            .formatted(catalog),
+                    null);
+        }
+    }
+
+    /** A reason as a phrase, if it is one of this guard's. It never names the other table. */
+    public static Optional<String> describe(Verdict.Reason reason) {
+        return Optional.ofNullable(
+                        switch (reason.cause()) {
+                            case UNSAFE ->
+                                "the location %s is not a plain one: it may hold no wildcard, quote, '$', '#', '..' or '//'";
+                            case OUTSIDE -> "the location %s is not inside the catalog's locations";
+                            case OVERLAP ->
+                                "the location %s overlaps another table's, which takes CATALOG_MANAGE_CONTENT on the catalog";
+                            default -> null;
+                        })
+                .map(phrase -> phrase.replace("%s", String.valueOf(reason.ref())));
+    }
+
+    /** What speaks against these placements; the location stands in each reason's {@code ref}. */
+    public List<Verdict.Reason> objections(List<Placement> placements) {
+        return placements.stream()
+                .distinct()
+                .flatMap(
+                        placement -> cause(placement)
+                                .map(cause -> new Verdict.Reason(0, null, placement.location(), cause, null))
+                                .stream())
+                .toList();
+    }
+
+    private Optional<String> cause(Placement placement) {
+        ObjectPath catalog = placement.of().ancestor(1);
+        requireInventory(inquiry.state(), catalog.name());
+        var location = new Location(placement.location());
+        if (placement.location().equals(Placement.UNREADABLE) || !location.literal()) {
+            return Optional.of(UNSAFE);
+        }
+        boolean namespace = placement.of().kind() == Kind.NAMESPACE;
+        if (requireNonNull(requireNonNull(inquiry.settingsOf(catalog)).locations()).stream()
+                .noneMatch(root -> namespace ? root.covers(location) : root.holds(location))) {
+            return Optional.of(OUTSIDE);
+        }
+        return overlaps(placement.of(), location)
+                        && !inquiry.filter("makeOverlap").test(Target.of(catalog, Privilege.CATALOG_MANAGE_CONTENT))
+                ? Optional.of(OVERLAP)
+                : Optional.empty();
+    }
+
+    private boolean overlaps(ObjectPath of, Location location) {
+        AccessState state = inquiry.state();
+        Places places = state.places();
+        // What a table has already is no new overlap. A namespace may lie around its own tables.
+        if (state.bindings()
+                .at(of)
+                .filter(own -> places.of(own.id()).stream().anyMatch(held -> held.covers(location)))
+                .isPresent()) {
+            return false;
+        }
+        Set<Id> around = places.holding(location).collect(Collectors.toSet());
+        return places.overlapping(location).anyMatch(other -> {
+                    ObjectPath path = state.bindings().get(other).orElseThrow().path();
+                    return !path.equals(of) && (around.contains(other) || !of.covers(path));
+                })
+                || places.stagedAt(inquiry.now())
+                        .anyMatch(staged -> !of.covers(staged.path())
+                                && staged.locations().stream().anyMatch(location::overlaps));
+    }
+}

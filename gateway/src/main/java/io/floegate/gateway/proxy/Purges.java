@@ -1,0 +1,72 @@
+package io.floegate.gateway.proxy;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.operation.Step;
+import io.floegate.gateway.storage.Deletions;
+import io.floegate.gateway.storage.Site;
+import io.floegate.gateway.storage.Stores;
+import io.floegate.gateway.upstream.Inventory;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out a purge in the upstream's place, since the upstream would delete whatever the table's manifests name. */
+final class Purges {
+    private static final Logger LOG = LoggerFactory.getLogger(Purges.class);
+
+    /** After this the client gets its answer, and the deleting goes on. */
+    private static final Duration AWAITED = Duration.ofSeconds(10);
+
+    private static final Supplier<Future<Void>> NOTHING = Future::succeededFuture;
+
+    private final Stores stores;
+    private final Enforcer enforcer;
+
+    Purges(Stores stores, Enforcer enforcer) {
+        this.stores = stores;
+        this.enforcer = enforcer;
+    }
+
+    /** Finds the files of a table that is about to be dropped, and gives the work to run once it has been. */
+    Future<Supplier<Future<Void>>> prepare(Exchange exchange) {
+        CatalogConfig catalog = exchange.upstream().config();
+        if (!catalog.storage().hasKeys()
+                || exchange.operation().steps().stream()
+                        .noneMatch(step -> step.change().updates().contains(Step.PURGE))) {
+            return succeededFuture(NOTHING);
+        }
+        ObjectPath table = exchange.operation().path();
+        Deletions deletions = stores.deletions(catalog.name());
+        return exchange.upstream().inventory().identify(table).compose(seen -> {
+            if (!seen.agreesWith(exchange.permit().state(), table)) {
+                throw Inventory.keepsChanging(table);
+            }
+            if (seen.keepsFiles()) {
+                return succeededFuture(NOTHING);
+            }
+            Site site = Site.of(
+                    enforcer.lastKnown(), catalog, table, exchange.caller().principal(), enforcer.now());
+            return deletions
+                    .filesOf(site)
+                    .map(files -> () -> deletions
+                            .delete(exchange.permit().decision(), site, files)
+                            .andThen(result -> {
+                                if (result.failed() || result.result().failed() > 0) {
+                                    LOG.warn(
+                                            "The purge of {} left files behind: {}",
+                                            table,
+                                            result.failed() ? result.cause().getMessage() : result.result());
+                                }
+                            })
+                            .timeout(AWAITED)
+                            .<Void>mapEmpty()
+                            .otherwiseEmpty());
+        });
+    }
+}

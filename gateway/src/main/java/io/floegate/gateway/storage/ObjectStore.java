@@ -1,0 +1,185 @@
+package io.floegate.gateway.storage;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Outage;
+import io.vertx.core.Future;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.sts.StsClient;
+
+/** One catalog's S3 store and its STS, under the gateway's own keys. Calls run on threads of its own, so a store that hangs holds up nothing else. Thread-safe. */
+public final class ObjectStore implements AutoCloseable {
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
+    private static final Duration SHORTEST_SESSION = Duration.ofMinutes(15);
+    private static final int THREADS = 8;
+    private static final int WAITING_CALLS = 1024;
+
+    private final CatalogConfig catalog;
+    private final StorageConfig config;
+    private final AwsCredentialsProvider own;
+    private final StsClient sts;
+    private final S3Client s3;
+    private final ExecutorService threads =
+            new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING_CALLS));
+
+    public ObjectStore(CatalogConfig catalog) {
+        this.catalog = catalog;
+        this.config = catalog.storage();
+        StorageConfig.OwnKeys keys = config.ownKeys();
+        this.own = keys == null
+                ? DefaultCredentialsProvider.builder().build()
+                : StaticCredentialsProvider.create(AwsBasicCredentials.create(
+                        keys.accessKeyId(), keys.secretAccessKey().reveal()));
+        this.sts = configured(StsClient.builder(), config.stsEndpoint(), own).build();
+        this.s3 = clientWith(own);
+    }
+
+    public CatalogConfig catalog() {
+        return catalog;
+    }
+
+    /** Runs blocking work on the store. Its failure is a 503 that names the store, and never quotes it, since its errors quote keys. */
+    public <T> Future<T> call(String service, Function<S3Client, T> work) {
+        Future<T> done;
+        try {
+            done = EventLoop.resume(CompletableFuture.supplyAsync(() -> work.apply(s3), threads));
+        } catch (RejectedExecutionException e) {
+            done = failedFuture(SdkException.create("too many calls are waiting", e));
+        }
+        return done.recover(failure -> failedFuture(
+                failure instanceof SdkException
+                        ? Outage.unavailable(
+                                "%s of the catalog '%s' %s".formatted(service, catalog.name(), describe(failure)), null)
+                        : failure));
+    }
+
+    /** The gateway's own keys, which may have to be fetched. */
+    Future<AwsCredentials> ownKeys() {
+        return config.ownKeys() != null
+                ? succeededFuture(own.resolveCredentials())
+                : call("The source of keys", unused -> own.resolveCredentials());
+    }
+
+    /** Keys for just these locations. If the policy is refused, there is no second try with a shorter, wider one. */
+    public Future<AwsSessionCredentials> assumeRole(
+            String user, List<Location> locations, Set<Privilege> privileges, Instant now, Instant deadline) {
+        String policy = SessionPolicy.of(config.roleArn(), locations, privileges, deadline);
+        if (policy.length() > SessionPolicy.MAX_LENGTH) {
+            return failedFuture(Outage.unavailable(
+                    "STS of the catalog '%s' takes a policy of %d characters, and this table's locations need %d: shorten them, or use storage.type sign"
+                            .formatted(catalog.name(), SessionPolicy.MAX_LENGTH, policy.length()),
+                    null));
+        }
+        String session = "floegate-" + user.replaceAll("[^\\w+=,.@-]", "-");
+        int seconds = (int) Math.max(Duration.between(now, deadline).toSeconds(), SHORTEST_SESSION.toSeconds());
+        return call(
+                        "STS",
+                        unused -> sts.assumeRole(request -> request.roleArn(config.roleArn())
+                                        .externalId(config.externalId())
+                                        .policy(policy)
+                                        .roleSessionName(session.substring(0, Math.min(session.length(), 64)))
+                                        .durationSeconds(seconds))
+                                .credentials())
+                .map(keys ->
+                        AwsSessionCredentials.create(keys.accessKeyId(), keys.secretAccessKey(), keys.sessionToken()));
+    }
+
+    /** The files under a location, up to a limit. Those whose names are no plain paths are left out. */
+    Future<List<Location>> list(Location location, int limit) {
+        return call(
+                "The store",
+                client -> client
+                        .listObjectsV2Paginator(
+                                request -> request.bucket(location.bucket()).prefix(location.key() + "/"))
+                        .contents()
+                        .stream()
+                        .map(file -> "s3://" + location.bucket() + "/" + file.key())
+                        .flatMap(text -> Location.parse(text)
+                                .filter(parsed -> parsed.text().equals(text))
+                                .stream())
+                        .limit(limit)
+                        .toList());
+    }
+
+    /** Deletes up to 1,000 files of one bucket, and tells how many the store would not. */
+    Future<Integer> delete(List<Location> files) {
+        List<ObjectIdentifier> keys = files.stream()
+                .map(file -> ObjectIdentifier.builder().key(file.key()).build())
+                .toList();
+        return call(
+                "The store",
+                client -> client.deleteObjects(
+                                request -> request.bucket(files.get(0).bucket())
+                                        .delete(all -> all.objects(keys).quiet(true)))
+                        .errors()
+                        .size());
+    }
+
+    /** A client for other keys; the caller closes it. */
+    public S3Client clientWith(AwsCredentialsProvider keys) {
+        // Stores other than AWS know only the older checksum.
+        return configured(S3Client.builder(), config.endpoint(), keys)
+                .forcePathStyle(config.pathStyle())
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .addPlugin(LegacyMd5Plugin.create())
+                .build();
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        sts.close();
+        s3.close();
+    }
+
+    private <B extends AwsClientBuilder<B, ?> & AwsSyncClientBuilder<B, ?>> B configured(
+            B builder, @Nullable URI endpoint, AwsCredentialsProvider keys) {
+        B common = builder.region(Region.of(config.region()))
+                .credentialsProvider(keys)
+                .httpClientBuilder(UrlConnectionHttpClient.builder())
+                .overrideConfiguration(limits -> limits.apiCallTimeout(TIMEOUT));
+        return endpoint == null ? common : common.endpointOverride(endpoint);
+    }
+
+    private static String describe(Throwable failure) {
+        return failure instanceof AwsServiceException refusal
+                ? "answered %d (%s)"
+                        .formatted(
+                                refusal.statusCode(), refusal.awsErrorDetails().errorCode())
+                : "cannot be reached (%s)".formatted(failure.getClass().getSimpleName());
+    }
+}

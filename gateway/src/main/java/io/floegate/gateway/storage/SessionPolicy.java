@@ -1,0 +1,61 @@
+package io.floegate.gateway.storage;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.http.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The IAM policy that confines session keys to some locations, some actions and a deadline. */
+public final class SessionPolicy {
+    /** What STS takes, on AWS and on MinIO. */
+    public static final int MAX_LENGTH = 2048;
+
+    private SessionPolicy() {}
+
+    public static String of(String roleArn, List<Location> locations, Set<Privilege> privileges, Instant deadline) {
+        if (!locations.stream()
+                .allMatch(location -> location.literal() && !location.key().isEmpty())) {
+            throw new IllegalArgumentException("Not a table's location: " + locations);
+        }
+        String arn = "arn:%s:s3:::".formatted(roleArn.startsWith("arn:aws-") ? roleArn.split(":", 3)[1] : "aws");
+        ObjectNode policy = Json.object().put("Version", "2012-10-17");
+        ArrayNode statements = policy.putArray("Statement");
+
+        ObjectNode files = allow(statements, deadline);
+        ArrayNode actions = files.putArray("Action").add("s3:GetObject");
+        if (privileges.contains(Privilege.TABLE_WRITE_FILES)) {
+            actions.add("s3:PutObject").add("s3:AbortMultipartUpload");
+        }
+        if (privileges.contains(Privilege.TABLE_DELETE_FILES)) {
+            actions.add("s3:DeleteObject");
+        }
+        locations.forEach(location ->
+                files.withArrayProperty("Resource").add(arn + location.bucket() + "/" + location.key() + "/*"));
+
+        locations.stream()
+                .collect(Collectors.groupingBy(Location::bucket, TreeMap::new, Collectors.toList()))
+                .forEach((bucket, inIt) -> {
+                    ObjectNode listing = allow(statements, deadline)
+                            .put("Action", "s3:ListBucket")
+                            .put("Resource", arn + bucket);
+                    ArrayNode prefixes = listing.withObjectProperty("Condition")
+                            .putObject("StringLike")
+                            .putArray("s3:prefix");
+                    inIt.forEach(location -> prefixes.add(location.key() + "/*"));
+                });
+        return policy.toString();
+    }
+
+    /** STS gives no keys for less than 15 minutes, so the end is a condition. */
+    private static ObjectNode allow(ArrayNode statements, Instant deadline) {
+        ObjectNode statement = statements.addObject().put("Effect", "Allow");
+        statement.putObject("Condition").putObject("DateLessThan").put("aws:CurrentTime", deadline.toString());
+        return statement;
+    }
+}

@@ -1,0 +1,71 @@
+package io.floegate.gateway.upstream;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.http.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How far a node has come in looking at every table of a catalog. Shared by its event loops, so it is locked. */
+public final class SyncProgress {
+    private static final int PROBLEMS_KEPT = 100;
+
+    private final List<String> problems = new ArrayList<>();
+    private String state = "idle";
+    private @Nullable Instant startedAt;
+    private int namespaces;
+    private int objects;
+    private int unreadable;
+
+    public synchronized ObjectNode toJson() {
+        return Json.object()
+                .put("state", state)
+                .put("startedAt", Objects.toString(startedAt, null))
+                .put("namespaces", namespaces)
+                .put("objects", objects)
+                .put("unreadable", unreadable)
+                .set("problems", Json.tree(problems));
+    }
+
+    public synchronized List<String> problems() {
+        return List.copyOf(problems);
+    }
+
+    /** False if a run is under way. */
+    synchronized boolean begin(Instant now) {
+        if (state.equals("running")) {
+            return false;
+        }
+        state = "running";
+        startedAt = now;
+        namespaces = 0;
+        objects = 0;
+        unreadable = 0;
+        problems.clear();
+        return true;
+    }
+
+    synchronized void sawNamespace() {
+        namespaces++;
+    }
+
+    synchronized void sawObject() {
+        objects++;
+    }
+
+    synchronized void couldNotRead(ObjectPath path, Throwable failure) {
+        if (unreadable++ < PROBLEMS_KEPT) {
+            problems.add(path + ": " + failure.getMessage());
+        }
+    }
+
+    synchronized void end(@Nullable Throwable failure) {
+        state = failure == null ? "done" : "failed";
+        if (failure != null) {
+            problems.add(String.valueOf(failure.getMessage()));
+        }
+    }
+}
