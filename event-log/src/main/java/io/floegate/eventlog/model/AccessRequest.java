@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param privileges presets and privileges, as words
  * @param from when the grant is to begin; absent for the moment of the approval
  * @param extending an approved request, at whose end this one's time begins
+ * @param deletion present if it asks for no grant, but for the gateway to delete files
  */
 public record AccessRequest(
         Id id,
@@ -24,10 +25,37 @@ public record AccessRequest(
         @Nullable Instant from,
         @Nullable Id extending,
         String reason,
-        Instant madeAt) {
+        Instant madeAt,
+        @Nullable Deletion deletion) {
     public AccessRequest {
         on = List.copyOf(on);
         privileges = List.copyOf(privileges);
+    }
+
+    /** As it is remembered after its answer. */
+    public AccessRequest withoutFiles() {
+        return deletion == null
+                ? this
+                : new AccessRequest(
+                        id,
+                        requester,
+                        to,
+                        on,
+                        kind,
+                        privileges,
+                        length,
+                        from,
+                        extending,
+                        reason,
+                        madeAt,
+                        new Deletion(deletion.table(), deletion.count(), List.of()));
+    }
+
+    /** Files to delete. They are tied to the table's id, so that a table which takes its name loses nothing. */
+    public record Deletion(Id table, int count, List<Location> files) {
+        public Deletion {
+            files = List.copyOf(files);
+        }
     }
 
     /**

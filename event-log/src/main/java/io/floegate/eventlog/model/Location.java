@@ -18,6 +18,8 @@ public record Location(@JsonValue String text) {
     /** Means something to a policy language, a URL or a file system. */
     private static final Pattern SYNTAX = Pattern.compile("[*?$\"'\\\\#\\p{Cc}\\p{Cs}]");
 
+    private static final Pattern FILE = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/[^\\p{Cc}\\p{Cs}]*(?<!/)");
+
     private static final Pattern ODD_SEGMENT = Pattern.compile("/\\s*\\.{0,2}\\s*(/|$)");
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -46,6 +48,13 @@ public record Location(@JsonValue String text) {
             default -> scheme;
         };
         return Optional.of(new Location(canonical + "://" + authority + path));
+    }
+
+    /** As {@link #parse}, for one file in a list: it has a scheme and a name, and no control character. */
+    public static Optional<Location> parseFile(String text) {
+        return FILE.matcher(text).matches()
+                ? parse(text).filter(file -> !file.key().isEmpty())
+                : Optional.empty();
     }
 
     /** Whether it can go into a storage policy, and match only itself there. */

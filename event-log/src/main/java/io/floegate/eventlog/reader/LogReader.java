@@ -13,13 +13,17 @@ import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.kafka.Topic;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +55,7 @@ public final class LogReader implements AutoCloseable {
         var partition = new TopicPartition(settings.nameOf(Topic.ACCESS), 0);
         scan(
                 partition,
+                null,
                 endOf(partition),
                 stored -> chain.accept(stored.offset(), stored.key(), stored.value())
                         .ifPresent(sink));
@@ -60,15 +65,20 @@ public final class LogReader implements AutoCloseable {
 
     /** The activity topic, one partition after another: events are in order only among those with the same key. */
     public ReadReport readActivity(Consumer<ActivityEvent> sink) {
-        return readJournal(Topic.ACTIVITY, sink);
+        return readJournal(Topic.ACTIVITY, null, sink);
+    }
+
+    /** As {@link #readActivity}, but each partition from its first record written at or after that time. Some older events may follow it. */
+    public ReadReport readActivitySince(Instant since, Consumer<ActivityEvent> sink) {
+        return readJournal(Topic.ACTIVITY, since, sink);
     }
 
     /** The reads topic, in no particular order. */
     public ReadReport readReads(Consumer<ActivityEvent> sink) {
-        return readJournal(Topic.READS, sink);
+        return readJournal(Topic.READS, null, sink);
     }
 
-    private ReadReport readJournal(Topic topic, Consumer<ActivityEvent> sink) {
+    private ReadReport readJournal(Topic topic, @Nullable Instant since, Consumer<ActivityEvent> sink) {
         if (keys == null) {
             readAccess(onlyForItsKeys -> {});
         }
@@ -80,15 +90,19 @@ public final class LogReader implements AutoCloseable {
         var ends = ask(() -> kafka.endOffsets(partitions, PATIENCE));
         var report = new ReadReport(0, 0);
         for (TopicPartition partition : partitions) {
-            boolean startExpired = topic == Topic.READS && starts.getOrDefault(partition, 0L) > 0;
-            var check = new PartitionCheck(settings, topic, Objects.requireNonNull(keys), json, startExpired);
-            scan(
-                    partition,
-                    Objects.requireNonNull(ends.get(partition)),
-                    stored -> check.accept(stored).forEach(sink));
+            long end = Objects.requireNonNull(ends.get(partition));
+            Long from = since == null ? null : firstSince(partition, since).orElse(end);
+            boolean midway = from != null ? from > 0 : topic == Topic.READS && starts.getOrDefault(partition, 0L) > 0;
+            var check = new PartitionCheck(settings, topic, Objects.requireNonNull(keys), json, midway);
+            scan(partition, from, end, stored -> check.accept(stored).forEach(sink));
             report = report.plus(check.report());
         }
         return report;
+    }
+
+    private Optional<Long> firstSince(TopicPartition partition, Instant since) {
+        var found = ask(() -> kafka.offsetsForTimes(Map.of(partition, since.toEpochMilli()), PATIENCE));
+        return Optional.ofNullable(found.get(partition)).map(OffsetAndTimestamp::offset);
     }
 
     private long endOf(TopicPartition partition) {
@@ -96,12 +110,17 @@ public final class LogReader implements AutoCloseable {
                 ask(() -> kafka.endOffsets(List.of(partition), PATIENCE)).get(partition));
     }
 
-    private void scan(TopicPartition partition, long end, Consumer<ConsumerRecord<byte[], byte[]>> sink) {
-        if (end == 0) {
+    private void scan(
+            TopicPartition partition, @Nullable Long from, long end, Consumer<ConsumerRecord<byte[], byte[]>> sink) {
+        if (end <= Objects.requireNonNullElse(from, 0L)) {
             return;
         }
         kafka.assign(List.of(partition));
-        kafka.seekToBeginning(List.of(partition));
+        if (from == null) {
+            kafka.seekToBeginning(List.of(partition));
+        } else {
+            kafka.seek(partition, from);
+        }
         long position = ask(() -> kafka.position(partition, PATIENCE));
         while (position < end) {
             for (ConsumerRecord<byte[], byte[]> stored : ask(() -> kafka.poll(PATIENCE))) {

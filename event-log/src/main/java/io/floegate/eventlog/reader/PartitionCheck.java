@@ -28,19 +28,19 @@ final class PartitionCheck {
     private final Topic topic;
     private final Keyring keys;
     private final ObjectReader json;
-    private final boolean startExpired;
+    private final boolean midway;
     private final Map<String, Tip> tipsByWriter = new HashMap<>();
     private Instant latest = Instant.MIN;
     private long skipped;
     private long breaks;
 
-    /** @param startExpired whether retention has removed the partition's first records, and so the starts of chains */
-    PartitionCheck(LogSettings settings, Topic topic, Keyring keys, ObjectReader json, boolean startExpired) {
+    /** @param midway whether the partition's first records, and so the starts of chains, have expired or are passed over */
+    PartitionCheck(LogSettings settings, Topic topic, Keyring keys, ObjectReader json, boolean midway) {
         this.settings = settings;
         this.topic = topic;
         this.keys = keys;
         this.json = json;
-        this.startExpired = startExpired;
+        this.midway = midway;
     }
 
     /** The record's events, or none if it fails a check or repeats an earlier one. */
@@ -78,7 +78,7 @@ final class PartitionCheck {
         }
         if (tip == null || record.sequence() > tip.sequence()) {
             boolean follows = tip == null
-                    ? record.sequence() == 1 || startExpired
+                    ? record.sequence() == 1 || midway
                     : tip.digests().contains(record.previous());
             breaks += follows ? 0 : 1;
             tip = new Tip(record.sequence(), new HashSet<>());

@@ -7,6 +7,7 @@ import static io.vertx.core.http.HttpMethod.PUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
@@ -19,6 +20,8 @@ import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
+import io.floegate.gateway.storage.Stores;
+import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,9 +35,16 @@ public final class AccessApi implements Service {
     private final AdminRoutes routes;
     private final Map<String, CatalogConfig> catalogs;
 
-    public AccessApi(Administration administration, Policies policies, Locator locator, GatewayConfig config) {
+    public AccessApi(
+            Administration administration,
+            Policies policies,
+            Upstreams upstreams,
+            Stores stores,
+            LogSettings log,
+            GatewayConfig config) {
         this.routes = new AdminRoutes(administration);
         this.catalogs = config.catalogs();
+        var locator = new Locator(upstreams);
         var grants = new DirectGrantCalls(locator, new Remainder(policies));
         routes.add(GET, "/grants", "listGrants", DirectGrantCalls::list);
         routes.add(POST, "/grants", "grant", grants::grant);
@@ -42,13 +52,19 @@ public final class AccessApi implements Service {
         routes.add(PUT, "/inheritance", "setInheritance", grants::setInheritance);
         routes.add(GET, "/explain", "explain", new Explanation(locator)::explain);
         routes.add(GET, "/catalogs", "listVisibleCatalogs", this::listCatalogs);
-        var requests = new RequestCalls(locator);
+        var syncs = new SyncCalls(upstreams);
+        routes.add(GET, "/syncs", "showSync", syncs::show);
+        routes.add(POST, "/syncs", "syncCatalog", syncs::start);
+        var deletions = new DeletionCalls(upstreams, stores);
+        routes.add(POST, "/deletions", "requestDeletion", deletions::request);
+        var requests = new RequestCalls(locator, deletions);
+        routes.add(GET, "/requests/{id}", "showRequest", RequestCalls::show);
         routes.add(GET, "/requests", "listRequests", RequestCalls::list);
         routes.add(POST, "/requests", "requestAccess", RequestCalls::request);
         routes.add(POST, "/requests/{id}/approval", "approveRequest", requests::approve);
         routes.add(POST, "/requests/{id}/rejection", "rejectRequest", RequestCalls::reject);
         routes.add(GET, "/tokens", "listTokens", StopCalls::list);
-        routes.add(POST, "/stops", "stop", StopCalls::stop);
+        routes.add(POST, "/stops", "stop", new StopCalls(new IssuedKeys(log))::stop);
         routes.add(POST, "/resumptions", "resume", StopCalls::resume);
         var identities = new IdentityCalls(config.providers());
         routes.add(POST, "/links", "linkUser", identities::link);

@@ -2,6 +2,7 @@ package io.floegate.gateway.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.AccessEvent.AccessRequested;
 import io.floegate.eventlog.event.AccessEvent.RequestApproved;
 import io.floegate.eventlog.event.AccessEvent.RequestRejected;
@@ -14,8 +15,10 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
+import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Requests.Filed;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -25,17 +28,20 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Access requests: anybody may ask, and another who manages the object answers. */
 final class RequestCalls {
     private static final int MAX_PENDING_PER_REQUESTER = 100;
-    private static final int REASON_LENGTH = 512;
+    static final int REASON_LENGTH = 512;
 
     private final Locator locator;
+    private final DeletionCalls deletions;
 
-    RequestCalls(Locator locator) {
+    RequestCalls(Locator locator, DeletionCalls deletions) {
         this.locator = locator;
+        this.deletions = deletions;
     }
 
     /** The object is not looked for, since the answer would tell the requester what exists. */
@@ -50,13 +56,7 @@ final class RequestCalls {
                 .orElseThrow(() -> Refusal.badRequest("Say for how long, in 'for': a requested grant always expires"));
         return call.write(201, edit -> {
             Directory.requireOwnLogin(edit.authority());
-            Id requester = edit.authority().subject().principal();
-            if (edit.state().requests().byId().values().stream()
-                            .filter(filed -> filed.answer() == null
-                                    && !filed.lapsedAt(edit.now())
-                                    && filed.request().requester().equals(requester))
-                            .count()
-                    >= MAX_PENDING_PER_REQUESTER) {
+            if (pendingOfCaller(edit).count() >= MAX_PENDING_PER_REQUESTER) {
                 throw Refusal.badRequest("You have %d pending requests already".formatted(MAX_PENDING_PER_REQUESTER));
             }
             AccessRequest request = body.has("extends")
@@ -69,8 +69,14 @@ final class RequestCalls {
 
     Future<Reply> approve(AdminCall call) {
         String note = note(call);
-        return call.rehearse(authority -> candidatesOf(answerable(call, authority, false)))
-                .compose(asked -> locator.find(call, asked.value(), authority -> {}))
+        return call.rehearse(authority -> answerable(call, authority, false))
+                .compose(asked -> asked.value().deletion() == null
+                        ? grant(call, asked.value(), note)
+                        : deletions.approve(call, note));
+    }
+
+    private Future<Reply> grant(AdminCall call, AccessRequest asked, @Nullable String note) {
+        return locator.find(call, named(asked), authority -> {})
                 .compose(path -> call.write(200, edit -> {
                     AccessRequest request = answerable(call, edit.authority(), false);
                     Candidates.of(path).managed(edit.authority());
@@ -124,6 +130,25 @@ final class RequestCalls {
         });
     }
 
+    /** One request, with the files that it would delete. */
+    static Future<Reply> show(AdminCall call) {
+        return call.read(authority -> {
+            Directory.requireOwnLogin(authority);
+            Filed filed = find(authority, new Id(call.parameter("id")));
+            ObjectNode json = RequestJson.of(authority.state(), filed, authority.now());
+            AccessRequest.Deletion deletion = filed.request().deletion();
+            return deletion == null || filed.answer() != null ? json : json.set("files", Json.tree(deletion.files()));
+        });
+    }
+
+    static Stream<AccessRequest> pendingOfCaller(Edit edit) {
+        return edit.state().requests().byId().values().stream()
+                .filter(filed -> filed.answer() == null && !filed.lapsedAt(edit.now()))
+                .map(Filed::request)
+                .filter(request ->
+                        request.requester().equals(edit.authority().subject().principal()));
+    }
+
     private static AccessRequest fresh(Edit edit, Fields body, Terms terms, Duration length, String reason) {
         List<ObjectPath> meanings = Candidates.named(body).paths();
         List<Wording> words = Wording.all(body.texts("privileges"));
@@ -146,11 +171,15 @@ final class RequestCalls {
                 terms.notBefore(),
                 null,
                 reason,
-                edit.now());
+                edit.now(),
+                null);
     }
 
     private static AccessRequest extension(Edit edit, Id id, Duration length, String reason) {
         Filed earlier = find(edit.authority(), id);
+        if (earlier.request().deletion() != null) {
+            throw conflict("A request to delete files cannot be extended");
+        }
         if (earlier.answer() == null || !earlier.answer().approves()) {
             throw conflict("Only an approved request can be extended");
         }
@@ -166,7 +195,8 @@ final class RequestCalls {
                 null,
                 id,
                 reason,
-                edit.now());
+                edit.now(),
+                null);
     }
 
     /** An extension overlaps the grant that it continues, so that a running job meets no gap. A revoked grant is not continued. */
@@ -193,11 +223,11 @@ final class RequestCalls {
                 Effect.ALLOW, start, end, null, List.of(), "Request %s: %s".formatted(request.id(), request.reason()));
     }
 
-    private static AccessRequest answerable(AdminCall call, Authority authority, boolean requesterMay) {
+    static AccessRequest answerable(AdminCall call, Authority authority, boolean requesterMay) {
         Directory.requireOwnLogin(authority);
         Filed filed = find(authority, new Id(call.parameter("id")));
         if (!filed.request().requester().equals(authority.subject().principal())) {
-            candidatesOf(filed.request()).managed(authority);
+            candidatesOf(authority.state(), filed.request()).managed(authority);
         } else if (!requesterMay) {
             throw Refusal.forbidden("A request must be approved by someone other than its requester");
         }
@@ -222,11 +252,15 @@ final class RequestCalls {
         Predicate<Target> holds = authority.inquiry().filter("listRequests");
         return filed -> filed.request().requester().equals(caller)
                 || filed.request().to().equals(Grantee.principal(caller))
-                || candidatesOf(filed.request()).paths().stream()
+                || candidatesOf(authority.state(), filed.request()).paths().stream()
                         .anyMatch(path -> holds.test(Target.of(path, Delegation.managing(path.kind()))));
     }
 
-    private static Candidates candidatesOf(AccessRequest request) {
+    private static Candidates candidatesOf(AccessState state, AccessRequest request) {
+        return DeletionCalls.tableOf(state, request).map(Candidates::of).orElseGet(() -> named(request));
+    }
+
+    private static Candidates named(AccessRequest request) {
         return request.kind() == null
                 ? new Candidates(ObjectPath.meanings(request.on()))
                 : Candidates.of(new ObjectPath(request.kind(), request.on()));
@@ -239,7 +273,7 @@ final class RequestCalls {
         return note == null ? null : Inputs.line("reason", note, REASON_LENGTH);
     }
 
-    private static Refusal conflict(String message) {
+    static Refusal conflict(String message) {
         return new Refusal(409, "CommitConflictException", message);
     }
 }

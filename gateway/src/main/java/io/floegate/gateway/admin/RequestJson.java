@@ -49,6 +49,11 @@ final class RequestJson {
                     .put("notBefore", Objects.toString(answer.from(), null))
                     .put("expiresAt", Objects.toString(answer.until(), null));
         }
+        AccessRequest.Deletion deletion = request.deletion();
+        if (deletion != null) {
+            DeletionCalls.tableOf(state, request).ifPresent(table -> json.put("on", table.toString()));
+            json.put("fileCount", deletion.count()).remove(List.of("to", "for", "notBefore", "expiresAt", "extends"));
+        }
         return json;
     }
 

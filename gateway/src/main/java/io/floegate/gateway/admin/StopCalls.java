@@ -33,28 +33,44 @@ final class StopCalls {
 
     private static final int MAX_OWN_STOPS = 1000;
 
-    private StopCalls() {}
+    private final IssuedKeys keys;
 
-    static Future<Reply> stop(AdminCall call) {
+    private record Made(Stop.Scope scope, Instant at, ObjectNode json) {}
+
+    StopCalls(IssuedKeys keys) {
+        this.keys = keys;
+    }
+
+    Future<Reply> stop(AdminCall call) {
         Fields body = Inputs.only(call.body(), "job", "principal", "reason");
         String reason = body.has("reason") ? Inputs.line("reason", body.text("reason"), REASON_LENGTH) : null;
-        return call.write(200, edit -> {
-            Stop.Scope scope = scope(edit.authority(), body);
-            if (scope.job() == null
-                    && Directory.principal(edit.state(), Principal.ROOT).id().equals(scope.principal())) {
-                throw Refusal.badRequest(
-                        "root cannot be stopped, since nobody might be left to undo it: reset its secret instead");
-            }
-            Stop standing = edit.state().logins().stops().get(scope);
-            boolean administers = administers(edit.authority());
-            if (!administers && standing == null) {
-                checkRoom(edit.state(), edit.authority().subject().principal());
-            }
-            boolean overruled = !administers && standing != null && standing.byAdministrator();
-            edit.emit(new Stopped(overruled ? requireNonNull(standing) : new Stop(scope, administers, reason)));
-            return describe(edit.state(), scope)
-                    .set("tokens", tokens(edit.after(), edit.now(), token -> covers(scope, token)));
-        });
+        return call.change(edit -> {
+                    Stop.Scope scope = scope(edit.authority(), body);
+                    if (scope.job() == null
+                            && Directory.principal(edit.state(), Principal.ROOT)
+                                    .id()
+                                    .equals(scope.principal())) {
+                        throw Refusal.badRequest(
+                                "root cannot be stopped, since nobody might be left to undo it: reset its secret instead");
+                    }
+                    Stop standing = edit.state().logins().stops().get(scope);
+                    boolean administers = administers(edit.authority());
+                    if (!administers && standing == null) {
+                        checkRoom(edit.state(), edit.authority().subject().principal());
+                    }
+                    boolean overruled = !administers && standing != null && standing.byAdministrator();
+                    edit.emit(new Stopped(overruled ? requireNonNull(standing) : new Stop(scope, administers, reason)));
+                    return new Made(
+                            scope,
+                            edit.now(),
+                            describe(edit.state(), scope)
+                                    .set("tokens", tokens(edit.after(), edit.now(), token -> covers(scope, token))));
+                })
+                .compose(done -> {
+                    Made made = done.value();
+                    return keys.stillOut(made.scope(), made.at())
+                            .map(out -> Reply.json(200, made.json().setAll(out)).decidedBy(done.decision()));
+                });
     }
 
     static Future<Reply> resume(AdminCall call) {
@@ -132,10 +148,7 @@ final class StopCalls {
     }
 
     private static boolean covers(Stop.Scope scope, JobToken token) {
-        return (scope.job() == null || scope.job().equals(token.job()))
-                && (scope.principal() == null
-                        || scope.principal().equals(token.principal())
-                        || scope.principal().equals(token.actor()));
+        return scope.covers(token.principal(), token.actor(), token.job());
     }
 
     private static ObjectNode describe(AccessState state, Stop.Scope scope) {

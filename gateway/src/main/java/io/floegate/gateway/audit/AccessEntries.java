@@ -237,11 +237,17 @@ final class AccessEntries implements Consumer<AccessRecord> {
         List<ObjectPath> meanings = request.kind() == null
                 ? ObjectPath.meanings(request.on())
                 : List.of(new ObjectPath(request.kind(), request.on()));
-        About about = meanings.stream()
-                .flatMap(path -> after.bindings().at(path).stream())
-                .findFirst()
-                .map(binding -> about(binding.id()))
-                .orElse(new About(meanings.get(0), null, null));
+        AccessRequest.Deletion deletion = request.deletion();
+        About about = deletion != null
+                ? after.bindings()
+                        .get(deletion.table())
+                        .map(binding -> about(binding.id()))
+                        .orElse(new About(meanings.get(0), deletion.table(), null))
+                : meanings.stream()
+                        .flatMap(path -> after.bindings().at(path).stream())
+                        .findFirst()
+                        .map(binding -> about(binding.id()))
+                        .orElse(new About(meanings.get(0), null, null));
         Line line = line(
                 event,
                 EntryKind.REQUEST,
@@ -253,13 +259,15 @@ final class AccessEntries implements Consumer<AccessRecord> {
                 "grantee",
                 nameOf(request.to()),
                 "for",
-                request.length().toString(),
+                deletion == null ? request.length().toString() : null,
                 "reason",
                 reason);
-        return new Line(
-                line.kind(),
-                about,
-                line.details().andThen(json -> request.privileges().forEach(json.putArray("privileges")::add)));
+        return new Line(line.kind(), about, line.details().andThen(json -> {
+            request.privileges().forEach(json.putArray("privileges")::add);
+            if (deletion != null) {
+                json.put("file-count", deletion.count()).putNull("grantee");
+            }
+        }));
     }
 
     private Line roleLine(AccessEvent event, Id id, String... namesAndValues) {

@@ -72,7 +72,9 @@ final class ActivityEntries implements Consumer<ActivityEvent> {
                     new About(files.table(), files.object(), null),
                     Entry.ALLOWED,
                     null,
-                    json -> json.put("decision", files.decision().value()).set("files", Json.tree(files.files()))));
+                    json -> json.put("decision", files.decision().value())
+                            .put("file-count", files.files().size())
+                            .set("files", Json.tree(files.files()))));
         } else if (event instanceof ActivityEvent.LoginFailed login) {
             sink.accept(new Entry(
                     login.time(),

@@ -19,6 +19,7 @@ final class Summary {
                 .orElse("");
         return Stream.of(
                         what,
+                        entry.has("file-count") ? "(files: %s)".formatted(entry.get("file-count")) : "",
                         phrase("", entry.path("name")),
                         phrase("", entry.path("inheritance")),
                         phrase(takesAway ? "from " : "to ", entry.path("grantee")),

@@ -1,14 +1,26 @@
 package io.floegate.gateway.cli;
 
+import static io.floegate.gateway.cli.GatewayClient.fields;
 import static io.floegate.gateway.cli.GatewayClient.own;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "catalog",
-        description = "Look at the catalogs behind the gateway.",
+        description = "Look at the catalogs behind the gateway, and keep their inventory.",
         synopsisSubcommandLabel = "COMMAND")
 final class CatalogCommand {
+    private static final int POLL_MILLIS = 250;
+    private static final int POLLS_PER_LINE = 8;
+    private static final int MAX_STRAYS = 120;
+
     private final Terminal terminal;
 
     CatalogCommand(Terminal terminal) {
@@ -21,5 +33,66 @@ final class CatalogCommand {
                 terminal.connect().get(own("catalogs")),
                 all -> terminal.table(
                         all.path("catalogs"), "NAME=/name", "ENVIRONMENT=/environment", "READ-ONLY=/readOnly"));
+    }
+
+    @Command(description = "Look at every table upstream, to learn what was made or moved behind the gateway's back.")
+    int sync(
+            @Parameters(paramLabel = "NAME", arity = "0..1", description = "Default: each catalog that you manage.")
+                    @Nullable
+                    String name)
+            throws InterruptedException {
+        GatewayClient gateway = terminal.connect();
+        List<String> names =
+                name != null ? List.of(name) : gateway.get(own("catalogs")).findValuesAsText("name");
+        ArrayNode runs = JsonNodeFactory.instance.arrayNode();
+        for (String catalog : names) {
+            try {
+                runs.add(follow(gateway, gateway.send("POST", own("syncs"), fields("catalog", catalog))));
+            } catch (Failure failure) {
+                if (name != null || failure.httpStatus() != 403) {
+                    throw failure;
+                }
+            }
+        }
+        if (runs.isEmpty()) {
+            throw new Failure(403, "You manage no catalog: a sync takes CATALOG_MANAGE_ACCESS on it");
+        }
+        terminal.show(JsonNodeFactory.instance.objectNode().set("syncs", runs), all -> {
+            terminal.table(
+                    runs,
+                    "CATALOG=/catalog",
+                    "STATE=/state",
+                    "NAMESPACES=/namespaces",
+                    "TABLES AND VIEWS=/objects",
+                    "UNREADABLE=/unreadable");
+            runs.forEach(run -> run.path("problems").forEach(problem -> terminal.warn(problem.asText())));
+        });
+        return runs.findValuesAsText("state").contains("failed") ? Main.ERROR : 0;
+    }
+
+    /** Only the node that runs a sync knows of it, so behind a load balancer an answer may be about an older run. */
+    private JsonNode follow(GatewayClient gateway, JsonNode started) throws InterruptedException {
+        String catalog = started.path("catalog").asText();
+        Instant start = Instant.parse(started.path("startedAt").asText());
+        JsonNode run = started;
+        int strays = 0;
+        for (int polls = 1; run.path("state").asText().equals("running"); polls++) {
+            Thread.sleep(POLL_MILLIS);
+            JsonNode answer = gateway.get(own("syncs"), fields("catalog", catalog));
+            if (answer.hasNonNull("startedAt")
+                    && !Instant.parse(answer.path("startedAt").asText()).isBefore(start)) {
+                run = answer;
+                strays = 0;
+            } else if (++strays > MAX_STRAYS) {
+                throw new Failure(
+                        "The node that began the sync of %s no longer answers; the sync goes on unless it was stopped"
+                                .formatted(catalog));
+            }
+            if (polls % POLLS_PER_LINE == 1) {
+                terminal.warn("%s: %s namespaces and %s tables and views so far"
+                        .formatted(catalog, run.path("namespaces"), run.path("objects")));
+            }
+        }
+        return run;
     }
 }

@@ -70,6 +70,8 @@ public final class Main {
                 .addSubcommand(new StopCommand(terminal))
                 .addSubcommand(new ExplainCommand(terminal))
                 .addSubcommand(new CatalogCommand(terminal))
+                .addSubcommand(new DeleteFilesCommand(terminal))
+                .addSubcommand(new DoctorCommand(terminal))
                 .addSubcommand(new AuditCommand(terminal))
                 .setOut(out)
                 .setErr(err)

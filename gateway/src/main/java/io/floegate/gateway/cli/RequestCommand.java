@@ -6,6 +6,7 @@ import static io.floegate.gateway.cli.GatewayClient.own;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -101,19 +102,30 @@ final class RequestCommand implements Runnable {
                 all -> table(terminal, all.path("requests")));
     }
 
-    private static void showOne(Terminal terminal, JsonNode request) {
-        terminal.show(
-                request,
-                one -> table(terminal, JsonNodeFactory.instance.arrayNode().add(one)));
+    @Command(description = "Show a request, with the files that it would delete.")
+    void show(@Parameters(paramLabel = "ID", description = "As 'floegate request list' shows it.") String id) {
+        showOne(terminal, terminal.connect().get(own("requests", id)));
     }
 
-    private static void table(Terminal terminal, JsonNode requests) {
+    private static void showOne(Terminal terminal, JsonNode request) {
+        terminal.show(request, one -> {
+            table(terminal, JsonNodeFactory.instance.arrayNode().add(one));
+            one.path("files").forEach(file -> terminal.say(file.asText()));
+            if (one.has("deleted")) {
+                terminal.say("Files: %s deleted, %s spared, %s failed."
+                        .formatted(one.path("deleted"), one.path("spared"), one.path("failed")));
+            }
+        });
+    }
+
+    static void table(Terminal terminal, JsonNode requests) {
         terminal.table(
                 requests,
                 "ID=/id",
                 "STATUS=/status",
                 "WHAT=/privileges",
                 "ON=/on",
+                "FILES=/fileCount",
                 "TO=/to",
                 "FOR=/for",
                 "FROM=/notBefore",
@@ -124,7 +136,7 @@ final class RequestCommand implements Runnable {
     }
 
     /** What approve and reject have in common. */
-    abstract static class Answer implements Runnable {
+    abstract static class Answer implements Callable<Integer> {
         @Parameters(paramLabel = "ID", description = "As 'floegate request list' shows it.")
         String id;
 
@@ -141,12 +153,16 @@ final class RequestCommand implements Runnable {
         }
 
         @Override
-        public void run() {
-            showOne(terminal, terminal.connect().send("POST", own("requests", id, route), fields("reason", reason)));
+        public Integer call() {
+            JsonNode answered = terminal.connect().send("POST", own("requests", id, route), fields("reason", reason));
+            showOne(terminal, answered);
+            return answered.path("failed").asInt() > 0 ? Main.ERROR : 0;
         }
     }
 
-    @Command(name = "approve", description = "Approve somebody else's request, which makes its grant.")
+    @Command(
+            name = "approve",
+            description = "Approve somebody else's request, which makes its grant or deletes its files.")
     static final class Approve extends Answer {
         Approve(Terminal terminal) {
             super(terminal, "approval");

@@ -3,13 +3,15 @@ package io.floegate.gateway.cli;
 import static io.floegate.gateway.cli.GatewayClient.fields;
 import static io.floegate.gateway.cli.GatewayClient.own;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "stop",
-        description = "End the tokens of a job or a principal. It is final on every node when this returns.",
+        description =
+                "End the tokens of a job or a principal. It is final on every node when this returns, and lists the storage keys that are still out.",
         sortOptions = false,
         footer = {
             "",
@@ -64,6 +66,22 @@ final class StopCommand implements Runnable {
                     if (!undo && job != null && done.path("tokens").isEmpty()) {
                         terminal.warn("no live token has that job's id: check it against 'floegate token list'");
                     }
+                    if (!undo) {
+                        showKeys(done);
+                    }
                 });
+    }
+
+    private void showKeys(JsonNode stop) {
+        if (stop.has("keysError")) {
+            terminal.warn(stop.path("keysError").asText());
+            return;
+        }
+        terminal.say("Storage keys that are still out, and work at the store until their end:");
+        terminal.table(
+                stop.path("keys"), "TABLE=/table", "PRIVILEGES=/privileges", "KEY ID=/keyId", "UNTIL=/expiresAt");
+        if (stop.path("moreKeys").asLong() > 0) {
+            terminal.say("And %s more, none of which ends later.".formatted(stop.path("moreKeys")));
+        }
     }
 }

@@ -69,7 +69,8 @@ public final class Authority {
         return events;
     }
 
-    Optional<Decision> decision() {
+    /** On all that was required so far. */
+    public Optional<Decision> decision() {
         return Optional.ofNullable(decision);
     }
 }

@@ -26,6 +26,11 @@ public final class Limits {
     public static final int NAMESPACE_DEPTH = 32;
     public static final int TABLES_IN_TRANSACTION = 500;
     public static final int REFS_IN_REQUEST = 1000;
+    public static final int FILES_IN_DELETION = 5000;
+
+    /** For each requester. Every node holds a request's list in memory until it is answered. */
+    public static final int PENDING_DELETIONS = 20;
+
     public static final int UPSTREAM_REPLY_BYTES = 256 << 20;
 
     private Limits() {}

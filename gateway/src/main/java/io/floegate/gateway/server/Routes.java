@@ -9,6 +9,7 @@ import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.ManagementApi;
 import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.doctor.DoctorApi;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Limits;
@@ -65,7 +66,19 @@ final class Routes {
                 .mount("/api/catalog/v1", catalogApi, Limits.BODY_BYTES)
                 .mount("/api/management/v1", new ManagementApi(administration, locator))
                 .mount(AuditApi.MOUNT, node.audit())
+                .mount(
+                        DoctorApi.MOUNT,
+                        new DoctorApi(
+                                administration, node.log().replica(), node.log().journal(), upstreams, node.stores()))
                 .mount("/api/floegate/v1/decisions", decisions)
-                .mount("/api/floegate/v1", new AccessApi(administration, node.policies(), locator, config));
+                .mount(
+                        "/api/floegate/v1",
+                        new AccessApi(
+                                administration,
+                                node.policies(),
+                                upstreams,
+                                node.stores(),
+                                node.log().settings(),
+                                config));
     }
 }

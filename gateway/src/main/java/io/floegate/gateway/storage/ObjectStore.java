@@ -135,6 +135,16 @@ public final class ObjectStore implements AutoCloseable {
                         .toList());
     }
 
+    /** Shows that the store answers, and lets the gateway list that location. */
+    public Future<Void> reach(Location location) {
+        String prefix = location.key().isEmpty() ? "" : location.key() + "/";
+        return call(
+                        "The store",
+                        client -> client.listObjectsV2(request ->
+                                request.bucket(location.bucket()).prefix(prefix).maxKeys(1)))
+                .mapEmpty();
+    }
+
     /** Deletes up to 1,000 files of one bucket, and tells how many the store would not. */
     Future<Integer> delete(List<Location> files) {
         List<ObjectIdentifier> keys = files.stream()

@@ -14,10 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param uuid absent for a namespace or function, and for a table whose metadata the upstream cannot read
  * @param locations of a table, the main one first; none if that cannot be read
  * @param keepsFiles whether the table says that its files must outlive it
+ * @param metadataFile the current one, if the upstream names it
  */
-public record Sighting(boolean exists, @Nullable String uuid, List<Location> locations, boolean keepsFiles) {
-    public static final Sighting NOTHING = new Sighting(false, null, List.of(), false);
-    static final Sighting SOMETHING = new Sighting(true, null, List.of(), true);
+public record Sighting(
+        boolean exists,
+        @Nullable String uuid,
+        List<Location> locations,
+        boolean keepsFiles,
+        @Nullable String metadataFile) {
+    public static final Sighting NOTHING = new Sighting(false, null, List.of(), false, null);
+    static final Sighting SOMETHING = new Sighting(true, null, List.of(), true, null);
 
     /** Fails with a 502 if the metadata has no UUID. */
     public static Sighting of(MetadataReply metadata) {
@@ -32,7 +38,8 @@ public record Sighting(boolean exists, @Nullable String uuid, List<Location> loc
                                 .distinct()
                                 .toList()
                         : List.of(),
-                metadata.keepsFiles());
+                metadata.keepsFiles(),
+                metadata.metadataLocation());
     }
 
     /** Whether the state's binding for the name, or its lack of one, fits what was seen. */

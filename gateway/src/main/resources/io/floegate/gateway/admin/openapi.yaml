@@ -170,6 +170,68 @@ paths:
                         environment: {type: string, nullable: true}
                         readOnly: {type: boolean}
         default: {$ref: "#/components/responses/Error"}
+  /syncs:
+    get:
+      operationId: showSync
+      summary: How far this node's latest look at every table of a catalog has come, for a manager of the catalog
+      parameters:
+        - {name: catalog, in: query, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Sync"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: syncCatalog
+      summary: Start such a look on this node, unless one is under way
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [catalog], properties: {catalog: {type: string}}}
+      responses:
+        "202": {$ref: "#/components/responses/Sync"}
+        default: {$ref: "#/components/responses/Error"}
+  /doctor/checkup:
+    post:
+      operationId: runCheckup
+      summary: Check Kafka, the upstreams, the stores and the inventory, for an administrator of the service
+      responses:
+        "200":
+          description: The checks, also when some failed
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  healthy: {type: boolean, description: Whether no check failed}
+                  checks:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        catalog: {type: string, nullable: true}
+                        check: {type: string, example: sts-copy}
+                        status: {type: string, enum: [ok, warn, fail]}
+                        message: {type: string}
+                        fix: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Error"}
+  /deletions:
+    post:
+      operationId: requestDeletion
+      summary: Ask for files of a table to be deleted, which happens when somebody else approves
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: ["on", files]
+              properties:
+                "on": {$ref: "#/components/schemas/Name"}
+                files: {type: array, minItems: 1, maxItems: 5000, items: {type: string}}
+                reason: {type: string}
+      responses:
+        "201": {$ref: "#/components/responses/Request"}
+        default: {$ref: "#/components/responses/Error"}
   /requests:
     get:
       operationId: listRequests
@@ -208,10 +270,20 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Request"}
         default: {$ref: "#/components/responses/Error"}
+  /requests/{id}:
+    get:
+      operationId: showRequest
+      summary: One request, with its files while it waits to delete them
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Request"}
+        default: {$ref: "#/components/responses/Error"}
   /requests/{id}/approval:
     post:
       operationId: approveRequest
-      summary: Approve somebody else's request, which makes its grant
+      summary: Approve somebody else's request, which makes its grant or deletes its files
+      description: A 503 from the store says whether the request is still pending, or some files may be gone
       parameters:
         - {name: id, in: path, required: true, schema: {type: string}}
       requestBody: {$ref: "#/components/requestBodies/Answer"}
@@ -369,7 +441,35 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Stop"
-              - {type: object, properties: {tokens: {$ref: "#/components/schemas/JobTokens"}}}
+              - type: object
+                properties:
+                  tokens: {$ref: "#/components/schemas/JobTokens"}
+                  keys:
+                    type: array
+                    description: After a stop, the storage keys under it that have not ended; those that end last come first
+                    items:
+                      type: object
+                      properties:
+                        table: {$ref: "#/components/schemas/Name"}
+                        privileges: {type: array, items: {type: string}}
+                        keyId: {type: string, nullable: true}
+                        expiresAt: {type: string, format: date-time}
+                  moreKeys: {type: integer, description: How many were left out}
+                  keysError: {type: string, description: In place of keys if they could not be listed}
+    Sync:
+      description: The run as it now stands
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              catalog: {type: string}
+              state: {type: string, enum: [idle, running, done, failed]}
+              startedAt: {type: string, format: date-time, nullable: true}
+              namespaces: {type: integer}
+              objects: {type: integer}
+              unreadable: {type: integer}
+              problems: {type: array, items: {type: string}}
     Identities:
       description: A principal, and the users who can log in as it
       content:
@@ -456,6 +556,11 @@ components:
         reason: {type: string}
         extends: {type: string, nullable: true}
         madeAt: {type: string, format: date-time}
+        fileCount: {type: integer, description: Only in a request to delete files}
+        files: {type: array, items: {type: string}}
+        deleted: {type: integer, description: "With spared and failed, in the reply to its approval"}
+        spared: {type: integer}
+        failed: {type: integer}
         answeredBy: {type: string}
         answeredAt: {type: string, format: date-time}
         note: {type: string, nullable: true}

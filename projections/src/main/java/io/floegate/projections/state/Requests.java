@@ -35,7 +35,8 @@ public record Requests(PMap<Id, Filed> byId) {
     }
 
     Requests answered(Id id, AccessRequest.Answer answer) {
-        return get(id).map(filed -> put(new Filed(filed.request(), answer))).orElse(this);
+        return get(id).map(filed -> put(new Filed(filed.request().withoutFiles(), answer)))
+                .orElse(this);
     }
 
     /** Nothing may be approved for, or on the word of, somebody who is gone. */

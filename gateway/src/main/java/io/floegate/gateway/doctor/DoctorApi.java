@@ -1,0 +1,116 @@
+package io.floegate.gateway.doctor;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.eventlog.journal.Journal;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.config.Capability;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.http.Router;
+import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.Service;
+import io.floegate.gateway.storage.Stores;
+import io.floegate.gateway.upstream.Upstream;
+import io.floegate.gateway.upstream.Upstreams;
+import io.floegate.projections.replica.Replica;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpMethod;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs every check, for an administrator of the service. Owned by one event loop. */
+public final class DoctorApi implements Service {
+    public static final String MOUNT = "/api/floegate/v1/doctor";
+
+    private final Router<String> routes = new Router<String>().add(HttpMethod.POST, "/checkup", "runCheckup");
+    private final Administration administration;
+    private final Replica replica;
+    private final Journal journal;
+    private final Upstreams upstreams;
+    private final Stores stores;
+
+    public DoctorApi(
+            Administration administration, Replica replica, Journal journal, Upstreams upstreams, Stores stores) {
+        this.administration = administration;
+        this.replica = replica;
+        this.journal = journal;
+        this.upstreams = upstreams;
+        this.stores = stores;
+    }
+
+    @Override
+    public Future<Reply> serve(Call call, Caller caller) {
+        return administration
+                .inspect(caller, routes.match(call).route(), authority -> {
+                    authority.require(Target.of(ObjectPath.SERVICE, Privilege.SERVICE_MANAGE_ACCESS));
+                    return authority.inquiry();
+                })
+                .compose(allowed -> checkAll(allowed.value())
+                        .map(findings ->
+                                Reply.json(200, Finding.report(findings)).decidedBy(allowed.decision())));
+    }
+
+    private Future<List<Finding>> checkAll(Inquiry inquiry) {
+        var checks = new ArrayList<Future<List<Finding>>>();
+        checks.add(succeededFuture(kafka(inquiry)));
+        for (Upstream upstream : upstreams.all()) {
+            CatalogConfig catalog = upstream.config();
+            for (Capability login : Capability.values()) {
+                checks.add(login(upstream, login).map(List::of));
+            }
+            if (catalog.storage().hasKeys()) {
+                checks.add(new StoreChecks(stores.of(catalog.name()), inquiry.now()).run());
+            }
+            var layout = new LayoutChecks(catalog, inquiry.state(), inquiry.now());
+            checks.add(EventLoop.offload(() -> layout.run(upstream.sync().progress())));
+        }
+        return Future.all(checks)
+                .map(done -> checks.stream()
+                        .flatMap(check -> check.result().stream())
+                        .toList());
+    }
+
+    /** The caller's authority was decided on caught-up state, so Kafka has just answered. */
+    private List<Finding> kafka(Inquiry inquiry) {
+        var findings = new ArrayList<Finding>();
+        findings.add(Finding.ok(
+                null,
+                "kafka",
+                "The node has caught up with the log, at revision "
+                        + inquiry.state().revision()));
+        if (journal.lostEvents() > 0) {
+            findings.add(Finding.warn(
+                    null,
+                    "kafka",
+                    "Events that this node could not write since its start: " + journal.lostEvents(),
+                    "Look for the outage in the node's log; the audit log lacks those events"));
+        }
+        if (replica.skippedRecords() > 0) {
+            findings.add(Finding.warn(
+                    null,
+                    "kafka",
+                    "Records of the access topic that failed their checks: " + replica.skippedRecords(),
+                    "They had no effect. Let only the gateway write to its topics"));
+        }
+        return findings;
+    }
+
+    private static Future<Finding> login(Upstream upstream, Capability login) {
+        String catalog = upstream.config().name();
+        String check = "login-" + login.label();
+        return EventLoop.attempt(() -> upstream.tryLogin(login))
+                .map(Finding.ok(catalog, check, "The upstream answers, and takes this login"))
+                .otherwise(failure -> Finding.fail(
+                        catalog,
+                        check,
+                        failure,
+                        "Check that the upstream is up, and the catalog's uri, warehouse and auth"));
+    }
+}

@@ -1,0 +1,62 @@
+package io.floegate.gateway.doctor;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Problem;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one check found.
+ *
+ * @param catalog absent for a check of the node
+ */
+public record Finding(
+        @Nullable String catalog,
+        String check,
+        Status status,
+        String message,
+        @Nullable String fix) {
+    public enum Status {
+        OK,
+        /** It may be meant, but some jobs will fail, or will not be guarded. */
+        WARN,
+        FAIL;
+
+        @JsonValue
+        String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static ObjectNode report(List<Finding> findings) {
+        return Json.object()
+                .put("healthy", findings.stream().noneMatch(finding -> finding.status() == Status.FAIL))
+                .set("checks", Json.tree(findings));
+    }
+
+    public static Finding fail(@Nullable String catalog, String check, String message, String fix) {
+        return new Finding(catalog, check, Status.FAIL, message, fix);
+    }
+
+    /** Only the gateway's own messages are known to hold no secret. */
+    static Finding fail(String catalog, String check, Throwable cause, String fix) {
+        return fail(
+                catalog,
+                check,
+                cause instanceof Problem problem
+                        ? problem.message()
+                        : "The check ended with " + cause.getClass().getSimpleName(),
+                fix);
+    }
+
+    static Finding warn(@Nullable String catalog, String check, String message, String fix) {
+        return new Finding(catalog, check, Status.WARN, message, fix);
+    }
+
+    static Finding ok(@Nullable String catalog, String check, String message) {
+        return new Finding(catalog, check, Status.OK, message, null);
+    }
+}

@@ -1,0 +1,127 @@
+package io.floegate.gateway.doctor;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Percent;
+import io.floegate.gateway.storage.ObjectStore;
+import io.floegate.gateway.storage.RequestSigner;
+import io.floegate.gateway.storage.S3Request;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.HttpExecuteResponse;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** Sends a request that was signed as a client's is: once as it was signed, and once with a header that was not. */
+final class SigningProbes {
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
+
+    private final ObjectStore store;
+    private final Scratch scratch;
+    private final String catalog;
+
+    SigningProbes(ObjectStore store, Scratch scratch) {
+        this.store = store;
+        this.scratch = scratch;
+        this.catalog = store.catalog().name();
+    }
+
+    Future<List<Finding>> run() {
+        ObjectNode put = Json.object().put("method", "PUT").put("uri", uriOf(Scratch.COPY));
+        put.putObject("headers");
+        return RequestSigner.sign(
+                        store,
+                        S3Request.parse(
+                                Fields.of(put, "the probe"), store.catalog().storage()))
+                .compose(signed -> store.call("The store", own -> probe(own, signed)));
+    }
+
+    private List<Finding> probe(S3Client own, JsonNode signed) {
+        int plain = send(signed, Map.of());
+        if (plain != 200) {
+            return List.of(
+                    Finding.fail(
+                            catalog,
+                            "sign",
+                            "The store answered %d to a signed request".formatted(plain),
+                            "Check storage.region and storage.path-style, and that no proxy before the store changes the host or the path"));
+        }
+        int altered = send(signed, Map.of("x-amz-copy-source", pathOf(Scratch.FOREIGN, true)));
+        return List.of(
+                Finding.ok(catalog, "sign", "The store takes a signed request"),
+                judge(altered, scratch.read(own, Scratch.COPY)));
+    }
+
+    private Finding judge(int status, String content) {
+        if (content.equals(Scratch.FOREIGN)) {
+            return Finding.fail(
+                    catalog,
+                    "sign-copy",
+                    "The store obeys an x-amz-copy-source header that was not signed, so a writer can copy any file that the gateway's keys can read",
+                    "Use storage.type sts, or put a proxy before the store that refuses x-amz-copy-source unless it is among the signed headers");
+        }
+        return status == 400 || status == 403
+                ? Finding.ok(catalog, "sign-copy", "The store refuses an x-amz-copy-source header that was not signed")
+                : Finding.fail(
+                        catalog,
+                        "sign-copy",
+                        "The store answered %d to an x-amz-copy-source header that was not signed".formatted(status),
+                        "Nothing was copied, but that is no refusal: see the store's log");
+    }
+
+    private static int send(JsonNode signed, Map<String, String> added) {
+        var request = SdkHttpRequest.builder()
+                .method(SdkHttpMethod.PUT)
+                .uri(URI.create(signed.path("uri").asText()));
+        signed.path("headers")
+                .forEachEntry((name, values) -> values.forEach(value -> request.appendHeader(name, value.asText())));
+        added.forEach(request::putHeader);
+        try (SdkHttpClient http = UrlConnectionHttpClient.builder()
+                .connectionTimeout(TIMEOUT)
+                .socketTimeout(TIMEOUT)
+                .build()) {
+            HttpExecuteResponse response = http.prepareRequest(HttpExecuteRequest.builder()
+                            .request(request.putHeader("Content-Length", "0").build())
+                            .contentStreamProvider(ContentStreamProvider.fromUtf8String(""))
+                            .build())
+                    .call();
+            if (response.responseBody().isPresent()) {
+                response.responseBody().get().close();
+            }
+            return response.httpResponse().statusCode();
+        } catch (IOException e) {
+            throw SdkClientException.create("The signed request got no answer", e);
+        }
+    }
+
+    private String uriOf(String name) {
+        StorageConfig config = store.catalog().storage();
+        URI endpoint = config.endpoint() != null
+                ? config.endpoint()
+                : URI.create("https://s3.%s.amazonaws.com".formatted(config.region()));
+        String bucket = config.pathStyle() ? "" : scratch.folder().bucket() + ".";
+        return endpoint.getScheme() + "://" + bucket + endpoint.getRawAuthority() + pathOf(name, config.pathStyle());
+    }
+
+    private String pathOf(String name, boolean withBucket) {
+        return Stream.of(((withBucket ? scratch.folder().bucket() + "/" : "") + scratch.key(name)).split("/", -1))
+                .map(Percent::encode)
+                .collect(joining("/", "/", ""));
+    }
+}
