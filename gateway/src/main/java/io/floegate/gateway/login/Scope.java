@@ -26,6 +26,9 @@ record Scope(boolean allRoles, List<String> roleNames, List<Wish> wishes) {
     private static final String ALL = ROLE + "ALL";
     private static final int MAX_WORDS = 100;
 
+    /** What Iceberg's catalog client and its S3 signer ask for when they are given no scope. */
+    private static final Set<String> DEFAULTS = Set.of("catalog", "sign");
+
     /** A word such as {@code writer,ddl:prod.sales.orders}, in which the name is percent-encoded. */
     record Wish(List<String> privileges, List<String> parts) {
         @Override
@@ -36,7 +39,7 @@ record Scope(boolean allRoles, List<String> roleNames, List<Wish> wishes) {
 
     static Scope parse(@Nullable String text) {
         List<String> words = Stream.of(Objects.requireNonNullElse(text, "").split(" ", -1))
-                .filter(word -> !word.isEmpty() && !word.equals("catalog"))
+                .filter(word -> !word.isEmpty() && !DEFAULTS.contains(word))
                 .distinct()
                 .toList();
         if (words.size() > MAX_WORDS) {

@@ -118,6 +118,7 @@ class TokenEndpointTest {
         assertThat(answer.json().get("expires_in").asInt()).isEqualTo(5);
         assertThat(status(tokenOf(answer), "/v1/config")).isEqualTo(200);
         assertThat(status(tokenOf(logIn("PRINCIPAL_ROLE:ALL")), "/v1/config")).isEqualTo(200);
+        assertThat(status(tokenOf(logIn("sign")), "/v1/config")).isEqualTo(200);
     }
 
     @Test
