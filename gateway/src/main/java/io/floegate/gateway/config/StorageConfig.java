@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param endpoint absent for AWS's own
  * @param ownKeys absent to use those of the gateway's surroundings, such as an instance role
  * @param readLoginGetsReadKeys for {@code relay}: whether the upstream gives the reading login keys that can only read
+ * @param product absent to go by the name that the store gives itself
  */
 public record StorageConfig(
         Type type,
@@ -25,7 +26,8 @@ public record StorageConfig(
         String roleArn,
         @Nullable String externalId,
         @Nullable OwnKeys ownKeys,
-        boolean readLoginGetsReadKeys) {
+        boolean readLoginGetsReadKeys,
+        @Nullable Product product) {
     public static final Duration MAX_KEY_LIFETIME = Duration.ofHours(12);
 
     /** Stores other than AWS want an ARN too, and ignore it. */
@@ -40,6 +42,14 @@ public record StorageConfig(
         STS,
         SIGN,
         RELAY
+    }
+
+    /** Which store it is, and so what a signature has to guard against. */
+    public enum Product {
+        AWS,
+        MINIO,
+        SEAWEEDFS,
+        OTHER
     }
 
     public record OwnKeys(String accessKeyId, Secret secretAccessKey) {}
@@ -110,10 +120,11 @@ public record StorageConfig(
                         : storage.optional("role-arn", Values::text).orElse(ANY_ROLE),
                 storage.optional("external-id", Values::text).orElse(null),
                 keys,
-                false);
+                false,
+                storage.optional("product", Values.oneOf(Product.class)).orElse(endpoint == null ? Product.AWS : null));
     }
 
     private static StorageConfig withoutKeys(Type type, boolean readKeys) {
-        return new StorageConfig(type, null, null, "", false, KEY_LIFETIME, ANY_ROLE, null, null, readKeys);
+        return new StorageConfig(type, null, null, "", false, KEY_LIFETIME, ANY_ROLE, null, null, readKeys, null);
     }
 }

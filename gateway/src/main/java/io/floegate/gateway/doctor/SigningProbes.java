@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Location;
 import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
@@ -45,11 +46,12 @@ final class SigningProbes {
     Future<List<Finding>> run() {
         ObjectNode put = Json.object().put("method", "PUT").put("uri", uriOf(Scratch.COPY));
         put.putObject("headers");
-        return RequestSigner.sign(
-                        store,
-                        S3Request.parse(
-                                Fields.of(put, "the probe"), store.catalog().storage()))
-                .compose(signed -> store.call("The store", own -> probe(own, signed)));
+        S3Request request =
+                S3Request.parse(Fields.of(put, "the probe"), store.catalog().storage());
+        String file = request.touched().get(0).text();
+        return new RequestSigner(store)
+                .sign(request, List.of(new Location(file.substring(0, file.lastIndexOf('/')))))
+                .compose(signed -> store.call("The store", own -> probe(own, signed.orElseThrow())));
     }
 
     private List<Finding> probe(S3Client own, JsonNode signed) {
@@ -74,7 +76,7 @@ final class SigningProbes {
                     catalog,
                     "sign-copy",
                     "The store obeys an x-amz-copy-source header that was not signed, so a writer can copy any file that the gateway's keys can read",
-                    "Use storage.type sts, or put a proxy before the store that refuses x-amz-copy-source unless it is among the signed headers");
+                    "Set storage.product if this is MinIO or SeaweedFS; or use storage.type sts; or put a proxy before the store that refuses x-amz-copy-source unless it is among the signed headers");
         }
         return status == 400 || status == 403
                 ? Finding.ok(catalog, "sign-copy", "The store refuses an x-amz-copy-source header that was not signed")

@@ -25,6 +25,9 @@ public record Operation(
         Map<String, String> query,
         @Nullable ObjectNode body,
         List<Step> steps) {
+    /** On the route for signing: the body is a bulk delete in this bucket, for the gateway to carry out. */
+    public static final String DELETE_IN = "delete-in";
+
     private static final Router<Route> ROUTES = new Router<>();
 
     static {

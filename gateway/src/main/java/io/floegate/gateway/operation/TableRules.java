@@ -42,7 +42,11 @@ final class TableRules {
     }
 
     static void sign(Draft draft) {
-        draft.send(draft.request().body("method", "uri", "headers", "body"));
+        String bucket = draft.request().query(Operation.DELETE_IN);
+        draft.pass(Operation.DELETE_IN, bucket);
+        if (bucket == null) {
+            draft.send(draft.request().body("method", "uri", "headers", "body"));
+        }
         draft.need(TABLE_READ_DATA);
     }
 

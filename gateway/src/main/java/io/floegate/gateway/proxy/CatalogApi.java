@@ -17,7 +17,9 @@ import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
+import java.net.URI;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The pipeline of a catalog request: parse, decide, record, forward, shape the reply, record the outcome. */
 public final class CatalogApi implements Service {
@@ -28,12 +30,19 @@ public final class CatalogApi implements Service {
     private final Listings listings;
     private final Writes writes;
 
-    public CatalogApi(Upstreams upstreams, Stores stores, Enforcer enforcer, Recorder recorder, OpaqueTokens opaque) {
+    public CatalogApi(
+            Upstreams upstreams,
+            Stores stores,
+            Enforcer enforcer,
+            Recorder recorder,
+            OpaqueTokens opaque,
+            Supplier<URI> publicUrl) {
         var storage = new StorageAccess(stores, enforcer, recorder);
         this.upstreams = upstreams;
         this.config = new ConfigRoute(upstreams, enforcer, recorder);
         this.admission = new Admission(upstreams, enforcer, recorder);
-        this.reads = new Reads(admission, new ScanPlans(opaque), storage);
+        this.reads = new Reads(
+                admission, new ScanPlans(opaque), storage, new Signing(stores, enforcer, recorder, publicUrl));
         this.listings = new Listings(opaque);
         this.writes = new Writes(recorder, storage, new Purges(stores, enforcer));
     }

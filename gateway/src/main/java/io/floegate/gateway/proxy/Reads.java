@@ -21,8 +21,10 @@ final class Reads {
     private final Admission admission;
     private final ScanPlans plans;
     private final StorageAccess storage;
+    private final Signing signing;
 
-    Reads(Admission admission, ScanPlans plans, StorageAccess storage) {
+    Reads(Admission admission, ScanPlans plans, StorageAccess storage, Signing signing) {
+        this.signing = signing;
         this.storage = storage;
         this.admission = admission;
         this.plans = plans;
@@ -35,7 +37,7 @@ final class Reads {
             case TABLE_EXISTS, VIEW_EXISTS -> succeededFuture(Reply.empty(204));
             case PLAN_SCAN, FETCH_PLAN, CANCEL_PLAN, FETCH_TASKS -> plans.forward(exchange);
             case LOAD_CREDENTIALS -> storage.credentials(exchange);
-            case SIGN_REQUEST -> storage.sign(exchange);
+            case SIGN_REQUEST -> signing.serve(exchange);
             default -> exchange.forward(Map.of()).map(reply -> Replies.shape(exchange.operation(), reply));
         };
     }

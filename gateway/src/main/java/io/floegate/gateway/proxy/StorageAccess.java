@@ -1,7 +1,6 @@
 package io.floegate.gateway.proxy;
 
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Decision;
@@ -9,13 +8,11 @@ import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.config.Capability;
-import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.config.StorageConfig.Type;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
@@ -23,8 +20,6 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.storage.Clearance;
 import io.floegate.gateway.storage.Keys;
 import io.floegate.gateway.storage.RelayedKeys;
-import io.floegate.gateway.storage.RequestSigner;
-import io.floegate.gateway.storage.S3Request;
 import io.floegate.gateway.storage.Site;
 import io.floegate.gateway.storage.Stores;
 import io.floegate.gateway.upstream.MetadataReply;
@@ -35,7 +30,7 @@ import io.vertx.core.Future;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Adds storage access to a table's reply, and serves the routes for keys and for signing. */
+/** Adds storage access to a table's reply, and serves the route for keys. */
 final class StorageAccess {
     private final Stores stores;
     private final Enforcer enforcer;
@@ -98,23 +93,6 @@ final class StorageAccess {
                             table);
                     return Reply.json(200, fields.retain("storage-credentials")).with("Cache-Control", "no-store");
                 });
-    }
-
-    Future<Reply> sign(Exchange exchange) {
-        CatalogConfig catalog = exchange.upstream().config();
-        if (catalog.storage().type() != Type.SIGN) {
-            throw Refusal.unsupported("This catalog does not sign storage requests");
-        }
-        Site site = site(exchange, exchange.operation().path());
-        S3Request request =
-                S3Request.parse(Fields.of(requireNonNull(exchange.operation().body()), "the body"), catalog.storage());
-        RequestSigner.check(request, site);
-        return Clearance.require(enforcer, recorder, exchange.caller(), site, request.needs())
-                .compose(permit -> RequestSigner.sign(stores.of(catalog.name()), request)
-                        // With "private", Iceberg's client would use the signature again without asking.
-                        .map(signed -> Reply.json(200, signed)
-                                .with("Cache-Control", "no-cache")
-                                .decidedBy(permit.decision().id())));
     }
 
     private Site site(Exchange exchange, ObjectPath table) {

@@ -64,7 +64,7 @@ final class StorageSettings {
         });
     }
 
-    private static String link(ObjectPath table, String route) {
+    static String link(ObjectPath table, String route) {
         return "v1/%s/namespaces/%s/tables/%s/%s"
                 .formatted(
                         Percent.encode(table.catalog()),

@@ -46,7 +46,8 @@ final class Routes {
                 node.tokens(),
                 config.tokens(),
                 node.clock());
-        var catalogApi = new CatalogApi(upstreams, node.stores(), enforcer, node.recorder(), node.opaqueTokens());
+        var catalogApi = new CatalogApi(
+                upstreams, node.stores(), enforcer, node.recorder(), node.opaqueTokens(), node.publicUrl());
         var locator = new Locator(upstreams);
         var decisions = new DecisionApi(
                 administration, node.log().settings(), node.log().journal());

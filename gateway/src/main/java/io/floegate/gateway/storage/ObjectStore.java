@@ -14,6 +14,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
@@ -56,7 +58,10 @@ public final class ObjectStore implements AutoCloseable {
     private final ExecutorService threads =
             new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING_CALLS));
 
+    private volatile StorageConfig.@Nullable Product product;
+
     public ObjectStore(CatalogConfig catalog) {
+        this.product = catalog.storage().product();
         this.catalog = catalog;
         this.config = catalog.storage();
         StorageConfig.OwnKeys keys = config.ownKeys();
@@ -87,6 +92,28 @@ public final class ObjectStore implements AutoCloseable {
                         : failure));
     }
 
+    Future<StorageConfig.Product> product() {
+        StorageConfig.Product known = product;
+        if (known != null) {
+            return succeededFuture(known);
+        }
+        Location root = catalog.locations().get(0);
+        return call(
+                        "The store",
+                        client -> client.listObjectsV2(request -> request.bucket(root.bucket())
+                                        .prefix(root.key().isEmpty() ? "" : root.key() + "/")
+                                        .maxKeys(1))
+                                .sdkHttpResponse()
+                                .firstMatchingHeader("Server")
+                                .orElse("")
+                                .toUpperCase(Locale.ROOT))
+                .map(server -> Stream.of(StorageConfig.Product.MINIO, StorageConfig.Product.SEAWEEDFS)
+                        .filter(one -> server.startsWith(one.name()))
+                        .findFirst()
+                        .orElse(StorageConfig.Product.OTHER))
+                .andThen(found -> product = found.result());
+    }
+
     /** The gateway's own keys, which may have to be fetched. */
     Future<AwsCredentials> ownKeys() {
         return config.ownKeys() != null
@@ -100,7 +127,7 @@ public final class ObjectStore implements AutoCloseable {
         String policy = SessionPolicy.of(config.roleArn(), locations, privileges, deadline);
         if (policy.length() > SessionPolicy.MAX_LENGTH) {
             return failedFuture(Outage.unavailable(
-                    "STS of the catalog '%s' takes a policy of %d characters, and this table's locations need %d: shorten them, or use storage.type sign"
+                    "STS of the catalog '%s' takes a policy of %d characters, and this table's locations need %d: shorten them"
                             .formatted(catalog.name(), SessionPolicy.MAX_LENGTH, policy.length()),
                     null));
         }

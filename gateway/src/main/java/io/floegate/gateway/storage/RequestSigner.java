@@ -1,17 +1,37 @@
 package io.floegate.gateway.storage;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.config.StorageConfig.Product;
 import io.floegate.gateway.http.Json;
 import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 
-/** Signs one S3 request with the gateway's own keys. */
+/**
+ * Signs single S3 requests for one store. Thread-safe.
+ *
+ * <p>A signature binds only what the store checks. MinIO and SeaweedFS both obey an {@code x-amz-copy-source} that the
+ * client adds afterwards, and neither checks the body of a bulk delete. So for MinIO the signing keys are themselves confined
+ * to the table; for SeaweedFS an empty copy source is signed, which MinIO would refuse; and a bulk delete is signed only
+ * where that is known to be safe.
+ */
 public final class RequestSigner {
     /** Left to the client, or set anew by the signer. */
     private static final Set<String> UNSIGNED = Set.of(
@@ -28,17 +48,51 @@ public final class RequestSigner {
             "x-amz-content-sha256",
             "x-amz-security-token");
 
-    private RequestSigner() {}
+    private static final Duration CONFINED_KEYS_LAST = Duration.ofMinutes(15);
 
-    /** Refuses a request that touches anything outside the site. */
-    public static void check(S3Request request, Site site) {
-        if (!request.touched().stream().allMatch(site::holds)) {
-            throw S3Request.refused("it reaches outside the locations of " + site.table());
-        }
+    private final ObjectStore store;
+    private final Cache<Reach, AwsCredentials> confined = Caffeine.newBuilder()
+            .maximumSize(50_000)
+            .expireAfterWrite(CONFINED_KEYS_LAST.dividedBy(2))
+            .build();
+
+    private record Reach(List<Location> locations, Privilege privilege) {}
+
+    public RequestSigner(ObjectStore store) {
+        this.store = store;
     }
 
-    /** Iceberg's {@code RemoteSignResult}. */
-    public static Future<ObjectNode> sign(ObjectStore store, S3Request request) {
+    /** Iceberg's {@code RemoteSignResult}; empty for a bulk delete that the store would not hold to its body. */
+    public Future<Optional<ObjectNode>> sign(S3Request request, List<Location> tablesLocations) {
+        return store.product().compose(product -> {
+            if (request.body() != null && product != Product.AWS && product != Product.MINIO) {
+                return succeededFuture(Optional.empty());
+            }
+            Future<AwsCredentials> keys = product == Product.MINIO
+                    ? confinedKeys(new Reach(tablesLocations, request.needs()))
+                    : store.ownKeys();
+            boolean barsCopy = product == Product.SEAWEEDFS
+                    && request.method().equals("PUT")
+                    && !request.headers().containsKey(S3Request.COPY_SOURCE);
+            return keys.map(identity -> Optional.of(sign(request, identity, barsCopy)));
+        });
+    }
+
+    private Future<AwsCredentials> confinedKeys(Reach reach) {
+        AwsCredentials known = confined.getIfPresent(reach);
+        if (known != null) {
+            return succeededFuture(known);
+        }
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        return store.assumeRole(
+                        "signer", reach.locations(), Set.of(reach.privilege()), now, now.plus(CONFINED_KEYS_LAST))
+                .map(keys -> {
+                    confined.put(reach, keys);
+                    return keys;
+                });
+    }
+
+    private ObjectNode sign(S3Request request, AwsCredentials keys, boolean barsCopy) {
         // The signer insists on hashing the payload over plain HTTP, and does not have it. The scheme is not signed.
         var unsigned = SdkHttpRequest.builder()
                 .method(SdkHttpMethod.fromValue(request.method()))
@@ -52,26 +106,27 @@ public final class RequestSigner {
                 unsigned.putHeader(name, values);
             }
         });
+        if (barsCopy) {
+            unsigned.putHeader(S3Request.COPY_SOURCE, "");
+        }
         String body = request.body();
-        return store.ownKeys().map(keys -> {
-            SdkHttpRequest signed = AwsV4HttpSigner.create()
-                    .sign(signing -> signing.identity(keys)
-                            .request(unsigned.build())
-                            .payload(body == null ? null : ContentStreamProvider.fromUtf8String(body))
-                            .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
-                            .putProperty(
-                                    AwsV4HttpSigner.REGION_NAME,
-                                    store.catalog().storage().region())
-                            .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
-                            .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
-                            .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, body != null))
-                    .request();
-            var added = new TreeMap<>(signed.headers());
-            // PyIceberg adds what it gets to what it has, so a header that it sent must not come back.
-            added.keySet()
-                    .removeIf(name -> request.headers().containsKey(name.toLowerCase(Locale.ROOT))
-                            && !UNSIGNED.contains(name.toLowerCase(Locale.ROOT)));
-            return Json.object().put("uri", request.uri().toString()).set("headers", Json.tree(added));
-        });
+        SdkHttpRequest signed = AwsV4HttpSigner.create()
+                .sign(signing -> signing.identity(keys)
+                        .request(unsigned.build())
+                        .payload(body == null ? null : ContentStreamProvider.fromUtf8String(body))
+                        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
+                        .putProperty(
+                                AwsV4HttpSigner.REGION_NAME,
+                                store.catalog().storage().region())
+                        .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
+                        .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
+                        .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, body != null))
+                .request();
+        var added = new TreeMap<>(signed.headers());
+        // PyIceberg adds what it gets to what it has, so a header that it sent must not come back.
+        added.keySet()
+                .removeIf(name -> request.headers().containsKey(name.toLowerCase(Locale.ROOT))
+                        && !UNSIGNED.contains(name.toLowerCase(Locale.ROOT)));
+        return Json.object().put("uri", request.uri().toString()).set("headers", Json.tree(added));
     }
 }

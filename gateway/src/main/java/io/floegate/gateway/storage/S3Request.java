@@ -75,13 +75,22 @@ public record S3Request(
         }
         if (method.equals("POST") && options.equals(Set.of("delete"))) {
             String body = request.text("body");
-            keysIn(body).forEach(key -> touched.add(file(bucketAndKey[0] + "/" + key)));
+            touched.addAll(filesToDelete(bucketAndKey[0], body));
             return new S3Request(method, uri, query, headers, body, TABLE_DELETE_FILES, touched);
         }
         throw refused("it is about the bucket, and not about a table's files");
     }
 
-    static Refusal refused(String why) {
+    public static List<Location> filesToDelete(String bucket, String body) {
+        List<Location> files =
+                keysIn(body).stream().map(key -> file(bucket + "/" + key)).toList();
+        if (files.isEmpty()) {
+            throw refused("it names no file");
+        }
+        return files;
+    }
+
+    public static Refusal refused(String why) {
         return Refusal.forbidden("The request is not signed: " + why);
     }
 

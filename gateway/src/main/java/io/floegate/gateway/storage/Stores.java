@@ -1,5 +1,7 @@
 package io.floegate.gateway.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Recorder;
@@ -13,6 +15,7 @@ import java.util.Optional;
 /** The stores that a node has keys for, by catalog. Thread-safe. */
 public final class Stores implements AutoCloseable {
     private final Map<String, ObjectStore> byCatalog = new HashMap<>();
+    private final Map<String, RequestSigner> signers = new HashMap<>();
     private final Enforcer enforcer;
     private final Recorder recorder;
     private final SessionKeys sessionKeys;
@@ -21,6 +24,7 @@ public final class Stores implements AutoCloseable {
         catalogs.stream()
                 .filter(catalog -> catalog.storage().hasKeys())
                 .forEach(catalog -> byCatalog.put(catalog.name(), new ObjectStore(catalog)));
+        byCatalog.forEach((name, store) -> signers.put(name, new RequestSigner(store)));
         this.enforcer = enforcer;
         this.recorder = recorder;
         this.sessionKeys = new SessionKeys(recorder);
@@ -31,6 +35,10 @@ public final class Stores implements AutoCloseable {
         return Optional.ofNullable(byCatalog.get(catalog))
                 .orElseThrow(() ->
                         Refusal.unsupported("The gateway has no storage keys for the catalog '%s'".formatted(catalog)));
+    }
+
+    public RequestSigner signer(String catalog) {
+        return requireNonNull(signers.get(catalog));
     }
 
     public Deletions deletions(String catalog) {

@@ -32,6 +32,7 @@ import io.floegate.projections.replica.Proposal;
 import io.floegate.projections.replica.Replica;
 import io.floegate.projections.state.AccessState;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,7 +55,10 @@ public final class Rig implements AutoCloseable {
     private static Rig shared;
 
     private final TestClock clock = new TestClock();
-    private final Sandbox sandbox = Sandbox.start(TestKafka.newDirectory("catalog"), 0);
+    private final Path catalogDirectory = TestKafka.newDirectory("catalog");
+    private final Sandbox sandbox = Sandbox.start(catalogDirectory, 0);
+    private final Map<String, Object> catalog = new HashMap<>();
+    private final Map<String, Object> catalogs = new HashMap<>(Map.of(CATALOG, catalog));
     private final Tap tap = new Tap(sandbox.uri());
     private final Map<String, Object> settings = new HashMap<>();
     private final List<Gateway> nodes = new ArrayList<>();
@@ -63,11 +67,14 @@ public final class Rig implements AutoCloseable {
 
     /** Configuration, as the nested maps of the YAML file. */
     public record Settings(
-            Map<String, Object> node, Map<String, Object> catalog, Map<String, Object> catalogs, Tap tap) {}
+            Map<String, Object> node,
+            Map<String, Object> catalog,
+            Map<String, Object> catalogs,
+            Tap tap,
+            Path directory) {}
 
     private Rig(Consumer<Settings> changes) {
-        Map<String, Object> catalog = new HashMap<>(Map.of("uri", tap.uri().toString()));
-        Map<String, Object> catalogs = new HashMap<>(Map.of(CATALOG, catalog));
+        catalog.put("uri", tap.uri().toString());
         settings.putAll(Map.of(
                 "realm",
                 unique("realm"),
@@ -81,7 +88,7 @@ public final class Rig implements AutoCloseable {
                 Map.of("bootstrap-servers", TestKafka.bootstrapServers()),
                 "catalogs",
                 catalogs));
-        changes.accept(new Settings(settings, catalog, catalogs, tap));
+        changes.accept(new Settings(settings, catalog, catalogs, tap, catalogDirectory));
         GatewayConfig config = config();
         nodes.add(Gateway.start(config, clock));
         log = new LogSettings(config.realm(), config.kafka().bootstrapServers(), RealmKey.of(KEY));
@@ -109,6 +116,24 @@ public final class Rig implements AutoCloseable {
     public Gateway addNode() {
         nodes.add(Gateway.start(config(), clock));
         return nodes.get(nodes.size() - 1);
+    }
+
+    /** Another gateway, with other settings for the catalog. */
+    public Gateway addNode(Consumer<Map<String, Object>> changes) {
+        var changed = new HashMap<>(catalog);
+        changes.accept(changed);
+        catalogs.put(CATALOG, changed);
+        try {
+            return addNode();
+        } finally {
+            catalogs.put(CATALOG, catalog);
+        }
+    }
+
+    /** Makes the catalog's tables seem to live under {@code s3://lake/}, which are then its locations. Their metadata stays on disk. */
+    public static void placeOnS3(Settings settings) {
+        settings.tap().translate("s3://lake", "file://" + settings.directory().resolve("warehouse"));
+        settings.catalog().put("locations", List.of("s3://lake/"));
     }
 
     public Gateway gateway() {

@@ -22,6 +22,8 @@ public final class Tap implements AutoCloseable {
     private final List<Rule> rules = new CopyOnWriteArrayList<>();
     private final Client catalog;
     private final URI uri;
+    private volatile String outer = "";
+    private volatile String inner = "";
 
     /** @param target the raw path and query */
     public record Seen(String method, String target, MultiMap headers, String body) {
@@ -58,13 +60,22 @@ public final class Tap implements AutoCloseable {
         rules.add(0, new Rule(Pattern.compile(linePattern), answer));
     }
 
+    /** In bodies, the gateway sees one text where the catalog has the other. */
+    public void translate(String gatewaysText, String catalogsText) {
+        outer = gatewaysText;
+        inner = catalogsText;
+    }
+
     /** The real catalog's answer. */
     public Answer pass(Seen request) {
-        return catalog.with("Content-Type", "application/json")
+        Answer answer = catalog.with("Content-Type", "application/json")
                 .sendBytes(
                         request.method(),
                         request.target(),
-                        request.body().isEmpty() ? null : request.body().getBytes(UTF_8));
+                        request.body().isEmpty()
+                                ? null
+                                : request.body().replace(outer, inner).getBytes(UTF_8));
+        return new Answer(answer.status(), answer.headers(), answer.text().replace(inner, outer));
     }
 
     /** The requests since the last reset, without those for the configuration. */

@@ -1,0 +1,126 @@
+package io.floegate.gateway.harness;
+
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** One real MinIO for the whole test JVM, from the PATH. Tests that use it are tagged {@code programs}. */
+public final class Minio {
+    public static final String BUCKET = "lake";
+    public static final String ACCESS_KEY = "gateway";
+    public static final String SECRET_KEY = "store-secret-MARKER";
+    public static final URI ENDPOINT = start();
+
+    private static final S3Client OWNER = clientWith(AwsBasicCredentials.create(ACCESS_KEY, SECRET_KEY));
+
+    static {
+        await().pollInSameThread()
+                .atMost(Duration.ofSeconds(60))
+                .ignoreExceptions()
+                .until(() -> OWNER.createBucket(bucket -> bucket.bucket(BUCKET)) != null);
+    }
+
+    private Minio() {}
+
+    /** A rig whose tables live in this store, with that {@code storage.type}. */
+    public static Rig rig(String type) {
+        return rig(type, settings -> {});
+    }
+
+    public static Rig rig(String type, Consumer<Rig.Settings> more) {
+        return Rig.start(settings -> {
+            Rig.placeOnS3(settings);
+            settings.catalog()
+                    .put(
+                            "storage",
+                            Map.of(
+                                    "type",
+                                    type,
+                                    "endpoint",
+                                    ENDPOINT.toString(),
+                                    "access-key-id",
+                                    ACCESS_KEY,
+                                    "secret-access-key",
+                                    SECRET_KEY));
+            more.accept(settings);
+        });
+    }
+
+    /** A client with the keys of a reply's {@code config}. */
+    public static S3Client clientWith(JsonNode config) {
+        return clientWith(AwsSessionCredentials.create(
+                config.get("s3.access-key-id").asText(),
+                config.get("s3.secret-access-key").asText(),
+                config.get("s3.session-token").asText()));
+    }
+
+    public static void put(String key) {
+        OWNER.putObject(file -> file.bucket(BUCKET).key(key), RequestBody.fromString("rows of " + key));
+    }
+
+    public static List<String> keysUnder(String prefix) {
+        return OWNER.listObjectsV2Paginator(list -> list.bucket(BUCKET).prefix(prefix)).contents().stream()
+                .map(S3Object::key)
+                .toList();
+    }
+
+    private static S3Client clientWith(AwsCredentials keys) {
+        return S3Client.builder()
+                .endpointOverride(ENDPOINT)
+                .region(Region.US_EAST_1)
+                .forcePathStyle(true)
+                .httpClientBuilder(UrlConnectionHttpClient.builder())
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .credentialsProvider(StaticCredentialsProvider.create(keys))
+                .build();
+    }
+
+    private static URI start() {
+        Path dir = TestKafka.newDirectory("minio");
+        String address = "127.0.0.1:" + Ports.closed();
+        var command = new ProcessBuilder(
+                        "minio",
+                        "server",
+                        "--address",
+                        address,
+                        "--certs-dir",
+                        dir.resolve("certs").toString(),
+                        dir.resolve("data").toString())
+                .redirectErrorStream(true)
+                .redirectOutput(dir.resolve("log").toFile());
+        command.environment()
+                .putAll(Map.of(
+                        "MINIO_ROOT_USER",
+                        ACCESS_KEY,
+                        "MINIO_ROOT_PASSWORD",
+                        SECRET_KEY,
+                        "MINIO_UPDATE",
+                        "off",
+                        "MINIO_BROWSER",
+                        "off"));
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(command.start()::destroyForcibly));
+        } catch (IOException e) {
+            throw new UncheckedIOException("minio is not on the PATH", e);
+        }
+        return URI.create("http://" + address);
+    }
+}
