@@ -2,6 +2,7 @@
 # description: Whether the caller's grants meet one need on one target.
 package floegate.needs
 
+import data.floegate.environments
 import data.floegate.grants
 import data.floegate.sight
 
@@ -11,8 +12,10 @@ carried(target, need) := {"grants": [], "until": grants.forever} if {
 	not guarded(target)
 } else := sight.of(target) if {
 	not need.privilege
+	not environments.objection(target, need)
 } else := {"grants": [grant.id | some grant in carriers], "until": min(ends)} if {
 	not read_only(target, need)
+	not environments.objection(target, need)
 	not narrowed(target, need)
 	carriers := [grant | some grant in target.grants; carries(target, grant, need)]
 	count(carriers) > 0

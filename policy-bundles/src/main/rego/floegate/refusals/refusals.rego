@@ -2,6 +2,7 @@
 # description: Words a refusal. Nothing here decides whether a need is met.
 package floegate.refusals
 
+import data.floegate.environments
 import data.floegate.grants
 import data.floegate.needs
 import data.floegate.sight
@@ -12,7 +13,9 @@ of(index, target, need) := {key: value |
 }
 
 # The first cause that applies. Those that no new grant would mend come first.
-cause(target, need) := blindness(target) if {
+cause(target, need) := {"cause": objection} if {
+	objection := environments.objection(target, need)
+} else := blindness(target) if {
 	not need.privilege
 } else := {"cause": "read-only"} if {
 	needs.read_only(target, need)

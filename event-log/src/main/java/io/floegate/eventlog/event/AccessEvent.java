@@ -9,6 +9,7 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Identity;
 import io.floegate.eventlog.model.JobToken;
 import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.Manifest;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Role;
@@ -151,4 +152,8 @@ public sealed interface AccessEvent {
     /** Every table of the catalog has been looked at once. */
     @JsonTypeName("catalog-synced")
     record CatalogSynced(String catalog) implements Creation {}
+
+    /** @param endsTables whether the name now means another upstream, so that each table of the old one counts as dropped */
+    @JsonTypeName("catalog-pinned")
+    record CatalogPinned(String catalog, Manifest manifest, boolean endsTables) implements AccessEvent {}
 }

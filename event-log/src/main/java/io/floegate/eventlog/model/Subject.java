@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param actor who acts for this principal, by a granted right
  * @param narrowings each exchange may add one, and a request must fit within them all
  * @param until the end of a token that cannot be renewed
+ * @param environment as the identity provider gave it
+ * @param declaredEnvironment the one that a client of the catalog API believes it is in, or empty; absent for the other APIs
  */
 public record Subject(
         Id principal,
@@ -21,7 +23,9 @@ public record Subject(
         @Nullable String job,
         @Nullable Subject actor,
         @Nullable List<Narrowing> narrowings,
-        @Nullable Instant until) {
+        @Nullable Instant until,
+        @Nullable String environment,
+        @Nullable String declaredEnvironment) {
     public Subject {
         roles = roles == null ? null : List.copyOf(roles);
         groups = List.copyOf(groups);
@@ -34,7 +38,7 @@ public record Subject(
     }
 
     public static Subject of(Id principal, String name, List<String> groups) {
-        return new Subject(principal, name, null, groups, null, null, null, null);
+        return new Subject(principal, name, null, groups, null, null, null, null, null, null);
     }
 
     public List<Narrowing> everyNarrowing() {

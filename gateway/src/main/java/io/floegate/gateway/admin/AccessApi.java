@@ -52,6 +52,9 @@ public final class AccessApi implements Service {
         routes.add(PUT, "/inheritance", "setInheritance", grants::setInheritance);
         routes.add(GET, "/explain", "explain", new Explanation(locator)::explain);
         routes.add(GET, "/catalogs", "listVisibleCatalogs", this::listCatalogs);
+        var manifests = new ManifestCalls(upstreams);
+        routes.add(GET, "/manifest", "showManifest", manifests::show);
+        routes.add(PUT, "/manifest", "acceptManifest", manifests::accept);
         var syncs = new SyncCalls(upstreams);
         routes.add(GET, "/syncs", "showSync", syncs::show);
         routes.add(POST, "/syncs", "syncCatalog", syncs::start);

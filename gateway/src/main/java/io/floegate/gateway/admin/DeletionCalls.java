@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 /** Requests to delete files: a reader of a table names them, another who manages it approves, and the gateway deletes. */
 final class DeletionCalls {
     /** The policy's causes that no grant would mend, and so no approval either. */
-    private static final Set<String> BARS = Set.of("denied", "read-only");
+    private static final Set<String> BARS = Set.of("denied", "read-only", "other-environment", "no-environment");
 
     private final Upstreams upstreams;
     private final Stores stores;

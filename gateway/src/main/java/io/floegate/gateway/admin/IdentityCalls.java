@@ -38,7 +38,12 @@ final class IdentityCalls {
             Identity.User user = user(body);
             Optional<Identity> old = edit.state().logins().identityOf(user);
             edit.emit(new AccessEvent.IdentityLinked(new Identity(
-                    Id.random(), user, principal.id(), old.map(Identity::groups).orElse(List.of()), Instant.EPOCH)));
+                    Id.random(),
+                    user,
+                    principal.id(),
+                    old.map(Identity::groups).orElse(List.of()),
+                    Instant.EPOCH,
+                    old.map(Identity::environment).orElse(null))));
             return describe(edit.after(), principal);
         });
     }

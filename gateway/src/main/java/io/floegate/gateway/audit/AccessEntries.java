@@ -166,6 +166,15 @@ final class AccessEntries implements Consumer<AccessRecord> {
                     new About(e.staging().path(), null, e.staging().uuid()));
         } else if (event instanceof AccessEvent.NamespaceDropped e) {
             return line(event, EntryKind.IDENTITY, new About(e.path(), null, null));
+        } else if (event instanceof AccessEvent.CatalogPinned e) {
+            return line(
+                    event,
+                    EntryKind.ADMIN,
+                    new About(ObjectPath.ofCatalog(e.catalog()), null, null),
+                    "uri-hash",
+                    e.manifest().uriHash(),
+                    "environment",
+                    e.manifest().environment());
         } else if (event instanceof AccessEvent.CatalogAttached e) {
             return line(event, EntryKind.ADMIN, new About(ObjectPath.ofCatalog(e.catalog()), null, null));
         }

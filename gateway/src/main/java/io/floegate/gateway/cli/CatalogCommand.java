@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -68,6 +69,43 @@ final class CatalogCommand {
             runs.forEach(run -> run.path("problems").forEach(problem -> terminal.warn(problem.asText())));
         });
         return runs.findValuesAsText("state").contains("failed") ? Main.ERROR : 0;
+    }
+
+    @Command(description = "Show what a catalog's name stands for. Exits with 1 if the log has pinned something else.")
+    int manifest(@Parameters(paramLabel = "NAME") String name) {
+        JsonNode manifest = terminal.connect().get(own("manifest"), fields("catalog", name));
+        showManifest(manifest);
+        return manifest.path("accepted").asBoolean() ? 0 : Main.NO;
+    }
+
+    @Command(description = "Pin the uri, warehouse and environment that the node now has for a catalog.")
+    void accept(
+            @Parameters(paramLabel = "NAME") String name,
+            @Option(
+                            names = "--same-tables",
+                            description = "The upstream has only moved: keep the grants on its tables and views.")
+                    boolean sameTables) {
+        GatewayClient gateway = terminal.connect();
+        String hash = gateway.get(own("manifest"), fields("catalog", name))
+                .path("uriHash")
+                .asText();
+        showManifest(gateway.send(
+                "PUT", own("manifest"), fields("catalog", name, "uriHash", hash, "sameTables", sameTables)));
+    }
+
+    private void showManifest(JsonNode manifest) {
+        terminal.show(
+                manifest,
+                one -> terminal.table(
+                        JsonNodeFactory.instance.arrayNode().add(one),
+                        "NAME=/name",
+                        "FLAVOR=/flavor",
+                        "URI HASH=/uriHash",
+                        "WAREHOUSE=/warehouse",
+                        "FILEIO=/fileIO",
+                        "LOGIN=/credentialSubject",
+                        "ENVIRONMENT=/environment",
+                        "ACCEPTED=/accepted"));
     }
 
     /** Only the node that runs a sync knows of it, so behind a load balancer an answer may be about an older run. */

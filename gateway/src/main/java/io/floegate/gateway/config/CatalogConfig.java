@@ -1,10 +1,16 @@
 package io.floegate.gateway.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.Manifest;
+import io.floegate.eventlog.seal.Digests;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +37,8 @@ public record CatalogConfig(
         Duration timeout,
         List<Location> locations,
         Duration syncInterval,
-        StorageConfig storage) {
+        StorageConfig storage,
+        Isolation isolation) {
     public CatalogConfig {
         headers = Map.copyOf(headers);
         locations = List.copyOf(locations);
@@ -39,5 +46,26 @@ public record CatalogConfig(
 
     public boolean guardsLocations() {
         return !locations.isEmpty();
+    }
+
+    public CatalogSettings settings() {
+        return new CatalogSettings(
+                environment,
+                readOnly,
+                isolation.strict(),
+                isolation.readAcross(),
+                isolation.requiresHeader(),
+                locations);
+    }
+
+    /** The address is hashed, since the log and its readers need not know it. */
+    public Manifest manifest() {
+        int port = uri.getPort() >= 0 ? uri.getPort() : "https".equals(uri.getScheme()) ? 443 : 80;
+        String address = "%s:%d%s"
+                .formatted(
+                        uri.getHost().toLowerCase(Locale.ROOT),
+                        port,
+                        uri.normalize().getRawPath().replaceFirst("/+$", ""));
+        return new Manifest(Digests.of(address.getBytes(UTF_8)).substring(0, 16), warehouse, environment);
     }
 }

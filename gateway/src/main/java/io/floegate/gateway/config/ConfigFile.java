@@ -62,7 +62,7 @@ public final class ConfigFile {
                 root.section("kafka", ConfigFile::kafka),
                 root.section("tokens", ConfigFile::tokens),
                 root.section("identity-providers", ProviderConfig::readAll),
-                root.section("catalogs", all -> all.each(name -> catalog(all, name))));
+                catalogs(root));
         if (config.catalogs().isEmpty()) {
             throw root.missing("catalogs");
         }
@@ -95,6 +95,16 @@ public final class ConfigFile {
                         .orElse(Duration.ofDays(1)));
     }
 
+    private static Map<String, CatalogConfig> catalogs(Section root) {
+        boolean allowMixed =
+                root.optional("allow-mixed-environments", Values::flag).orElse(false);
+        return root.section("catalogs", all -> {
+            Map<String, CatalogConfig> catalogs = all.each(name -> catalog(all, name));
+            Isolation.check(all, catalogs, allowMixed);
+            return catalogs;
+        });
+    }
+
     private static CatalogConfig catalog(Section catalogs, String name) {
         try {
             Values.name(name);
@@ -124,7 +134,8 @@ public final class ConfigFile {
                     locations,
                     catalog.optional("sync-interval", Values.durationBetween("1s", "30d"))
                             .orElse(Duration.ofHours(1)),
-                    catalog.section("storage", storage -> StorageConfig.read(storage, locations, flavor, auth)));
+                    catalog.section("storage", storage -> StorageConfig.read(storage, locations, flavor, auth)),
+                    Isolation.read(catalog));
         });
     }
 

@@ -19,6 +19,7 @@ public record ProviderConfig(
         String nameClaim,
         String groupsClaim,
         String groupPrefix,
+        String environmentClaim,
         @Nullable String cliClientId,
         String cliScope,
         @Nullable Path caCertificates) {
@@ -62,6 +63,7 @@ public record ProviderConfig(
                 provider.optional("name-claim", Values::text).orElse("preferred_username"),
                 provider.optional("groups-claim", Values::text).orElse("groups"),
                 provider.optional("group-prefix", Values::text).orElse(""),
+                provider.optional("environment-claim", Values::text).orElse("environment"),
                 provider.optional("cli-client-id", Values::text).orElse(null),
                 provider.optional("cli-scope", Values::text).orElse("openid profile offline_access"),
                 provider.optional("ca-certificates", Values::readableFile).orElse(null));

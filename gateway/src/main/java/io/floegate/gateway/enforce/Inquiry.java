@@ -140,6 +140,13 @@ public final class Inquiry {
         if (state.logins().stops(subject)) {
             return Refusals.ofCaller(action, Refusals.STOPPED);
         }
+        String declared = subject.declaredEnvironment();
+        if (declared != null
+                && action.targets().stream()
+                        .flatMap(target -> Stream.ofNullable(settingsOf(target.path())))
+                        .anyMatch(catalog -> !catalog.admits(declared))) {
+            return Refusals.ofCaller(action, Refusals.DECLARED_ELSEWHERE);
+        }
         Subject actor = subject.actor();
         if (actor == null) {
             return judge(action);

@@ -8,6 +8,7 @@ import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
+import io.floegate.projections.state.AccessState;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -16,6 +17,9 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the policy's input document. Users' text goes in as JSON strings, never as Rego. */
@@ -71,16 +75,33 @@ final class PolicyInput {
         text("name", subject.name());
         texts("roles", inquiry.activeRoleNames());
         texts("groups", subject.groups());
-        text(
-                "environment",
-                inquiry.state()
-                        .principals()
-                        .get(subject.principal())
-                        .map(Principal::environment)
-                        .orElse(null));
+        List<String> own = environmentsOf(inquiry.state(), subject);
+        text("environment", own.isEmpty() ? null : own.get(0));
+        texts(
+                "environments",
+                subject.actor() == null
+                        ? own
+                        : Stream.concat(own.stream(), environmentsOf(inquiry.state(), subject.actor()).stream())
+                                .distinct()
+                                .toList());
         text("job", subject.job());
         text("actor", subject.actor() == null ? null : subject.actor().name());
         out.writeEndObject();
+    }
+
+    /** A token without the claim must not shed the environment that the user's last one had. */
+    private static List<String> environmentsOf(AccessState state, Subject subject) {
+        var all = new TreeSet<String>();
+        state.principals().get(subject.principal()).map(Principal::environment).ifPresent(all::add);
+        if (subject.environment() != null) {
+            all.add(subject.environment());
+        } else {
+            state.logins()
+                    .identitiesOf(subject.principal())
+                    .forEach(identity ->
+                            Optional.ofNullable(identity.environment()).ifPresent(all::add));
+        }
+        return List.copyOf(all);
     }
 
     private void target(Target target, @Nullable CatalogSettings catalog, TargetFacts facts) throws IOException {
@@ -91,6 +112,8 @@ final class PolicyInput {
             out.writeObjectFieldStart("catalog");
             text("environment", catalog.environment());
             flag("read_only", catalog.readOnly());
+            flag("strict", catalog.strict());
+            flag("read_across", catalog.readAcross());
             out.writeEndObject();
         }
         objects("needs", target.needs(), need -> {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
@@ -11,6 +12,7 @@ import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.http.Refusal;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
 public final class Refusals {
     static final String STOPPED = "stopped";
     static final String MAY_NOT_ACT = "may-not-act";
+    static final String DECLARED_ELSEWHERE = "declared-elsewhere";
 
     private static final int REASONS_SHOWN = 5;
 
@@ -49,7 +52,7 @@ public final class Refusals {
     public static boolean isOfCaller(Verdict verdict) {
         return verdict.reasons().stream()
                 .anyMatch(reason ->
-                        reason.cause().equals(STOPPED) || reason.cause().equals(MAY_NOT_ACT));
+                        List.of(STOPPED, MAY_NOT_ACT, DECLARED_ELSEWHERE).contains(reason.cause()));
     }
 
     public static Refusal of(Decision decision) {
@@ -78,6 +81,17 @@ public final class Refusals {
             return "%s%s was stopped"
                     .formatted(subject.name(), subject.job() == null ? "" : " or its job " + subject.job());
         }
+        if (reason.cause().equals(DECLARED_ELSEWHERE)) {
+            Map.Entry<String, CatalogSettings> catalog =
+                    decision.catalogs().entrySet().iterator().next();
+            return "".equals(subject.declaredEnvironment())
+                    ? "The catalog '%s' takes only clients that send X-Floegate-Environment".formatted(catalog.getKey())
+                    : "The client declares the environment '%s', but the catalog '%s' is of '%s'"
+                            .formatted(
+                                    subject.declaredEnvironment(),
+                                    catalog.getKey(),
+                                    catalog.getValue().environment());
+        }
         if (reason.cause().equals(MAY_NOT_ACT)) {
             return "%s may not act for %s"
                     .formatted(requireNonNull(subject.actor()).name(), subject.name());
@@ -96,6 +110,8 @@ public final class Refusals {
                     case "cut-off" -> " is not inherited past a cut-off";
                     case "other-ref" -> " is granted for other refs only";
                     case "ends-too-soon" -> " ends sooner than what it would hand out";
+                    case "other-environment" -> " is closed to a caller of another environment";
+                    case "no-environment" -> " is closed to a caller without an environment";
                     case "read-only" -> " is of no use in a read-only catalog";
                     case "narrowed" -> " is outside what the token was narrowed to";
                     default -> " is refused: " + reason.cause();

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param origin what the token rests on; it ends when that does
  * @param roles the principal roles that it activates; absent for all
  * @param jobToken the id of its entry in the log, if it is for one job
- * @param declaredJob the job that the client says it is
+ *
  */
 public record Caller(
         Id principal,
@@ -28,7 +28,12 @@ public record Caller(
         @Nullable List<Id> roles,
         Instant expiresAt,
         @Nullable Id jobToken,
-        @Nullable String declaredJob) {
+        Declared declared) {
+    /** What the client says of itself, in headers. */
+    public record Declared(@Nullable String job, @Nullable String environment) {
+        public static final Declared NOTHING = new Declared(null, null);
+    }
+
     /** How the holder first proved who they are. */
     public sealed interface Origin {}
 
@@ -36,13 +41,14 @@ public record Caller(
     public record BySecret(Id secret) implements Origin {}
 
     /** By a token of an identity provider. */
-    public record ByProvider(Id identity, List<String> groups) implements Origin {}
+    public record ByProvider(
+            Id identity, List<String> groups, @Nullable String environment) implements Origin {}
 
     /** Somebody else did, who acts for the principal. */
     public record ByActor(Caller actor) implements Origin {}
 
     public static Caller of(Id principal, Origin origin, @Nullable List<Id> roles, Instant expiresAt) {
-        return new Caller(principal, origin, roles, expiresAt, null, null);
+        return new Caller(principal, origin, roles, expiresAt, null, Declared.NOTHING);
     }
 
     /** Only what rests on a secret goes on for as long as that does. An identity provider must be asked again, and a job ends. */
@@ -93,25 +99,35 @@ public record Caller(
                 known.name(),
                 known.mustRotate() ? List.of() : roles,
                 origin instanceof ByProvider proof ? proof.groups() : List.of(),
-                job != null ? job.job() : declaredJob,
+                job != null ? job.job() : declared.job(),
                 actor == null ? null : actor.subjectIn(state),
                 narrowings,
-                renewable() ? null : expiresAt);
+                renewable() ? null : expiresAt,
+                origin instanceof ByProvider proof ? proof.environment() : null,
+                declared.environment());
     }
 
-    public Caller inJob(@Nullable String declared) {
-        return declared == null ? this : new Caller(principal, origin, roles, expiresAt, jobToken, declared);
+    public Caller inJob(@Nullable String job) {
+        return job == null ? this : declaring(new Declared(job, declared.environment()));
+    }
+
+    public Caller inEnvironment(String environment) {
+        return declaring(new Declared(declared.job(), environment));
     }
 
     public Caller withRoles(@Nullable List<Id> active) {
-        return new Caller(principal, origin, active, expiresAt, jobToken, declaredJob);
+        return new Caller(principal, origin, active, expiresAt, jobToken, declared);
     }
 
     public Caller until(Instant end) {
-        return new Caller(principal, origin, roles, end, jobToken, declaredJob);
+        return new Caller(principal, origin, roles, end, jobToken, declared);
     }
 
     public Caller forJob(JobToken token) {
-        return new Caller(principal, origin, roles, token.expiresAt(), token.id(), null);
+        return new Caller(principal, origin, roles, token.expiresAt(), token.id(), Declared.NOTHING);
+    }
+
+    private Caller declaring(Declared said) {
+        return new Caller(principal, origin, roles, expiresAt, jobToken, said);
     }
 }

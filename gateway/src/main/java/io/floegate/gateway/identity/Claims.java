@@ -29,7 +29,9 @@ final class Claims {
             return claims.claim("secret", proof.secret().value());
         }
         if (caller.origin() instanceof Caller.ByProvider proof) {
-            return claims.claim("identity", proof.identity().value()).claim("groups", proof.groups());
+            return claims.claim("identity", proof.identity().value())
+                    .claim("groups", proof.groups())
+                    .claim("environment", proof.environment());
         }
         return claims.claim("act", of(requireNonNull(caller.actor())).build().toJSONObject());
     }
@@ -43,7 +45,7 @@ final class Claims {
                 roles == null ? null : roles.stream().map(Id::new).toList(),
                 claims.getExpirationTime().toInstant(),
                 jobToken == null ? null : new Id(jobToken),
-                null);
+                Caller.Declared.NOTHING);
     }
 
     private static Caller.Origin origin(JWTClaimsSet claims) throws ParseException {
@@ -51,7 +53,10 @@ final class Claims {
             return new Caller.ByActor(read(JWTClaimsSet.parse(claims.getJSONObjectClaim("act"))));
         }
         return claims.getClaim("identity") != null
-                ? new Caller.ByProvider(new Id(claims.getStringClaim("identity")), claims.getStringListClaim("groups"))
+                ? new Caller.ByProvider(
+                        new Id(claims.getStringClaim("identity")),
+                        claims.getStringListClaim("groups"),
+                        claims.getStringClaim("environment"))
                 : new Caller.BySecret(new Id(claims.getStringClaim("secret")));
     }
 }

@@ -32,7 +32,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("JavaUtilDate") // Nimbus takes dates
 record ProviderToken(
-        Identity.User user, String name, @Nullable List<String> claimedGroups, Instant issuedAt, Instant expiresAt) {
+        Identity.User user,
+        String name,
+        @Nullable List<String> claimedGroups,
+        @Nullable String environment,
+        Instant issuedAt,
+        Instant expiresAt) {
     /** No symmetric ones: with those, a public key could be used to sign. */
     private static final Set<JWSAlgorithm> ALGORITHMS = Stream.concat(
                     JWSAlgorithm.Family.RSA.stream(), JWSAlgorithm.Family.EC.stream())
@@ -83,6 +88,7 @@ record ProviderToken(
                 new Identity.User(provider.issuer().toString(), claims.getSubject()),
                 provider.name() + ":" + printable,
                 groups(claims, provider),
+                environment(claims, provider),
                 claims.getIssueTime() == null ? now : claims.getIssueTime().toInstant(),
                 claims.getExpirationTime().toInstant());
     }
@@ -115,6 +121,14 @@ record ProviderToken(
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    private static @Nullable String environment(JWTClaimsSet claims, ProviderConfig provider) {
+        Object value = claims.getClaim(provider.environmentClaim());
+        if (value != null && !(value instanceof String name && !name.isBlank())) {
+            throw refusal(provider, "has a claim '%s' that is not one name".formatted(provider.environmentClaim()));
+        }
+        return (String) value;
     }
 
     private static Refusal refusal(ProviderConfig provider, String complaint) {

@@ -29,6 +29,7 @@ import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -115,7 +116,7 @@ public final class Providers {
                     .orElseThrow(() -> Refusal.unauthenticated("The user's principal has just been deleted"));
             return Caller.of(
                     identity.principal(),
-                    new Caller.ByProvider(identity.id(), token.groups()),
+                    new Caller.ByProvider(identity.id(), token.groups(), token.environment()),
                     null,
                     token.expiresAt());
         });
@@ -125,9 +126,10 @@ public final class Providers {
     private static boolean isOnRecord(AccessState state, ProviderToken token) {
         return state.logins()
                 .identityOf(token.user())
-                .filter(known -> token.claimedGroups() == null
-                        || known.groups().equals(token.groups())
-                        || !token.issuedAt().isAfter(known.groupsAt()))
+                .filter(known -> !token.issuedAt().isAfter(known.groupsAt())
+                        || ((token.claimedGroups() == null || known.groups().equals(token.groups()))
+                                && (token.environment() == null
+                                        || token.environment().equals(known.environment()))))
                 .isPresent();
     }
 
@@ -137,7 +139,14 @@ public final class Providers {
         }
         Optional<Identity> known = state.logins().identityOf(token.user());
         if (known.isPresent()) {
-            return List.of(linked(known.get().id(), known.get().principal(), token));
+            Identity old = known.get();
+            return List.of(new AccessEvent.IdentityLinked(new Identity(
+                    old.id(),
+                    old.user(),
+                    old.principal(),
+                    Objects.requireNonNullElse(token.claimedGroups(), old.groups()),
+                    token.issuedAt(),
+                    token.environment() != null ? token.environment() : old.environment())));
         }
         // A name is never enough to become an existing principal: only an administrator links those.
         String name = token.name();
@@ -146,11 +155,9 @@ public final class Providers {
         }
         Id id = Id.random();
         var principal = new Principal(id, name, id.value(), List.of(), false, Map.of(), Version.first(clock.instant()));
-        return List.of(new AccessEvent.PrincipalCreated(principal), linked(Id.random(), id, token));
-    }
-
-    private static AccessEvent linked(Id id, Id principal, ProviderToken token) {
-        return new AccessEvent.IdentityLinked(
-                new Identity(id, token.user(), principal, token.groups(), token.issuedAt()));
+        return List.of(
+                new AccessEvent.PrincipalCreated(principal),
+                new AccessEvent.IdentityLinked(new Identity(
+                        Id.random(), token.user(), id, token.groups(), token.issuedAt(), token.environment())));
     }
 }

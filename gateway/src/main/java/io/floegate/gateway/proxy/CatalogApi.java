@@ -10,6 +10,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.Router;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
+import io.floegate.gateway.operation.Names;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.storage.Stores;
@@ -18,6 +19,7 @@ import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import java.net.URI;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -48,7 +50,9 @@ public final class CatalogApi implements Service {
     }
 
     @Override
-    public Future<Reply> serve(Call call, Caller caller) {
+    public Future<Reply> serve(Call call, Caller loggedIn) {
+        String declared = Objects.requireNonNullElse(call.header("X-Floegate-Environment"), "");
+        Caller caller = loggedIn.inEnvironment(declared.isEmpty() ? declared : Names.printable(declared));
         if (call.path().equals("/config") && call.method().equals(HttpMethod.GET)) {
             return config.serve(call, caller);
         }

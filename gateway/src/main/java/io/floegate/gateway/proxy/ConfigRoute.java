@@ -1,5 +1,7 @@
 package io.floegate.gateway.proxy;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Action;
@@ -39,7 +41,15 @@ final class ConfigRoute {
     Future<Reply> serve(Call call, Caller caller) {
         ObjectPath catalog = ObjectPath.ofCatalog(nameIn(call));
         // A lone catalog has no name to hide, and an engine must be able to start before its grant begins.
-        ObjectPath toSee = upstreams.names().equals(Set.of(catalog.name())) ? ObjectPath.SERVICE : catalog;
+        boolean alone = upstreams.names().equals(Set.of(catalog.name()));
+        ObjectPath toSee = alone
+                        && upstreams
+                                .of(catalog)
+                                .config()
+                                .settings()
+                                .admits(requireNonNull(caller.declared().environment()))
+                ? ObjectPath.SERVICE
+                : catalog;
         return enforcer.decide(caller, Action.reading("getConfig", Target.of(toSee, Need.SEE)))
                 .compose(ruling -> recorder.permit(ruling, List.of()))
                 .compose(permit -> Admission.underDecision(

@@ -55,6 +55,10 @@ final class Founding {
         }
         Role serviceAdmin = state.roles().named(null, Role.SERVICE_ADMIN).orElseThrow();
         for (String catalog : new TreeSet<>(config.catalogs().keySet())) {
+            if (!state.realm().manifests().containsKey(catalog)) {
+                events.add(new AccessEvent.CatalogPinned(
+                        catalog, requireNonNull(config.catalogs().get(catalog)).manifest(), false));
+            }
             if (!state.realm().catalogs().containsKey(catalog)) {
                 Role admin = Role.named(catalog, Role.CATALOG_ADMIN, now);
                 var whole = new Securable.Container(ObjectPath.ofCatalog(catalog));

@@ -45,9 +45,7 @@ record Node(
     static Node assemble(GatewayConfig config, Clock clock, Log log, Supplier<URI> publicUrl) {
         var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         var settings = new HashMap<String, CatalogSettings>();
-        config.catalogs()
-                .forEach((name, catalog) -> settings.put(
-                        name, new CatalogSettings(catalog.environment(), catalog.readOnly(), catalog.locations())));
+        config.catalogs().forEach((name, catalog) -> settings.put(name, catalog.settings()));
         var policies = new Policies();
         var enforcer = new Enforcer(log.replica(), policies, settings, clock, config.serveReadsWithoutKafka());
         var recorder = new Recorder(log.journal(), clock, meters);

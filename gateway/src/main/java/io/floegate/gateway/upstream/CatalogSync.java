@@ -53,10 +53,17 @@ public final class CatalogSync {
 
     /** Runs now and then at the catalog's interval; sooner while no run has ever come to its end. */
     public void keepRunning() {
-        run().onComplete(done -> vertx.setTimer(
-                (enforcer.lastKnown().places().synced().contains(catalog.name()) ? catalog.syncInterval() : RETRY_AFTER)
-                        .toMillis(),
-                timer -> keepRunning()));
+        run().onComplete(done ->
+                vertx.setTimer((isSynced() ? catalog.syncInterval() : RETRY_AFTER).toMillis(), timer -> keepRunning()));
+    }
+
+    /** Runs until one run has come to its end, as after the name was pointed at another upstream. */
+    public void keepTrying() {
+        run().onComplete(done -> {
+            if (!isSynced()) {
+                vertx.setTimer(RETRY_AFTER.toMillis(), timer -> keepTrying());
+            }
+        });
     }
 
     /** Does nothing if a run is under way on this node. */
@@ -83,6 +90,10 @@ public final class CatalogSync {
                     }
                 })
                 .mapEmpty();
+    }
+
+    private boolean isSynced() {
+        return enforcer.lastKnown().places().synced().contains(catalog.name());
     }
 
     private Future<Void> walk(ObjectPath container, Set<ObjectPath> seen) {

@@ -72,6 +72,11 @@ public record Dialect(
                 config.path("overrides"));
     }
 
+    public Optional<String> setting(String name) {
+        return Optional.ofNullable(overrides.path(name).textValue())
+                .or(() -> Optional.ofNullable(defaults.path(name).textValue()));
+    }
+
     static String root(CatalogConfig catalog) {
         return withoutEndSlash(catalog.uri().getRawPath()) + "/v1";
     }

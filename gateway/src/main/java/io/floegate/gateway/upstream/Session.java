@@ -3,15 +3,16 @@ package io.floegate.gateway.upstream;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.model.Manifest;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.Secret;
+import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Percent;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -29,15 +30,24 @@ final class Session {
     private final CatalogConfig catalog;
     private final Transport transport;
     private final Login login;
+    private final Enforcer enforcer;
+    private final Manifest manifest;
+    private final Breaker breaker;
     private @Nullable Future<Dialect> known;
     private @Nullable Future<Dialect> asking;
     private long askedAt;
 
-    Session(Vertx vertx, CatalogConfig catalog, TokenIssuer issuer) {
+    Session(Upstreams.Surroundings node, CatalogConfig catalog) {
+        this.enforcer = node.enforcer();
+        this.manifest = catalog.manifest();
+        this.breaker = new Breaker(catalog.name());
         this.catalog = catalog;
         this.transport = new Transport(
-                vertx, "the catalog '%s'".formatted(catalog.name()), catalog.caCertificates(), catalog.timeout());
-        this.login = Login.of(catalog, transport, issuer);
+                node.vertx(),
+                "the catalog '%s'".formatted(catalog.name()),
+                catalog.caCertificates(),
+                catalog.timeout());
+        this.login = Login.of(catalog, transport, node.issuer());
     }
 
     Future<Dialect> dialect() {
@@ -61,6 +71,13 @@ final class Session {
 
     Future<UpstreamReply> sendOnce(
             Errand errand, HttpMethod method, String target, Map<String, String> extraHeaders, @Nullable Buffer body) {
+        if (!manifest.equals(enforcer.lastKnown().realm().manifests().get(catalog.name()))) {
+            return failedFuture(Outage.unavailable(
+                    ("On this node, the catalog '%1$s' has another uri, warehouse or environment than the log has pinned. "
+                                    + "If that is meant, run: floegate catalog accept %1$s")
+                            .formatted(catalog.name()),
+                    null));
+        }
         return login.token(errand).compose(token -> {
             MultiMap headers = HttpHeaders.headers().addAll(extraHeaders).set(HttpHeaders.ACCEPT, "application/json");
             catalog.headers().forEach((name, value) -> headers.set(name, value.reveal()));
@@ -68,7 +85,8 @@ final class Session {
             if (body != null) {
                 headers.set(HttpHeaders.CONTENT_TYPE, "application/json");
             }
-            return transport.send(method, catalog.uri(), target, headers, body).map(reply -> checked(reply, token));
+            return breaker.guard(() -> transport.send(method, catalog.uri(), target, headers, body))
+                    .map(reply -> checked(reply, token));
         });
     }
 

@@ -27,7 +27,7 @@ public final class Upstream {
 
     Upstream(Upstreams.Surroundings node, CatalogConfig config) {
         this.config = config;
-        this.session = new Session(node.vertx(), config, node.issuer());
+        this.session = new Session(node, config);
         var lookups = new Lookups(session);
         this.inventory = new Inventory(lookups, node.enforcer(), node.administration(), config.guardsLocations());
         this.sync = new CatalogSync(node, config, lookups, inventory);

@@ -232,6 +232,31 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Request"}
         default: {$ref: "#/components/responses/Error"}
+  /manifest:
+    get:
+      operationId: showManifest
+      summary: What a catalog's name stands for on this node, and whether the log has pinned that
+      parameters:
+        - {name: catalog, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: name, flavor, uriHash, warehouse, environment, fileIO, credentialSubject, accepted and pinned
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      operationId: acceptManifest
+      summary: Pin this node's manifest. For another upstream, that ends the grants on tables and views, unless sameTables is set
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [catalog, uriHash]
+              properties: {catalog: {type: string}, uriHash: {type: string}, sameTables: {type: boolean}}
+      responses:
+        "200":
+          description: The manifest
+        default: {$ref: "#/components/responses/Error"}
   /requests:
     get:
       operationId: listRequests

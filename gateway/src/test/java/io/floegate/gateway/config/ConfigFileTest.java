@@ -93,7 +93,8 @@ class ConfigFileTest {
                                                 timeout,
                                                 List.of(),
                                                 Duration.ofHours(1),
-                                                StorageConfig.NONE),
+                                                StorageConfig.NONE,
+                                                Isolation.DEFAULT),
                                 "replica",
                                         new CatalogConfig(
                                                 "replica",
@@ -108,7 +109,8 @@ class ConfigFileTest {
                                                 timeout,
                                                 List.of(),
                                                 Duration.ofHours(1),
-                                                StorageConfig.NONE))));
+                                                StorageConfig.NONE,
+                                                Isolation.DEFAULT))));
     }
 
     @Test

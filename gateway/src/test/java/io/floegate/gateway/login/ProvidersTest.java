@@ -41,28 +41,31 @@ class ProvidersTest {
 
     @BeforeAll
     static void start() {
-        rig = Rig.start(settings -> settings.node()
-                .put(
-                        "identity-providers",
-                        Map.of(
-                                "corp",
-                                        Map.of(
-                                                "issuer",
-                                                CORP.url(),
-                                                "audience",
-                                                LocalIssuer.AUDIENCE,
-                                                "group-prefix",
-                                                "corp/",
-                                                "cli-client-id",
-                                                "cli"),
-                                "partner",
-                                        Map.of(
-                                                "issuer",
-                                                PARTNER.url(),
-                                                "audience",
-                                                LocalIssuer.AUDIENCE,
-                                                "group-prefix",
-                                                "partner/"))));
+        rig = Rig.start(settings -> {
+            settings.catalog().put("environment", "prod");
+            settings.node()
+                    .put(
+                            "identity-providers",
+                            Map.of(
+                                    "corp",
+                                            Map.of(
+                                                    "issuer",
+                                                    CORP.url(),
+                                                    "audience",
+                                                    LocalIssuer.AUDIENCE,
+                                                    "group-prefix",
+                                                    "corp/",
+                                                    "cli-client-id",
+                                                    "cli"),
+                                    "partner",
+                                            Map.of(
+                                                    "issuer",
+                                                    PARTNER.url(),
+                                                    "audience",
+                                                    LocalIssuer.AUDIENCE,
+                                                    "group-prefix",
+                                                    "partner/")));
+        });
     }
 
     @AfterAll
@@ -186,6 +189,19 @@ class ProvidersTest {
             PARTNER.recover();
         }
         load(PARTNER.token(user)).expect(404);
+    }
+
+    @Test
+    void aUsersEnvironmentComesFromAClaimAndOutlastsATokenWithoutIt() {
+        root.run("grant reader --on %s --to group:corp/%s", orders, group).json();
+
+        assertThat(load(LocalIssuer.sign(CORP.key(), CORP.claims(user, group).claim("environment", "dev")))
+                        .expect(403)
+                        .message())
+                .contains("another environment");
+        load(CORP.token(user, group)).expect(403);
+        load(LocalIssuer.sign(CORP.key(), CORP.claims(user, group).claim("environment", "prod")))
+                .expect(200);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.AccessRequested;
 import io.floegate.eventlog.event.AccessEvent.CatalogAttached;
+import io.floegate.eventlog.event.AccessEvent.CatalogPinned;
 import io.floegate.eventlog.event.AccessEvent.CatalogSynced;
 import io.floegate.eventlog.event.AccessEvent.Granted;
 import io.floegate.eventlog.event.AccessEvent.IdentityLinked;
@@ -50,19 +51,13 @@ import org.jspecify.annotations.Nullable;
 /** Applies changes to the access state. Pure: no clock, no randomness, no validation. */
 public final class AccessFold {
     private static final Map<Class<?>, BiFunction<AccessState, AccessEvent, AccessState>> CASES = Map.ofEntries(
+            on(RealmCreated.class, (s, e) -> s.with(s.realm().withMaxStaleness(e.maxStaleness()))),
+            on(PolicyActivated.class, (s, e) -> s.with(s.realm().withPolicy(e))),
+            on(CatalogAttached.class, (s, e) -> s.with(s.realm().attach(e.catalog(), s.time()))),
             on(
-                    RealmCreated.class,
-                    (s, e) -> s.with(new Realm(
-                            e.maxStaleness(), s.realm().policy(), s.realm().catalogs()))),
-            on(
-                    PolicyActivated.class,
-                    (s, e) -> s.with(new Realm(s.maxStaleness(), e, s.realm().catalogs()))),
-            on(
-                    CatalogAttached.class,
-                    (s, e) -> s.with(new Realm(
-                            s.maxStaleness(),
-                            s.realm().policy(),
-                            s.realm().catalogs().plus(e.catalog(), s.time())))),
+                    CatalogPinned.class,
+                    (s, e) -> (e.endsTables() ? endTables(s, e.catalog()) : s)
+                            .with(s.realm().pin(e.catalog(), e.manifest()))),
             on(PrincipalCreated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
             on(PrincipalUpdated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
             on(PrincipalDeleted.class, (s, e) -> deletePrincipal(s, e.principal())),
@@ -133,6 +128,16 @@ public final class AccessFold {
         return state.with(state.roles().minus(id))
                 .with(state.grants().minusAll(state.grants().ofRole(id)))
                 .with(state.requests().withoutThoseOf(id));
+    }
+
+    private static AccessState endTables(AccessState before, String catalog) {
+        AccessState state = before.with(before.places().forget(catalog));
+        for (Binding binding : before.bindings().byId().values()) {
+            if (binding.path().catalog().equals(catalog)) {
+                state = dropObject(state, binding.id());
+            }
+        }
+        return state;
     }
 
     private static AccessState dropObject(AccessState state, Id id) {

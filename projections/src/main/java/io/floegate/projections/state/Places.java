@@ -86,6 +86,14 @@ public record Places(
                 byTable, tablesByPrefix, without(staging -> staging.uuid().equals(uuid)), synced);
     }
 
+    Places forget(String catalog) {
+        return new Places(
+                byTable,
+                tablesByPrefix,
+                without(staging -> staging.path().catalog().equals(catalog)),
+                synced.minus(catalog));
+    }
+
     Places markSynced(String catalog) {
         return new Places(byTable, tablesByPrefix, stagings, synced.plus(catalog));
     }

@@ -1,6 +1,7 @@
 package io.floegate.projections.state;
 
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Manifest;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,25 @@ import org.pcollections.PMap;
  * @param catalogs when each was first attached
  */
 public record Realm(
-        Duration maxStaleness, AccessEvent.@Nullable PolicyActivated policy, PMap<String, Instant> catalogs) {
-    static final Realm EMPTY = new Realm(Duration.ZERO, null, HashTreePMap.empty());
+        Duration maxStaleness,
+        AccessEvent.@Nullable PolicyActivated policy,
+        PMap<String, Instant> catalogs,
+        PMap<String, Manifest> manifests) {
+    static final Realm EMPTY = new Realm(Duration.ZERO, null, HashTreePMap.empty(), HashTreePMap.empty());
+
+    Realm withMaxStaleness(Duration bound) {
+        return new Realm(bound, policy, catalogs, manifests);
+    }
+
+    Realm withPolicy(AccessEvent.PolicyActivated activated) {
+        return new Realm(maxStaleness, activated, catalogs, manifests);
+    }
+
+    Realm attach(String catalog, Instant now) {
+        return new Realm(maxStaleness, policy, catalogs.plus(catalog, now), manifests);
+    }
+
+    Realm pin(String catalog, Manifest manifest) {
+        return new Realm(maxStaleness, policy, catalogs, manifests.plus(catalog, manifest));
+    }
 }

@@ -1,0 +1,102 @@
+package io.floegate.gateway.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Manifest;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.UpstreamAuth;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.upstream.Upstreams;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Shows what a catalog's name stands for on this node, and pins that in the log once an administrator accepts it. */
+final class ManifestCalls {
+    private final Upstreams upstreams;
+
+    ManifestCalls(Upstreams upstreams) {
+        this.upstreams = upstreams;
+    }
+
+    Future<Reply> show(AdminCall call) {
+        String name =
+                Inputs.line("catalog", Inputs.only(call.query(), "catalog").text("catalog"), Limits.NAME_LENGTH);
+        return call.inspect(authority -> {
+                    Directory.requireOnCatalog(authority, name, Privilege.CATALOG_READ_PROPERTIES);
+                    return describe(authority.state(), configOf(name));
+                })
+                .compose(found -> upstreams
+                        .of(ObjectPath.ofCatalog(name))
+                        .dialect()
+                        .map(dialect -> dialect.setting("io-impl"))
+                        .otherwise(Optional.empty())
+                        .map(fileIo -> Reply.json(200, found.value().put("fileIO", fileIo.orElse(null)))
+                                .decidedBy(found.decision())));
+    }
+
+    Future<Reply> accept(AdminCall call) {
+        Fields body = Inputs.only(call.body(), "catalog", "uriHash", "sameTables");
+        String name = Inputs.line("catalog", body.text("catalog"), Limits.NAME_LENGTH);
+        return call.write(200, edit -> {
+                    Directory.requireOnService(edit.authority(), Privilege.SERVICE_MANAGE_ACCESS);
+                    Directory.requireOnCatalog(edit.authority(), name, Privilege.CATALOG_MANAGE_ACCESS);
+                    Manifest manifest = configOf(name).manifest();
+                    // Behind a load balancer, this node may not be the one whose manifest the administrator has read.
+                    if (!manifest.uriHash().equals(body.text("uriHash"))) {
+                        throw new Refusal(
+                                409,
+                                "CommitConflictException",
+                                "This node has the uri hash %s for '%s'".formatted(manifest.uriHash(), name));
+                    }
+                    Manifest pinned = edit.state().realm().manifests().get(name);
+                    edit.emit(new AccessEvent.CatalogPinned(
+                            name,
+                            manifest,
+                            !body.flag("sameTables") && pinned != null && !pinned.sameUpstreamAs(manifest)));
+                    return describe(edit.after(), configOf(name));
+                })
+                .onSuccess(accepted -> upstreams
+                        .find(name)
+                        .filter(upstream -> upstream.config().guardsLocations())
+                        .ifPresent(upstream -> upstream.sync().keepTrying()));
+    }
+
+    private CatalogConfig configOf(String name) {
+        return upstreams.of(ObjectPath.ofCatalog(name)).config();
+    }
+
+    private static ObjectNode describe(AccessState state, CatalogConfig catalog) {
+        Manifest pinned = state.realm().manifests().get(catalog.name());
+        ObjectNode json = Json.object()
+                .put("name", catalog.name())
+                .put("flavor", catalog.flavor().name().toLowerCase(Locale.ROOT));
+        json.setAll((ObjectNode) Json.tree(catalog.manifest()));
+        json.put("credentialSubject", subjectOf(catalog.auth()))
+                .put("accepted", catalog.manifest().equals(pinned));
+        return pinned == null ? json : json.set("pinned", Json.tree(pinned));
+    }
+
+    private static String subjectOf(UpstreamAuth auth) {
+        if (auth instanceof UpstreamAuth.OAuth2 oauth) {
+            return oauth.clients().values().stream()
+                    .map(UpstreamAuth.Client::id)
+                    .distinct()
+                    .sorted()
+                    .collect(joining(", "));
+        }
+        if (auth instanceof UpstreamAuth.SignedJwt signed) {
+            return "each end user, and " + signed.gatewayName();
+        }
+        return auth instanceof UpstreamAuth.Bearer ? "a bearer token" : "none";
+    }
+}
