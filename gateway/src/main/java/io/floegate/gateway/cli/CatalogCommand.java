@@ -126,7 +126,7 @@ final class CatalogCommand {
                         "The node that began the sync of %s no longer answers; the sync goes on unless it was stopped"
                                 .formatted(catalog));
             }
-            if (polls % POLLS_PER_LINE == 1) {
+            if (polls % POLLS_PER_LINE == 0) {
                 terminal.warn("%s: %s namespaces and %s tables and views so far"
                         .formatted(catalog, run.path("namespaces"), run.path("objects")));
             }

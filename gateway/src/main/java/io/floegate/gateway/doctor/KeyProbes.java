@@ -29,7 +29,8 @@ final class KeyProbes {
     private static final Duration OVERDUE = Duration.ofSeconds(10);
 
     private static final String TOO_NARROW =
-            "Let the role of storage.role-arn list, read, put and delete in the catalog's locations, and check the store's clock";
+            "Let the role of storage.role-arn list, read, put and delete in the catalog's locations, and check the store's clock."
+                    + " A store that does not know the condition aws:CurrentTime, such as SeaweedFS, needs storage.type sign";
     private static final String TOO_WIDE = "This store does not confine session keys: use storage.type sign";
 
     private final ObjectStore store;
@@ -68,8 +69,13 @@ final class KeyProbes {
 
     /** The order matters: a file that a faulty store lets go is not needed afterwards. */
     private List<Finding> probe(S3Client reader, S3Client writer, S3Client deleter, S3Client late) {
+        Finding reads = must("sts-read", "Reading keys", "read their table", () -> scratch.read(reader, OWN));
+        if (reads.status() != Finding.Status.OK) {
+            // Keys that can do nothing would pass every test of confinement.
+            return List.of(reads);
+        }
         return List.of(
-                must("sts-read", "Reading keys", "read their table", () -> scratch.read(reader, OWN)),
+                reads,
                 mustNot("sts-read-only", "Reading keys", "put", () -> scratch.put(reader, NEW)),
                 mustNot("sts-deadline", "Keys past their deadline", "read", () -> scratch.read(late, OWN)),
                 must("sts-write", "Writing keys", "put in their table", () -> scratch.put(writer, NEW)),

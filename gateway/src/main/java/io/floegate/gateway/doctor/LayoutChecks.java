@@ -5,7 +5,7 @@ import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.config.CatalogConfig;
-import io.floegate.gateway.config.StorageConfig.Type;
+import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.doctor.Finding.Status;
 import io.floegate.gateway.storage.SessionPolicy;
 import io.floegate.gateway.storage.Site;
@@ -44,7 +44,8 @@ final class LayoutChecks {
                     "The catalog has no 'locations', so a table can be put on another's files",
                     "Set 'locations' to where its tables may live"));
         }
-        if (catalog.storage().type() == Type.RELAY && !catalog.storage().readLoginGetsReadKeys()) {
+        if (catalog.storage().type() == StorageConfig.Type.RELAY
+                && !catalog.storage().readLoginGetsReadKeys()) {
             findings.add(
                     Finding.warn(
                             catalog.name(),
@@ -73,7 +74,7 @@ final class LayoutChecks {
                 sync.problems(),
                 "A table that was never read is not guarded. Mend it upstream, or let the reading login see it; then "
                         + resync);
-        Status barred = catalog.storage().type() == Type.NONE ? Status.WARN : Status.FAIL;
+        Status barred = catalog.storage().type() == StorageConfig.Type.NONE ? Status.WARN : Status.FAIL;
         list(
                 "unsafe-location",
                 barred,
@@ -94,12 +95,14 @@ final class LayoutChecks {
                 Status.WARN,
                 each(tables, this::overlap),
                 "Move one of the tables, or give their jobs the same rights on both");
-        if (catalog.storage().type() == Type.STS) {
+        if (catalog.storage().type() == StorageConfig.Type.STS) {
+            list("policy-size", Status.FAIL, each(tables, this::outsize), "Shorten the table's locations");
+        } else if (catalog.storage().type() == StorageConfig.Type.SIGN) {
             list(
                     "policy-size",
-                    Status.FAIL,
+                    Status.WARN,
                     each(tables, this::outsize),
-                    "Shorten the table's locations, or use storage.type sign");
+                    "On MinIO, where signing uses STS too, shorten the table's locations");
         }
         return findings;
     }

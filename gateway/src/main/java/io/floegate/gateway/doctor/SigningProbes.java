@@ -78,7 +78,7 @@ final class SigningProbes {
                     "The store obeys an x-amz-copy-source header that was not signed, so a writer can copy any file that the gateway's keys can read",
                     "Set storage.product if this is MinIO or SeaweedFS; or use storage.type sts; or put a proxy before the store that refuses x-amz-copy-source unless it is among the signed headers");
         }
-        return status == 400 || status == 403
+        return status / 100 == 4
                 ? Finding.ok(catalog, "sign-copy", "The store refuses an x-amz-copy-source header that was not signed")
                 : Finding.fail(
                         catalog,

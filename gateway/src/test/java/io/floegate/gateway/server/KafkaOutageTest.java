@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.floegate.eventlog.broker.EmbeddedBroker;
 import io.floegate.gateway.harness.Answer;
+import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
@@ -33,6 +34,8 @@ class KafkaOutageTest {
             String orders = Lake.url(Lake.table(root, Lake.namespace(root, "sales"), "orders"));
             String others = Lake.url(Lake.table(lenientRoot, Lake.namespace(lenientRoot, "sales"), "orders"));
 
+            Cli admin = Cli.as(strict.root());
+
             broker.close();
             strict.tap().forget();
             List<Answer> refused = Stream.<Supplier<Answer>>of(
@@ -53,6 +56,9 @@ class KafkaOutageTest {
             assertThat(lenient.tap().seen("POST .*/orders")).isEmpty();
             strict.anonymous().get("/healthz").expect(200);
             lenientRoot.get(others).expect(200);
+            Cli.Result doctor = admin.run("doctor");
+            assertThat(doctor.status()).isOne();
+            assertThat(doctor.out()).contains("event log", "Kafka");
 
             broker = EmbeddedBroker.start(data, broker.port());
             await().atMost(Duration.ofSeconds(60))
