@@ -156,4 +156,8 @@ public sealed interface AccessEvent {
     /** @param endsTables whether the name now means another upstream, so that each table of the old one counts as dropped */
     @JsonTypeName("catalog-pinned")
     record CatalogPinned(String catalog, Manifest manifest, boolean endsTables) implements AccessEvent {}
+
+    /** A node adopted other settings for its catalogs. They are not in the log, and neither is any effect on the state. */
+    @JsonTypeName("catalogs-reloaded")
+    record CatalogsReloaded(List<String> added, List<String> changed, List<String> removed) implements AccessEvent {}
 }

@@ -18,6 +18,7 @@ public record CatalogSettings(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean strict,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean readAcross,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean requiresHeader,
+        @Nullable Shadow shadow,
         @Nullable List<Location> locations) {
     public CatalogSettings {
         locations = locations == null || locations.isEmpty() ? null : List.copyOf(locations);
@@ -26,7 +27,7 @@ public record CatalogSettings(
     public CatalogSettings withoutLocations() {
         return locations == null
                 ? this
-                : new CatalogSettings(environment, readOnly, strict, readAcross, requiresHeader, null);
+                : new CatalogSettings(environment, readOnly, strict, readAcross, requiresHeader, shadow, null);
     }
 
     /** @param declared the environment that a client believes it is in; empty if it does not say */

@@ -19,6 +19,11 @@ public record Verdict(
         hidden = List.copyOf(hidden);
     }
 
+    /** Whether only shadow mode allowed it. Its reasons then say why it would be refused. */
+    public boolean shadowed() {
+        return allowed && !reasons.isEmpty();
+    }
+
     /**
      * A need that was not met.
      *

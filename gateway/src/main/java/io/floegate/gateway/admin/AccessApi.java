@@ -11,7 +11,6 @@ import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
-import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Policies;
@@ -21,19 +20,19 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
 import io.floegate.gateway.storage.Stores;
+import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Floegate's own API for access, mounted at {@code /api/floegate/v1}. Its openapi.yaml describes it. */
 public final class AccessApi implements Service {
     private final AdminRoutes routes;
-    private final Map<String, CatalogConfig> catalogs;
+    private final Upstreams upstreams;
 
     public AccessApi(
             Administration administration,
@@ -43,7 +42,7 @@ public final class AccessApi implements Service {
             LogSettings log,
             GatewayConfig config) {
         this.routes = new AdminRoutes(administration);
-        this.catalogs = config.catalogs();
+        this.upstreams = upstreams;
         var locator = new Locator(upstreams);
         var grants = new DirectGrantCalls(locator, new Remainder(policies));
         routes.add(GET, "/grants", "listGrants", DirectGrantCalls::list);
@@ -89,14 +88,20 @@ public final class AccessApi implements Service {
             Predicate<Target> sees = authority.inquiry().filter(call.action());
             return PolarisJson.list(
                     "catalogs",
-                    new TreeMap<>(catalogs)
-                            .values().stream()
-                                    .filter(catalog ->
-                                            sees.test(Target.of(ObjectPath.ofCatalog(catalog.name()), Need.SEE)))
-                                    .map(catalog -> Json.object()
-                                            .put("name", catalog.name())
-                                            .put("environment", catalog.environment())
-                                            .put("readOnly", catalog.readOnly())));
+                    upstreams.all().stream()
+                            .map(Upstream::config)
+                            .filter(catalog -> sees.test(Target.of(ObjectPath.ofCatalog(catalog.name()), Need.SEE)))
+                            .map(catalog -> Json.object()
+                                    .put("name", catalog.name())
+                                    .put("environment", catalog.environment())
+                                    .put("readOnly", catalog.readOnly())
+                                    .put(
+                                            "shadowUntil",
+                                            Optional.ofNullable(catalog.shadow())
+                                                    .filter(shadow -> shadow.onAt(authority.now()))
+                                                    .map(shadow ->
+                                                            shadow.until().toString())
+                                                    .orElse(null))));
         });
     }
 

@@ -166,6 +166,17 @@ final class AccessEntries implements Consumer<AccessRecord> {
                     new About(e.staging().path(), null, e.staging().uuid()));
         } else if (event instanceof AccessEvent.NamespaceDropped e) {
             return line(event, EntryKind.IDENTITY, new About(e.path(), null, null));
+        } else if (event instanceof AccessEvent.CatalogsReloaded e) {
+            return line(
+                    event,
+                    EntryKind.ADMIN,
+                    About.SERVICE,
+                    "added",
+                    String.join(",", e.added()),
+                    "changed",
+                    String.join(",", e.changed()),
+                    "removed",
+                    String.join(",", e.removed()));
         } else if (event instanceof AccessEvent.CatalogPinned e) {
             return line(
                     event,

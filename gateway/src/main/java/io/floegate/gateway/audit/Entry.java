@@ -88,6 +88,9 @@ record Entry(
         if (decision != null && !decision.subject().groups().isEmpty()) {
             decision.subject().groups().forEach(json.putArray("groups")::add);
         }
+        if (decision != null && decision.verdict().shadowed()) {
+            json.put("would-be-denied", true);
+        }
         details.accept(json);
         return json.put("summary", Summary.of(json));
     }

@@ -6,6 +6,7 @@ import static io.floegate.gateway.cli.GatewayClient.own;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,11 @@ final class CatalogCommand {
         terminal.show(
                 terminal.connect().get(own("catalogs")),
                 all -> terminal.table(
-                        all.path("catalogs"), "NAME=/name", "ENVIRONMENT=/environment", "READ-ONLY=/readOnly"));
+                        all.path("catalogs"),
+                        "NAME=/name",
+                        "ENVIRONMENT=/environment",
+                        "READ-ONLY=/readOnly",
+                        "IN SHADOW MODE UNTIL=/shadowUntil"));
     }
 
     @Command(description = "Look at every table upstream, to learn what was made or moved behind the gateway's back.")
@@ -91,6 +96,18 @@ final class CatalogCommand {
                 .asText();
         showManifest(gateway.send(
                 "PUT", own("manifest"), fields("catalog", name, "uriHash", hash, "sameTables", sameTables)));
+    }
+
+    @Command(description = "Have the node read its configuration again, and adopt its catalogs.")
+    void reload() {
+        terminal.show(
+                terminal.connect().send("POST", own("reload"), null),
+                change -> terminal.table(
+                        JsonNodeFactory.instance.arrayNode().add(((ObjectNode) change).put("node", "reloaded")),
+                        "NODE=/node",
+                        "ADDED=/added",
+                        "CHANGED=/changed",
+                        "REMOVED=/removed"));
     }
 
     private void showManifest(JsonNode manifest) {

@@ -8,9 +8,11 @@ import io.floegate.gateway.server.Gateway;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,11 +64,12 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         if (file != null && Stream.of(upstream, warehouse, listen, dataDir).allMatch(Objects::isNull)) {
-            Serving.untilStopped(ConfigFile.load(file, terminal.env()), terminal);
+            Path given = file;
+            Serving.untilStopped(() -> ConfigFile.load(given, terminal.env()), terminal);
         } else if (file == null && upstream != null) {
             var catalogs = Map.of("default", GatewayClient.fields("uri", upstream, "warehouse", warehouse));
             var settings = GatewayClient.fields("listen", listen, "data-dir", dataDir, "catalogs", catalogs);
-            Serving.untilStopped(ConfigFile.of(settings, terminal.env()), terminal);
+            Serving.untilStopped(() -> ConfigFile.of(settings, terminal.env()), terminal);
         } else {
             throw new Failure("Give either --config FILE alone, or --upstream URL");
         }
@@ -75,9 +78,10 @@ final class ServeCommand implements Callable<Integer> {
 
     /** Apart from the command, whose methods picocli inspects on every run, which would load the server's classes. */
     private static final class Serving {
-        static void untilStopped(GatewayConfig config, Terminal terminal) throws InterruptedException {
+        static void untilStopped(Supplier<GatewayConfig> source, Terminal terminal) throws InterruptedException {
+            GatewayConfig config = source.get();
             try (var lifetime = new Lifetime()) {
-                URI url = lifetime.start(() -> Gateway.start(config), Gateway::close)
+                URI url = lifetime.start(() -> Gateway.start(source, Clock.systemUTC()), Gateway::close)
                         .url();
                 Path secret = new DataDirectory(config.dataDir()).rootSecretFile();
                 terminal.show(JsonNodeFactory.instance.objectNode().put("url", url.toString()), unused -> {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.Manifest;
+import io.floegate.eventlog.model.Shadow;
 import io.floegate.eventlog.seal.Digests;
 import java.net.URI;
 import java.nio.file.Path;
@@ -38,7 +39,8 @@ public record CatalogConfig(
         List<Location> locations,
         Duration syncInterval,
         StorageConfig storage,
-        Isolation isolation) {
+        Isolation isolation,
+        @Nullable Shadow shadow) {
     public CatalogConfig {
         headers = Map.copyOf(headers);
         locations = List.copyOf(locations);
@@ -55,6 +57,7 @@ public record CatalogConfig(
                 isolation.strict(),
                 isolation.readAcross(),
                 isolation.requiresHeader(),
+                shadow,
                 locations);
     }
 

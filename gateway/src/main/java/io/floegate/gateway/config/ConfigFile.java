@@ -1,6 +1,7 @@
 package io.floegate.gateway.config;
 
 import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.Shadow;
 import io.floegate.gateway.config.GatewayConfig.Kafka;
 import io.floegate.gateway.config.GatewayConfig.Listen;
 import io.floegate.gateway.config.GatewayConfig.Tls;
@@ -135,8 +136,17 @@ public final class ConfigFile {
                     catalog.optional("sync-interval", Values.durationBetween("1s", "30d"))
                             .orElse(Duration.ofHours(1)),
                     catalog.section("storage", storage -> StorageConfig.read(storage, locations, flavor, auth)),
-                    Isolation.read(catalog));
+                    Isolation.read(catalog),
+                    catalog.section("shadow", ConfigFile::shadow).orElse(null));
         });
+    }
+
+    private static Optional<Shadow> shadow(Section shadow) {
+        return shadow.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Shadow(
+                        shadow.required("until", Values::moment),
+                        shadow.optional("commits", Values::flag).orElse(false)));
     }
 
     private static Secret header(Section headers, String name) {

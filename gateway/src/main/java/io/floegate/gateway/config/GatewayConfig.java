@@ -33,6 +33,23 @@ public record GatewayConfig(
         catalogs = Map.copyOf(catalogs);
     }
 
+    public GatewayConfig withCatalogs(Map<String, CatalogConfig> others) {
+        return new GatewayConfig(
+                realm,
+                listen,
+                publicUrl,
+                tls,
+                dataDir,
+                key,
+                rootSecret,
+                maxStaleness,
+                serveReadsWithoutKafka,
+                kafka,
+                tokens,
+                providers,
+                others);
+    }
+
     /** @param port 0 for a free one */
     public record Listen(String host, int port) {}
 

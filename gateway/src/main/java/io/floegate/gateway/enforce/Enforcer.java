@@ -21,7 +21,7 @@ import java.util.function.Function;
 public final class Enforcer {
     private final Replica replica;
     private final Policies policies;
-    private final Map<String, CatalogSettings> catalogs;
+    private volatile Map<String, CatalogSettings> catalogs;
     private final Clock clock;
     private final boolean serveReadsWithoutKafka;
     private volatile boolean logAway;
@@ -37,6 +37,10 @@ public final class Enforcer {
         this.catalogs = Map.copyOf(catalogs);
         this.clock = clock;
         this.serveReadsWithoutKafka = serveReadsWithoutKafka;
+    }
+
+    public void adopt(Map<String, CatalogSettings> settings) {
+        catalogs = Map.copyOf(settings);
     }
 
     public Future<Ruling> decide(Caller caller, Action action) {

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +100,7 @@ public final class Inquiry {
         var verdicts = new HashMap<Case, Boolean>();
         return entry -> {
             Target target = bound(entry);
-            var facts = TargetFacts.gather(this, target, true);
+            var facts = Shadowing.lend(this, actionName, target, TargetFacts.gather(this, target, true));
             return verdicts.computeIfAbsent(
                     new Case(target.path().kind(), settingsOf(target.path()), target.needs(), facts),
                     unused -> evaluate(Action.reading(actionName, target), List.of(facts))
@@ -169,7 +170,7 @@ public final class Inquiry {
                         Stream.concat(Stream.ofNullable(own.until()), Stream.ofNullable(acting.until()))
                                 .min(Comparator.naturalOrder())
                                 .orElse(null),
-                        List.of(),
+                        own.reasons(),
                         List.of());
     }
 
@@ -181,7 +182,22 @@ public final class Inquiry {
             return verdict;
         }
         List<TargetFacts> deep = facts(action, true);
-        return deep.equals(shallow) ? verdict : evaluate(action, deep);
+        Verdict refusal = deep.equals(shallow) ? verdict : evaluate(action, deep);
+        return refusal.allowed() ? refusal : inShadow(action, deep, refusal);
+    }
+
+    private Verdict inShadow(Action action, List<TargetFacts> facts, Verdict refusal) {
+        List<TargetFacts> lent = IntStream.range(0, facts.size())
+                .mapToObj(i ->
+                        Shadowing.lend(this, action.name(), action.targets().get(i), facts.get(i)))
+                .toList();
+        if (lent.equals(facts)) {
+            return refusal;
+        }
+        Verdict verdict = evaluate(action, lent);
+        return verdict.allowed()
+                ? new Verdict(true, verdict.grants(), verdict.until(), refusal.reasons(), List.of())
+                : verdict;
     }
 
     private List<TargetFacts> facts(Action action, boolean lookBelow) {

@@ -29,12 +29,14 @@ public final class Recorder {
     private final Clock clock;
     private final Counter allowed;
     private final Counter refused;
+    private final Counter shadowed;
 
     public Recorder(Journal journal, Clock clock, MeterRegistry meters) {
         this.journal = journal;
         this.clock = clock;
         this.allowed = meters.counter("floegate.decisions", "result", "allowed");
         this.refused = meters.counter("floegate.decisions", "result", "refused");
+        this.shadowed = meters.counter("floegate.decisions", "result", "shadowed");
     }
 
     /** Records the ruling; then gives a permit, or fails with the refusal. A write is durable by then, and a read is queued. */
@@ -93,7 +95,7 @@ public final class Recorder {
     }
 
     void count(Decision decision) {
-        (decision.allowed() ? allowed : refused).increment();
+        (decision.verdict().shadowed() ? shadowed : decision.allowed() ? allowed : refused).increment();
     }
 
     Future<Void> record(Decision decision, List<ObjectChange> changes) {

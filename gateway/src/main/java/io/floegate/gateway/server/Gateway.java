@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,14 +45,21 @@ public final class Gateway implements AutoCloseable {
 
     /** Returns once the node serves requests. Upstreams are not asked anything yet, so one that is down does not matter. */
     public static Gateway start(GatewayConfig config) {
-        return start(config, Clock.systemUTC());
+        return start(() -> config, Clock.systemUTC());
     }
 
-    public static Gateway start(GatewayConfig config, Clock clock) {
+    /** @param source is asked now, and again at each reload */
+    public static Gateway start(Supplier<GatewayConfig> source, Clock clock) {
+        GatewayConfig config = source.get();
         var gateway = new Gateway(config, Log.open(config, clock));
         try {
-            gateway.listen(Node.assemble(
-                    config, clock, gateway.log, () -> Objects.requireNonNullElseGet(config.publicUrl(), gateway::url)));
+            gateway.listen(
+                    Node.assemble(
+                            config,
+                            clock,
+                            gateway.log,
+                            () -> Objects.requireNonNullElseGet(config.publicUrl(), gateway::url)),
+                    source);
             return gateway;
         } catch (RuntimeException e) {
             gateway.close();
@@ -84,15 +92,17 @@ public final class Gateway implements AutoCloseable {
         }
     }
 
-    private void listen(Node node) {
+    private void listen(Node node, Supplier<GatewayConfig> source) {
         stores = node.stores();
         // One engine more, for the sequencer.
         node.policies().prepare(log.replica().state(), EVENT_LOOPS + 1);
         log.replica().onState(state -> node.policies().prepare(state, EVENT_LOOPS + 1));
         var health = new Health(node);
+        var reloads = new Reloads(node, source);
         try {
             vertx.deployVerticle(
-                            () -> new Listener(node, health, port), new DeploymentOptions().setInstances(EVENT_LOOPS))
+                            () -> new Listener(node, health, reloads, port),
+                            new DeploymentOptions().setInstances(EVENT_LOOPS))
                     .toCompletionStage()
                     .toCompletableFuture()
                     .join();

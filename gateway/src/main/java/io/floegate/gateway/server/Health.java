@@ -16,7 +16,7 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.vertx.core.Future;
 import java.util.List;
 
-/** The routes for orchestrators and monitoring. They need no login, so they name no principal and no object. */
+/** The routes for orchestrators and monitoring. They need no login, so they name no principal, namespace or table. */
 final class Health {
     private final Node node;
 

@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -13,7 +14,9 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One event loop's server, with the services and upstream connections that it owns. */
@@ -25,10 +28,12 @@ final class Listener extends VerticleBase {
 
     private final Node node;
     private final Health health;
+    private final Reloads reloads;
     private final AtomicInteger boundPort;
     private @Nullable HttpServer server;
 
-    Listener(Node node, Health health, AtomicInteger boundPort) {
+    Listener(Node node, Health health, Reloads reloads, AtomicInteger boundPort) {
+        this.reloads = reloads;
         this.node = node;
         this.health = health;
         this.boundPort = boundPort;
@@ -37,31 +42,39 @@ final class Listener extends VerticleBase {
     @Override
     public Future<?> start() {
         var upstreams = new Upstreams(
-                new Upstreams.Surroundings(vertx, node.issuer(), node.enforcer(), node.administration(), node.syncs()),
-                node.config().catalogs().values());
-        FrontDoor door = Routes.of(vertx, node, upstreams, health);
+                new Upstreams.Surroundings(vertx, node.issuer(), node.enforcer(), node.administration(), node.syncs()));
+        List<Upstream> first = upstreams.adopt(node.config().catalogs().values());
+        FrontDoor door = Routes.of(vertx, node, upstreams, health, reloads);
         GatewayConfig.Listen listen = node.config().listen();
         server = vertx.createHttpServer(options()).requestHandler(door).invalidRequestHandler(door::handleInvalid);
         // A negative port is a free one that all event loops share.
         return server.listen(listen.port() == 0 ? -1 : listen.port(), listen.host())
                 .onSuccess(bound -> {
                     // The first event loop to listen also looks after the inventories.
-                    if (boundPort.getAndSet(bound.actualPort()) == 0) {
-                        upstreams.all().stream()
-                                .filter(upstream -> upstream.config().guardsLocations())
-                                .forEach(upstream -> upstream.sync().keepRunning());
-                    }
+                    Consumer<List<Upstream>> lookAfter =
+                            boundPort.getAndSet(bound.actualPort()) == 0 ? Listener::keepSynced : fresh -> {};
+                    lookAfter.accept(first);
+                    reloads.alsoTell(catalogs -> Future.future(adopted -> context.runOnContext(now -> {
+                        lookAfter.accept(upstreams.adopt(catalogs.values()));
+                        adopted.complete();
+                    })));
                 });
     }
 
     /** Takes no new requests, and lets those in flight finish. */
     @Override
     public Future<?> stop() {
-        Duration longest = node.config().catalogs().values().stream()
+        Duration longest = reloads.inForce().values().stream()
                 .map(CatalogConfig::timeout)
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ZERO);
         return server == null ? succeededFuture() : server.shutdown(longest.plus(DRAIN_MARGIN));
+    }
+
+    private static void keepSynced(List<Upstream> upstreams) {
+        upstreams.stream()
+                .filter(upstream -> upstream.config().guardsLocations())
+                .forEach(upstream -> upstream.sync().keepRunning());
     }
 
     private HttpServerOptions options() {

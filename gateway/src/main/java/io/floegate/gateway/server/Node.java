@@ -3,6 +3,7 @@ package io.floegate.gateway.server;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.gateway.audit.AuditApi;
+import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
@@ -18,10 +19,10 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** What the event loops of a node share. All of it is thread-safe. */
 record Node(
@@ -44,10 +45,9 @@ record Node(
 
     static Node assemble(GatewayConfig config, Clock clock, Log log, Supplier<URI> publicUrl) {
         var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        var settings = new HashMap<String, CatalogSettings>();
-        config.catalogs().forEach((name, catalog) -> settings.put(name, catalog.settings()));
         var policies = new Policies();
-        var enforcer = new Enforcer(log.replica(), policies, settings, clock, config.serveReadsWithoutKafka());
+        var enforcer = new Enforcer(
+                log.replica(), policies, settingsOf(config.catalogs()), clock, config.serveReadsWithoutKafka());
         var recorder = new Recorder(log.journal(), clock, meters);
         RealmKey key = log.settings().key();
         var tokens = new AccessTokens(config.realm(), key.derive("access-tokens"));
@@ -69,5 +69,9 @@ record Node(
                 new ConcurrentHashMap<>(),
                 new OpaqueTokens(key.derive("opaque-tokens")),
                 new AuditApi(administration, log.settings(), log.journal()));
+    }
+
+    static Map<String, CatalogSettings> settingsOf(Map<String, CatalogConfig> catalogs) {
+        return catalogs.values().stream().collect(Collectors.toMap(CatalogConfig::name, CatalogConfig::settings));
     }
 }

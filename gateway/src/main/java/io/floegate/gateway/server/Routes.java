@@ -26,7 +26,7 @@ import io.vertx.core.Vertx;
 final class Routes {
     private Routes() {}
 
-    static FrontDoor of(Vertx vertx, Node node, Upstreams upstreams, Health health) {
+    static FrontDoor of(Vertx vertx, Node node, Upstreams upstreams, Health health, Reloads reloads) {
         GatewayConfig config = node.config();
         Enforcer enforcer = node.enforcer();
         Administration administration = node.administration();
@@ -67,6 +67,7 @@ final class Routes {
                 .mount("/api/catalog/v1", catalogApi, Limits.BODY_BYTES)
                 .mount("/api/management/v1", new ManagementApi(administration, locator))
                 .mount(AuditApi.MOUNT, node.audit())
+                .mount(Reloads.MOUNT, reloads)
                 .mount(
                         DoctorApi.MOUNT,
                         new DoctorApi(

@@ -1,44 +1,60 @@
 package io.floegate.gateway.storage;
 
-import static java.util.Objects.requireNonNull;
-
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.Refusal;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 
 /** The stores that a node has keys for, by catalog. Thread-safe. */
 public final class Stores implements AutoCloseable {
-    private final Map<String, ObjectStore> byCatalog = new HashMap<>();
-    private final Map<String, RequestSigner> signers = new HashMap<>();
+    /** A store whose settings have changed stays open for the calls that are under way. */
+    private static final Duration CLOSED_AFTER = Duration.ofMinutes(10);
+
+    private final Map<String, Open> byCatalog = new ConcurrentHashMap<>();
     private final Enforcer enforcer;
     private final Recorder recorder;
-    private final SessionKeys sessionKeys;
+
+    private record Open(ObjectStore store, RequestSigner signer, SessionKeys keys) {}
 
     public Stores(Collection<CatalogConfig> catalogs, Enforcer enforcer, Recorder recorder) {
-        catalogs.stream()
-                .filter(catalog -> catalog.storage().hasKeys())
-                .forEach(catalog -> byCatalog.put(catalog.name(), new ObjectStore(catalog)));
-        byCatalog.forEach((name, store) -> signers.put(name, new RequestSigner(store)));
         this.enforcer = enforcer;
         this.recorder = recorder;
-        this.sessionKeys = new SessionKeys(recorder);
+        adopt(catalogs);
+    }
+
+    /** Keeps the stores whose catalogs are as they were. */
+    public synchronized void adopt(Collection<CatalogConfig> catalogs) {
+        List<Open> outdated = byCatalog.values().stream()
+                .filter(open -> !catalogs.contains(open.store().catalog()))
+                .toList();
+        for (CatalogConfig catalog : catalogs) {
+            Open known = byCatalog.get(catalog.name());
+            if (catalog.storage().hasKeys() && (known == null || outdated.contains(known))) {
+                var store = new ObjectStore(catalog);
+                byCatalog.put(catalog.name(), new Open(store, new RequestSigner(store), new SessionKeys(recorder)));
+            }
+        }
+        byCatalog.values().removeAll(outdated);
+        outdated.forEach(open -> CompletableFuture.delayedExecutor(CLOSED_AFTER.toSeconds(), TimeUnit.SECONDS)
+                .execute(open.store()::close));
     }
 
     /** Fails with a 406 for a catalog without keys. */
     public ObjectStore of(String catalog) {
-        return Optional.ofNullable(byCatalog.get(catalog))
-                .orElseThrow(() ->
-                        Refusal.unsupported("The gateway has no storage keys for the catalog '%s'".formatted(catalog)));
+        return open(catalog).store();
     }
 
     public RequestSigner signer(String catalog) {
-        return requireNonNull(signers.get(catalog));
+        return open(catalog).signer();
     }
 
     public Deletions deletions(String catalog) {
@@ -46,11 +62,18 @@ public final class Stores implements AutoCloseable {
     }
 
     public Future<Keys> sessionKeys(Clearance clearance) {
-        return sessionKeys.give(of(clearance.site().table().catalog()), clearance);
+        Open open = open(clearance.site().table().catalog());
+        return open.keys().give(open.store(), clearance);
     }
 
     @Override
     public void close() {
-        byCatalog.values().forEach(ObjectStore::close);
+        byCatalog.values().forEach(open -> open.store().close());
+    }
+
+    private Open open(String catalog) {
+        return Optional.ofNullable(byCatalog.get(catalog))
+                .orElseThrow(() ->
+                        Refusal.unsupported("The gateway has no storage keys for the catalog '%s'".formatted(catalog)));
     }
 }

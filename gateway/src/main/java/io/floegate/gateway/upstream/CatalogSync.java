@@ -36,6 +36,7 @@ public final class CatalogSync {
     private final Enforcer enforcer;
     private final Administration administration;
     private final SyncProgress progress;
+    private boolean retired;
 
     CatalogSync(Upstreams.Surroundings node, CatalogConfig catalog, Lookups lookups, Inventory inventory) {
         this.vertx = node.vertx();
@@ -53,6 +54,9 @@ public final class CatalogSync {
 
     /** Runs now and then at the catalog's interval; sooner while no run has ever come to its end. */
     public void keepRunning() {
+        if (retired) {
+            return;
+        }
         run().onComplete(done ->
                 vertx.setTimer((isSynced() ? catalog.syncInterval() : RETRY_AFTER).toMillis(), timer -> keepRunning()));
     }
@@ -60,7 +64,7 @@ public final class CatalogSync {
     /** Runs until one run has come to its end, as after the name was pointed at another upstream. */
     public void keepTrying() {
         run().onComplete(done -> {
-            if (!isSynced()) {
+            if (!retired && !isSynced()) {
                 vertx.setTimer(RETRY_AFTER.toMillis(), timer -> keepTrying());
             }
         });
@@ -90,6 +94,10 @@ public final class CatalogSync {
                     }
                 })
                 .mapEmpty();
+    }
+
+    void retire() {
+        retired = true;
     }
 
     private boolean isSynced() {

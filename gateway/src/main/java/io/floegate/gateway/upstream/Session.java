@@ -90,6 +90,10 @@ final class Session {
         });
     }
 
+    void close() {
+        transport.close();
+    }
+
     private UpstreamReply checked(UpstreamReply reply, Optional<String> token) {
         if (reply.status() == 401 || reply.status() == 419) {
             token.ifPresent(login::rejected);

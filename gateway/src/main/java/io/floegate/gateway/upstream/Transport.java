@@ -79,6 +79,10 @@ public final class Transport {
                                 failure)));
     }
 
+    void close() {
+        client.close();
+    }
+
     private Future<UpstreamReply> read(HttpClientResponse response) {
         Promise<UpstreamReply> whole = Promise.promise();
         Buffer body = Buffer.buffer(expectedLength(response));

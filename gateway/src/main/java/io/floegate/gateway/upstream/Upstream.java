@@ -9,6 +9,7 @@ import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import java.util.LinkedHashMap;
@@ -19,6 +20,8 @@ import java.util.Optional;
 /** One upstream catalog. A caller's request goes to it only with a permit, and a write only once. */
 public final class Upstream {
     public static final Map<String, String> ASK_FOR_KEYS = Map.of("X-Iceberg-Access-Delegation", "vended-credentials");
+
+    private static final int CALLS_IN_A_REQUEST = 10;
 
     private final CatalogConfig config;
     private final Session session;
@@ -104,5 +107,11 @@ public final class Upstream {
     /** Shows that the upstream takes the login for that capability, with a request that changes nothing. */
     public Future<Void> tryLogin(Capability login) {
         return session.askForDialect(login).mapEmpty();
+    }
+
+    /** Requests that are under way may still need several calls, so the connections close only later. */
+    void retire(Vertx vertx) {
+        sync.retire();
+        vertx.setTimer(config.timeout().multipliedBy(CALLS_IN_A_REQUEST).toMillis(), timer -> session.close());
     }
 }

@@ -13,6 +13,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,6 +22,7 @@ import java.util.TreeMap;
 /** The catalogs that this node serves, by name. */
 public final class Upstreams {
     private final Map<String, Upstream> byName = new TreeMap<>();
+    private final Surroundings node;
 
     /** @param syncs by catalog; concurrent, since the node's event loops share it */
     public record Surroundings(
@@ -30,8 +32,23 @@ public final class Upstreams {
             Administration administration,
             Map<String, SyncProgress> syncs) {}
 
-    public Upstreams(Surroundings node, Collection<CatalogConfig> catalogs) {
-        catalogs.forEach(catalog -> byName.put(catalog.name(), new Upstream(node, catalog)));
+    public Upstreams(Surroundings node) {
+        this.node = node;
+    }
+
+    /** Keeps the upstreams whose settings are as they were, with their connections and logins, and gives the new ones. */
+    public List<Upstream> adopt(Collection<CatalogConfig> catalogs) {
+        List<Upstream> outdated = byName.values().stream()
+                .filter(upstream -> !catalogs.contains(upstream.config()))
+                .toList();
+        byName.values().removeAll(outdated);
+        outdated.forEach(upstream -> upstream.retire(node.vertx()));
+        List<Upstream> fresh = catalogs.stream()
+                .filter(catalog -> !byName.containsKey(catalog.name()))
+                .map(catalog -> new Upstream(node, catalog))
+                .toList();
+        fresh.forEach(upstream -> byName.put(upstream.config().name(), upstream));
+        return fresh;
     }
 
     public Collection<Upstream> all() {

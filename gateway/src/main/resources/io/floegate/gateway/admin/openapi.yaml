@@ -232,6 +232,14 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Request"}
         default: {$ref: "#/components/responses/Error"}
+  /reload:
+    post:
+      operationId: reloadCatalogs
+      summary: Have this node read its configuration again, and adopt its catalogs
+      responses:
+        "200":
+          description: The names of the catalogs that were added, changed and removed
+        default: {$ref: "#/components/responses/Error"}
   /manifest:
     get:
       operationId: showManifest

@@ -94,7 +94,8 @@ class ConfigFileTest {
                                                 List.of(),
                                                 Duration.ofHours(1),
                                                 StorageConfig.NONE,
-                                                Isolation.DEFAULT),
+                                                Isolation.DEFAULT,
+                                                null),
                                 "replica",
                                         new CatalogConfig(
                                                 "replica",
@@ -110,7 +111,8 @@ class ConfigFileTest {
                                                 List.of(),
                                                 Duration.ofHours(1),
                                                 StorageConfig.NONE,
-                                                Isolation.DEFAULT))));
+                                                Isolation.DEFAULT,
+                                                null))));
     }
 
     @Test

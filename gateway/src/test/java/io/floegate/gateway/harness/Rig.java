@@ -41,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * A whole set-up in one JVM: a gateway in a realm of its own on the real broker, a real catalog behind a {@link Tap}, and
@@ -89,8 +90,9 @@ public final class Rig implements AutoCloseable {
                 "catalogs",
                 catalogs));
         changes.accept(new Settings(settings, catalog, catalogs, tap, catalogDirectory));
-        GatewayConfig config = config();
-        nodes.add(Gateway.start(config, clock));
+        Supplier<GatewayConfig> source = source();
+        GatewayConfig config = source.get();
+        nodes.add(Gateway.start(source, clock));
         log = new LogSettings(config.realm(), config.kafka().bootstrapServers(), RealmKey.of(KEY));
         replica = Replica.start(log, TestKafka.newDirectory("replica"), null, clock);
     }
@@ -114,7 +116,7 @@ public final class Rig implements AutoCloseable {
 
     /** Another gateway of the same realm, stopped with the rig. */
     public Gateway addNode() {
-        nodes.add(Gateway.start(config(), clock));
+        nodes.add(Gateway.start(source(), clock));
         return nodes.get(nodes.size() - 1);
     }
 
@@ -282,8 +284,11 @@ public final class Rig implements AutoCloseable {
         sandbox.close();
     }
 
-    private GatewayConfig config() {
-        settings.put("data-dir", TestKafka.newDirectory("node").toString());
-        return ConfigFile.of(settings, Map.of("FLOEGATE_ROOT_SECRET", ROOT_SECRET));
+    private Supplier<GatewayConfig> source() {
+        String dataDir = TestKafka.newDirectory("node").toString();
+        return () -> {
+            settings.put("data-dir", dataDir);
+            return ConfigFile.of(settings, Map.of("FLOEGATE_ROOT_SECRET", ROOT_SECRET));
+        };
     }
 }

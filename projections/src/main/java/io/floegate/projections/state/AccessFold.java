@@ -7,6 +7,7 @@ import io.floegate.eventlog.event.AccessEvent.AccessRequested;
 import io.floegate.eventlog.event.AccessEvent.CatalogAttached;
 import io.floegate.eventlog.event.AccessEvent.CatalogPinned;
 import io.floegate.eventlog.event.AccessEvent.CatalogSynced;
+import io.floegate.eventlog.event.AccessEvent.CatalogsReloaded;
 import io.floegate.eventlog.event.AccessEvent.Granted;
 import io.floegate.eventlog.event.AccessEvent.IdentityLinked;
 import io.floegate.eventlog.event.AccessEvent.IdentityUnlinked;
@@ -58,6 +59,7 @@ public final class AccessFold {
                     CatalogPinned.class,
                     (s, e) -> (e.endsTables() ? endTables(s, e.catalog()) : s)
                             .with(s.realm().pin(e.catalog(), e.manifest()))),
+            on(CatalogsReloaded.class, (s, e) -> s),
             on(PrincipalCreated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
             on(PrincipalUpdated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
             on(PrincipalDeleted.class, (s, e) -> deletePrincipal(s, e.principal())),
