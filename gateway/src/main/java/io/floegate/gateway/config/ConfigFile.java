@@ -49,6 +49,7 @@ public final class ConfigFile {
     }
 
     private static GatewayConfig gateway(Section root, @Nullable Secret rootSecret) {
+        Map<String, CatalogConfig> catalogs = catalogs(root);
         var config = new GatewayConfig(
                 root.optional("realm", Values::name).orElse("default"),
                 root.optional("listen", Values::address).orElse(new Listen("127.0.0.1", 8181)),
@@ -63,7 +64,8 @@ public final class ConfigFile {
                 root.section("kafka", ConfigFile::kafka),
                 root.section("tokens", ConfigFile::tokens),
                 root.section("identity-providers", ProviderConfig::readAll),
-                catalogs(root));
+                catalogs,
+                root.section("mounts", all -> MountsConfig.readAll(all, catalogs.keySet())));
         if (config.catalogs().isEmpty()) {
             throw root.missing("catalogs");
         }

@@ -27,10 +27,12 @@ public record GatewayConfig(
         Kafka kafka,
         Tokens tokens,
         Map<String, ProviderConfig> providers,
-        Map<String, CatalogConfig> catalogs) {
+        Map<String, CatalogConfig> catalogs,
+        Map<String, MountsConfig> mounts) {
     public GatewayConfig {
         providers = Map.copyOf(providers);
         catalogs = Map.copyOf(catalogs);
+        mounts = Map.copyOf(mounts);
     }
 
     public GatewayConfig withCatalogs(Map<String, CatalogConfig> others) {
@@ -47,7 +49,8 @@ public record GatewayConfig(
                 kafka,
                 tokens,
                 providers,
-                others);
+                others,
+                mounts);
     }
 
     /** @param port 0 for a free one */

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -82,8 +83,11 @@ public final class Refusals {
                     .formatted(subject.name(), subject.job() == null ? "" : " or its job " + subject.job());
         }
         if (reason.cause().equals(DECLARED_ELSEWHERE)) {
-            Map.Entry<String, CatalogSettings> catalog =
-                    decision.catalogs().entrySet().iterator().next();
+            Map.Entry<String, CatalogSettings> catalog = new TreeMap<>(decision.catalogs())
+                    .entrySet().stream()
+                            .filter(one -> !one.getValue().admits(requireNonNull(subject.declaredEnvironment())))
+                            .findFirst()
+                            .orElseThrow();
             return "".equals(subject.declaredEnvironment())
                     ? "The catalog '%s' takes only clients that send X-Floegate-Environment".formatted(catalog.getKey())
                     : "The client declares the environment '%s', but the catalog '%s' is of '%s'"

@@ -51,8 +51,7 @@ public final class CatalogApi implements Service {
 
     @Override
     public Future<Reply> serve(Call call, Caller loggedIn) {
-        String declared = Objects.requireNonNullElse(call.header("X-Floegate-Environment"), "");
-        Caller caller = loggedIn.inEnvironment(declared.isEmpty() ? declared : Names.printable(declared));
+        Caller caller = declaring(call, loggedIn);
         if (call.path().equals("/config") && call.method().equals(HttpMethod.GET)) {
             return config.serve(call, caller);
         }
@@ -63,6 +62,11 @@ public final class CatalogApi implements Service {
                                 permit,
                                 () -> forward(new Exchange(
                                         call, caller, operation, permit, upstreams.of(operation.path()))))));
+    }
+
+    static Caller declaring(Call call, Caller caller) {
+        String environment = Objects.requireNonNullElse(call.header("X-Floegate-Environment"), "");
+        return caller.inEnvironment(environment.isEmpty() ? environment : Names.printable(environment));
     }
 
     private Future<Operation> parse(Call call) {

@@ -9,7 +9,6 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.StorageConfig;
-import io.floegate.gateway.config.StorageConfig.Type;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.EventLoop;
@@ -45,7 +44,7 @@ final class StorageAccess {
     /** Spark does not ask for keys unless it is told to, and PyIceberg always does, so asking makes no difference. */
     Future<Reply> withTable(Exchange exchange, ObjectPath table, UpstreamReply reply, MetadataReply metadata) {
         StorageConfig storage = exchange.upstream().config().storage();
-        if (storage.type() == Type.NONE || table.kind() != Kind.TABLE) {
+        if (storage.type() == StorageConfig.Type.NONE || table.kind() != Kind.TABLE) {
             return succeededFuture(Replies.metadata(reply, metadata));
         }
         ObjectNode fields = Json.object();
@@ -55,10 +54,10 @@ final class StorageAccess {
                 .map(site -> Clearance.widest(enforcer, exchange.caller(), site))
                 .orElse(succeededFuture(Optional.empty()))
                 .compose(cleared -> {
-                    if (cleared.isPresent() && storage.type() == Type.SIGN) {
+                    if (cleared.isPresent() && storage.type() == StorageConfig.Type.SIGN) {
                         StorageSettings.addSigner(config, table);
                     }
-                    return cleared.isEmpty() || storage.type() == Type.SIGN
+                    return cleared.isEmpty() || storage.type() == StorageConfig.Type.SIGN
                             ? succeededFuture(Optional.<Keys>empty())
                             : keys(exchange, cleared.get(), metadata);
                 })
@@ -74,7 +73,7 @@ final class StorageAccess {
         StorageConfig storage = exchange.upstream().config().storage();
         ObjectNode fields = Json.object();
         fields.putArray("storage-credentials");
-        if (storage.type() == Type.NONE || storage.type() == Type.SIGN) {
+        if (storage.type() == StorageConfig.Type.NONE || storage.type() == StorageConfig.Type.SIGN) {
             return succeededFuture(Reply.json(200, fields));
         }
         Site site = site(exchange, table);
@@ -117,7 +116,7 @@ final class StorageAccess {
     /** @param reply of the upstream, if the request was forwarded */
     private Future<Optional<Keys>> keys(Exchange exchange, Clearance clearance, @Nullable MetadataReply reply) {
         StorageConfig storage = exchange.upstream().config().storage();
-        if (storage.type() == Type.STS) {
+        if (storage.type() == StorageConfig.Type.STS) {
             return stores.sessionKeys(clearance).map(Optional::of);
         }
         Decision decision = clearance.ruling().decision();

@@ -19,6 +19,7 @@ import io.floegate.gateway.login.JobTokens;
 import io.floegate.gateway.login.Providers;
 import io.floegate.gateway.login.TokenEndpoint;
 import io.floegate.gateway.proxy.CatalogApi;
+import io.floegate.gateway.proxy.VirtualCatalogs;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Vertx;
 
@@ -46,8 +47,9 @@ final class Routes {
                 node.tokens(),
                 config.tokens(),
                 node.clock());
-        var catalogApi = new CatalogApi(
+        var realCatalogs = new CatalogApi(
                 upstreams, node.stores(), enforcer, node.recorder(), node.opaqueTokens(), node.publicUrl());
+        var catalogApi = new VirtualCatalogs(config.mounts(), realCatalogs, upstreams, enforcer, node.recorder());
         var locator = new Locator(upstreams);
         var decisions = new DecisionApi(
                 administration, node.log().settings(), node.log().journal());

@@ -112,7 +112,8 @@ class ConfigFileTest {
                                                 Duration.ofHours(1),
                                                 StorageConfig.NONE,
                                                 Isolation.DEFAULT,
-                                                null))));
+                                                null)),
+                        Map.of()));
     }
 
     @Test
