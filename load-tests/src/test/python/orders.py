@@ -8,7 +8,9 @@ from pyiceberg.catalog import load_catalog
 from pyiceberg.exceptions import ForbiddenError
 
 uri, warehouse, credential, step = sys.argv[1:]
-catalog = load_catalog("floegate", type="rest", uri=uri, warehouse=warehouse, credential=credential)
+# A table's own settings replace these. If the gateway gave none, the client fails here and not at AWS.
+no_store = {"s3.endpoint": uri, "client.region": "nowhere"}
+catalog = load_catalog("floegate", type="rest", uri=uri, warehouse=warehouse, credential=credential, **no_store)
 rows = pa.table({"id": [1, 2, 3]})
 
 if step == "create":
