@@ -40,11 +40,10 @@ class NessieIT {
     void nessieVerifiesShortTokensFromThePublishedKeysAndLogsTheEndUser() throws Exception {
         Path dir = Product.newDirectory("nessie");
         int port = Api.freePort();
-        Api direct = Api.at(port);
         try (var store = ObjectStore.minio(dir);
-                var relay = new RecordingRelay(direct.url());
+                var relay = new RecordingRelay(Api.at(port).url());
                 var product = new Product(dir, GATEWAY.formatted(relay.url()));
-                var ignored = new Nessie(
+                var nessie = new Nessie(
                         dir, port, store, OIDC.formatted(product.api().url()))) {
             Api alice = user(product, "alice");
             Api bob = user(product, "bob");
@@ -63,6 +62,7 @@ class NessieIT {
                 assertThat(expiry).isBetween(call.time(), call.time().plusSeconds(60));
             });
 
+            Api direct = nessie.api();
             String token = token(calls.get(calls.size() - 1));
             JsonNode log = direct.withToken(token).call("GET", HISTORY, "").required("logEntries");
             assertThat(log)

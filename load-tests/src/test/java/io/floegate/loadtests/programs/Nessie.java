@@ -15,6 +15,7 @@ public final class Nessie implements AutoCloseable {
     private static final Path JVMS = Path.of("/usr/lib/jvm");
     private static final Pattern JAVA_21_OR_LATER = Pattern.compile("JAVA_VERSION=\"(2[1-9]|[3-9][0-9])");
 
+    private final Api api;
     private final Child process;
 
     /** Takes further settings as the lines of a properties file. */
@@ -36,7 +37,13 @@ public final class Nessie implements AutoCloseable {
                 .toString();
         List<String> command = List.of(java(), "-XX:TieredStopAtLevel=1", "-Xmx512m", "-jar", jar);
         Api management = Api.at(managementPort);
+        this.api = Api.at(port);
         this.process = Child.serve(dir, Map.of(), command, () -> management.answers("/q/health/live"));
+    }
+
+    /** Without a token. */
+    public Api api() {
+        return api;
     }
 
     private static String warehouse(ObjectStore store) {
