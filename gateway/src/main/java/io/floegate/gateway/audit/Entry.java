@@ -92,6 +92,6 @@ record Entry(
             json.put("would-be-denied", true);
         }
         details.accept(json);
-        return json.put("summary", Summary.of(json));
+        return json.put("summary", Summary.of(json) + (json.has("would-be-denied") ? " (would be denied)" : ""));
     }
 }
