@@ -122,6 +122,7 @@ class ReplayTest {
         work.run();
         change.accept("grant writer --on ORDERS --to ETL --ref audit_* --for 1m");
         rig.clock().skip(Duration.ofMinutes(2));
+        work.run();
         change.accept("grant ddl --on SALES --to ETL");
         root.run("grant PRINCIPAL_IMPERSONATE --on principal:%s --to principal:%s", etl.name(), scheduler.name())
                 .json();
