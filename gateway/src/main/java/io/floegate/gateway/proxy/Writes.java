@@ -79,8 +79,12 @@ final class Writes {
                 : succeededFuture();
         return scanned.transform(result -> {
             MetadataReply metadata = result.succeeded() ? result.result() : null;
-            Optional<String> objection = metadata == null ? Optional.empty() : objectionToPlace(exchange, metadata);
-            return objection.isPresent() ? undo(exchange, reply, objection.get()) : accept(exchange, reply, metadata);
+            if (metadata == null) {
+                return accept(exchange, reply, null);
+            }
+            return objectionToPlace(exchange, metadata)
+                    .map(objection -> undo(exchange, reply, metadata, objection))
+                    .orElseGet(() -> accept(exchange, reply, metadata));
         });
     }
 
@@ -97,20 +101,24 @@ final class Writes {
                 .objections(places).stream().findFirst().flatMap(LocationGuard::describe);
     }
 
-    private Future<Reply> undo(Exchange exchange, UpstreamReply reply, String objection) {
+    private Future<Reply> undo(Exchange exchange, UpstreamReply reply, MetadataReply metadata, String objection) {
         Step step = exchange.operation().steps().get(0);
-        Future<Boolean> gone = step.type() == Step.Type.STAGE
-                ? succeededFuture(true)
-                : step.type() == Step.Type.CREATE
-                        ? exchange.upstream().undoCreate(exchange.permit(), step.path())
-                        : succeededFuture(false);
-        return gone.compose(undone -> {
-            if (!undone) {
-                return accept(exchange, reply, MetadataReply.scan(reply.body()));
-            }
-            recorder.conclude(exchange.permit(), Outcome.REJECTED, reply.status(), null, null, null);
-            return failedFuture(Refusal.forbidden("%s is not created: %s".formatted(step.path(), objection)));
-        });
+        String uuid = metadata.uuid();
+        Future<Boolean> gone =
+                step.type() == Step.Type.CREATE && uuid != null && !isRepeatedCreate(exchange, step, uuid)
+                        ? exchange.upstream().undoCreate(exchange.permit(), step.path(), uuid)
+                        : succeededFuture(step.type() == Step.Type.STAGE);
+        return gone.compose(
+                undone -> {
+                    if (!undone) {
+                        return accept(exchange, reply, metadata);
+                    }
+                    recorder.conclude(exchange.permit(), Outcome.REJECTED, reply.status(), null, null, null);
+                    return failedFuture(Refusal.forbidden("%s is not created: %s".formatted(step.path(), objection)));
+                },
+                failure -> unanswered(
+                        exchange,
+                        Outage.noAnswer("%s may exist, though %s".formatted(step.path(), objection), failure)));
     }
 
     private Future<Reply> accept(Exchange exchange, UpstreamReply reply, @Nullable MetadataReply metadata) {

@@ -1,5 +1,8 @@
 package io.floegate.gateway.upstream;
 
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
@@ -25,13 +28,14 @@ public final class Upstream {
 
     private final CatalogConfig config;
     private final Session session;
+    private final Lookups lookups;
     private final Inventory inventory;
     private final CatalogSync sync;
 
     Upstream(Upstreams.Surroundings node, CatalogConfig config) {
         this.config = config;
         this.session = new Session(node, config);
-        var lookups = new Lookups(session);
+        this.lookups = new Lookups(session);
         this.inventory = new Inventory(lookups, node.enforcer(), node.administration(), config.guardsLocations());
         this.sync = new CatalogSync(node, config, lookups, inventory);
     }
@@ -90,8 +94,25 @@ public final class Upstream {
                         null));
     }
 
-    /** Drops, without its files, the table that this permit has just created. True if it is gone. */
-    public Future<Boolean> undoCreate(Permit permit, ObjectPath table) {
+    /**
+     * Drops, without its files, the table that this permit has just created. True if it is gone, false if it stands, and
+     * a failure if that is not known. The name is checked first: the reply may be a stored one, to an Idempotency-Key.
+     */
+    public Future<Boolean> undoCreate(Permit permit, ObjectPath table, String uuid) {
+        return lookups.look(table).otherwise(Sighting.SOMETHING).compose(seen -> {
+            if (seen.exists() && seen.uuid() == null) {
+                return succeededFuture(false);
+            }
+            return uuid.equals(seen.uuid()) ? drop(permit, table) : failedFuture(Inventory.keepsChanging(table));
+        });
+    }
+
+    /** Shows that the upstream takes the login for that capability, with a request that changes nothing. */
+    public Future<Void> tryLogin(Capability login) {
+        return session.askForDialect(login).mapEmpty();
+    }
+
+    private Future<Boolean> drop(Permit permit, ObjectPath table) {
         return dialect()
                 .compose(dialect -> session.sendOnce(
                         new Errand(Capability.DDL, List.of(table), permit),
@@ -99,14 +120,10 @@ public final class Upstream {
                         dialect.target(Route.DROP_TABLE, table, Map.of()),
                         Map.of(),
                         null))
-                .transform(dropped -> inventory.identify(table))
-                .map(seen -> !seen.exists())
-                .otherwise(false);
-    }
-
-    /** Shows that the upstream takes the login for that capability, with a request that changes nothing. */
-    public Future<Void> tryLogin(Capability login) {
-        return session.askForDialect(login).mapEmpty();
+                .transform(dropped -> {
+                    Future<Boolean> gone = inventory.identify(table).map(seen -> !seen.exists());
+                    return dropped.succeeded() && dropped.result().succeeded() ? gone.otherwise(true) : gone;
+                });
     }
 
     /** Requests that are under way may still need several calls, so the connections close only later. */
