@@ -56,16 +56,17 @@ public final class LocationGuard {
 
     /** What speaks against these placements; the location stands in each reason's {@code ref}. */
     public List<Verdict.Reason> objections(List<Placement> placements) {
+        List<Placement> claims =
+                placements.stream().filter(placement -> !placement.file()).toList();
         return placements.stream()
                 .distinct()
-                .flatMap(
-                        placement -> cause(placement)
-                                .map(cause -> new Verdict.Reason(0, null, placement.location(), cause, null))
-                                .stream())
+                .flatMap(placement -> cause(placement, claims)
+                        .map(cause -> new Verdict.Reason(0, null, placement.location(), cause, null))
+                        .stream())
                 .toList();
     }
 
-    private Optional<String> cause(Placement placement) {
+    private Optional<String> cause(Placement placement, List<Placement> claims) {
         ObjectPath catalog = placement.of().ancestor(1);
         requireInventory(inquiry.state(), catalog.name());
         var location = new Location(placement.location());
@@ -77,13 +78,14 @@ public final class LocationGuard {
                 .noneMatch(root -> namespace ? root.covers(location) : root.holds(location))) {
             return Optional.of(OUTSIDE);
         }
-        return overlaps(placement.of(), location)
+        return overlaps(placement.of(), location, claims)
                         && !inquiry.filter("makeOverlap").test(Target.of(catalog, Privilege.CATALOG_MANAGE_CONTENT))
                 ? Optional.of(OVERLAP)
                 : Optional.empty();
     }
 
-    private boolean overlaps(ObjectPath of, Location location) {
+    /** @param claims the request's own, since a transaction can move two tables to one free place */
+    private boolean overlaps(ObjectPath of, Location location, List<Placement> claims) {
         AccessState state = inquiry.state();
         Places places = state.places();
         // What a table has already is no new overlap. A namespace may lie around its own tables.
@@ -100,6 +102,8 @@ public final class LocationGuard {
                 })
                 || places.stagedAt(inquiry.now())
                         .anyMatch(staged -> !of.covers(staged.path())
-                                && staged.locations().stream().anyMatch(location::overlaps));
+                                && staged.locations().stream().anyMatch(location::overlaps))
+                || claims.stream()
+                        .anyMatch(claim -> !claim.of().equals(of) && location.overlaps(new Location(claim.location())));
     }
 }

@@ -29,10 +29,12 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Alice may do anything in sales. She has no right on hr.pay, which was made before the gateway first started. */
@@ -67,6 +69,11 @@ class LocationGuardTest {
     @BeforeEach
     void aliceOwnsSales() {
         rig.allow(user, CATALOG_MANAGE_CONTENT, sales);
+        rig.tap().reset();
+    }
+
+    @AfterEach
+    void endFaults() {
         rig.tap().reset();
     }
 
@@ -218,6 +225,50 @@ class LocationGuardTest {
 
         assertThat(rig.direct().get(Lake.url(sales) + "/tables").json().findValuesAsText("name"))
                 .containsExactly("orders");
+    }
+
+    @Test
+    void aTransactionMayNotMoveTwoTablesToOneFreePlace() {
+        ObjectPath other = Lake.table(root, sales, "other");
+        String move = "{'identifier':%s,'requirements':[],'updates':[{'action':'set-location','location':'%s/%s'}]}";
+        String both = "{'table-changes':[%s,%%s]}".formatted(move.formatted(Lake.identifier(orders), home, "free"));
+
+        alice.post("/transactions/commit", both.formatted(move.formatted(Lake.identifier(other), home, "free/in")))
+                .expect(403);
+        alice.post("/transactions/commit", both.formatted(move.formatted(Lake.identifier(other), home, "free2")))
+                .expect(204);
+    }
+
+    @Test
+    void aStoredAnswerToAnEarlierCreateDoesNotDropTheTableThatHasTheNameNow() {
+        Answer stored = Answer.of(200, create(alice, "t", "").expect(200).text());
+        alice.post(
+                        "/tables/rename",
+                        "{'source':%s,'destination':%s}"
+                                .formatted(
+                                        Lake.identifier(sales.child(Kind.TABLE, "t")),
+                                        Lake.identifier(sales.child(Kind.TABLE, "renamed"))))
+                .expect(204);
+        create(root, "t", ",'location':'%s/second'".formatted(home)).expect(200);
+        rig.tap().on("POST .*/tables", request -> stored);
+
+        create(alice, "t", "").expect(502);
+
+        assertThat(rig.tap().seen("DELETE .*")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,403,REJECTED", "false,502,UNKNOWN"})
+    void aCreateThatWasUndoneIsNoSuccessWhenTheUpstreamThenFails(boolean dropAnswered, int status, Outcome outcome) {
+        rig.tap().on("DELETE .*", request -> {
+            Answer dropped = rig.tap().pass(request);
+            rig.tap().on("(GET|HEAD) .*inner.*", look -> Answer.of(500, "{}"));
+            return dropAnswered ? dropped : null;
+        });
+
+        Answer answer = create(alice, "orders/inner", "").expect(status);
+
+        assertThat(rig.outcomeOf(answer).outcome()).isEqualTo(outcome);
     }
 
     @Test
