@@ -6,7 +6,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Picks an upstream's own keys out of its reply, without its links. */
@@ -25,7 +27,7 @@ public final class RelayedKeys {
         if (entries.isEmpty()) {
             entries.put(site.locations().get(0).text(), pick(config));
         }
-        entries.values().removeIf(entry -> expiries(entry).findAny().isEmpty());
+        entries.values().removeIf(Map::isEmpty);
         return entries.values().stream()
                 .flatMap(RelayedKeys::expiries)
                 .max(Comparator.naturalOrder())
@@ -39,13 +41,26 @@ public final class RelayedKeys {
                 picked.put(name, value.asText());
             }
         });
+        // One store's expiry says nothing of another's keys.
+        Set<String> ending = picked.entrySet().stream()
+                .filter(RelayedKeys::isExpiry)
+                .map(field -> store(field.getKey()))
+                .collect(Collectors.toSet());
+        picked.keySet().removeIf(name -> !ending.contains(store(name)));
         return picked;
+    }
+
+    private static String store(String setting) {
+        return setting.substring(0, setting.indexOf('.'));
+    }
+
+    private static boolean isExpiry(Map.Entry<String, String> field) {
+        return EXPIRY.matcher(field.getKey()).matches() && field.getValue().matches("\\d{1,15}");
     }
 
     private static Stream<Instant> expiries(Map<String, String> entry) {
         return entry.entrySet().stream()
-                .filter(field -> EXPIRY.matcher(field.getKey()).matches()
-                        && field.getValue().matches("\\d{1,15}"))
+                .filter(RelayedKeys::isExpiry)
                 .map(field -> Instant.ofEpochMilli(Long.parseLong(field.getValue())));
     }
 }

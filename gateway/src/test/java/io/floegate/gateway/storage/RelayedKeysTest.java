@@ -168,6 +168,14 @@ class RelayedKeysTest {
     }
 
     @Test
+    void keysWithoutAnEndDoNotPassBesideAnotherStoresThatHaveOne() {
+        rig.allow(user, TABLE_WRITE_DATA, orders);
+        vend("'s3.secret-access-key':'root-keys','gcs.oauth2.token':'LOGIN-keys','gcs.oauth2.token-expires-at':'END'");
+
+        assertThat(load(rig.url()).text()).contains("write-keys").doesNotContain("root-keys");
+    }
+
+    @Test
     void keysThatWouldOutlastTheGrantOrThatHaveNoEndAreHeldBack() {
         rig.grant(new Grant(
                 Id.random(),
