@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An allow to reach a table's files, which is not on the record yet. */
 public record Clearance(Site site, Set<Privilege> privileges, Ruling ruling) {
@@ -48,16 +49,23 @@ public record Clearance(Site site, Set<Privilege> privileges, Ruling ruling) {
     /** Decides and records one request to the store. A refusal does not name a table that overlaps. */
     public static Future<Permit> require(
             Enforcer enforcer, Recorder recorder, Caller caller, Site site, Privilege privilege) {
+        // A put can be a copy, so it reads too.
+        List<Privilege> needed =
+                Stream.of(privilege, TABLE_READ_DATA).distinct().toList();
         Future<Ruling> decided = privilege == TABLE_READ_DATA
-                ? enforcer.decide(caller, action(enforcer.lastKnown(), site, List.of(privilege)))
-                : enforcer.decideCaughtUp(caller, inquiry -> action(inquiry.state(), site, List.of(privilege)));
+                ? enforcer.decide(caller, action(enforcer.lastKnown(), site, needed))
+                : enforcer.decideCaughtUp(caller, inquiry -> action(inquiry.state(), site, needed));
         return decided.compose(ruling -> recorder.permit(ruling, List.of()).recover(failure -> {
             boolean others = ruling.decision().verdict().reasons().stream().anyMatch(reason -> reason.target() > 0);
             return failedFuture(
                     others && failure instanceof Refusal
                             ? Refusal.forbidden(
                                             "The files of %s need %s on it, and on each table that shares its location"
-                                                    .formatted(site.table(), privilege))
+                                                    .formatted(
+                                                            site.table(),
+                                                            needed.stream()
+                                                                    .map(Privilege::name)
+                                                                    .collect(Collectors.joining(" and "))))
                                     .decidedBy(ruling.decision().id())
                             : failure);
         }));

@@ -11,6 +11,7 @@ import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Preset;
+import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
@@ -149,6 +150,20 @@ class RemoteSigningTest {
         send(sign("PUT", url(own + "4"), copy, null), "PUT", copy, null).expect(200);
         sign("DELETE", url(own)).expect(403);
         sign("POST", "/lake?delete", Map.of(), deleting(own)).expect(403);
+    }
+
+    @Test
+    void aCopyOutOfATableInsideTakesTheRightToReadIt() {
+        grant(Preset.WRITER);
+        ObjectPath inner = Lake.table(rig.direct(), sales, "orders/inner");
+        root.get(Lake.url(inner)).expect(200);
+        rig.allow(user, Privilege.TABLE_WRITE_FILES, inner);
+        Map<String, String> copy = Map.of("x-amz-copy-source", url(sales.name() + "/orders/inner/a"));
+
+        sign("PUT", url(own), copy, null).expect(403);
+
+        rig.allow(user, Privilege.TABLE_READ_DATA, inner);
+        sign("PUT", url(own), copy, null).expect(200);
     }
 
     @Test
