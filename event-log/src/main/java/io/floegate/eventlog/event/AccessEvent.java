@@ -17,6 +17,7 @@ import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Staging;
 import io.floegate.eventlog.model.Stop;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -160,4 +161,8 @@ public sealed interface AccessEvent {
     /** A node adopted other settings for its catalogs. They are not in the log, and neither is any effect on the state. */
     @JsonTypeName("catalogs-reloaded")
     record CatalogsReloaded(List<String> added, List<String> changed, List<String> removed) implements AccessEvent {}
+
+    /** A table has left locations for which keys may still be out. Until those end, no table of another name may go there. */
+    @JsonTypeName("places-held")
+    record PlacesHeld(ObjectPath path, List<Location> locations, Instant until) implements Creation {}
 }

@@ -8,4 +8,9 @@ public record Staging(ObjectPath path, Id principal, String uuid, List<Location>
     public Staging {
         locations = List.copyOf(locations);
     }
+
+    /** A reservation that gives nobody access. */
+    public static Staging held(ObjectPath path, List<Location> locations, Instant until) {
+        return new Staging(path, new Id("nobody"), "", locations, until);
+    }
 }

@@ -159,6 +159,13 @@ final class AccessEntries implements Consumer<AccessRecord> {
                     about(e.object()),
                     "location",
                     e.locations().get(0).text());
+        } else if (event instanceof AccessEvent.PlacesHeld e) {
+            return line(
+                    event,
+                    EntryKind.IDENTITY,
+                    new About(e.path(), null, null),
+                    "until",
+                    e.until().toString());
         } else if (event instanceof AccessEvent.TableStaged e) {
             return line(
                     event,

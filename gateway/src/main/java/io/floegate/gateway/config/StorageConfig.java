@@ -54,6 +54,16 @@ public record StorageConfig(
 
     public record OwnKeys(String accessKeyId, Secret secretAccessKey) {}
 
+    /** How long access that was given out can go on: the keys' life, what S3 allows a signature, or what upstreams give by default. */
+    public Duration accessLasts() {
+        return switch (type) {
+            case NONE -> Duration.ZERO;
+            case STS -> keyLifetime;
+            case SIGN -> Duration.ofMinutes(15);
+            case RELAY -> Duration.ofHours(1);
+        };
+    }
+
     /** Whether the gateway itself can reach the store. */
     public boolean hasKeys() {
         return type == Type.STS || type == Type.SIGN;

@@ -8,6 +8,8 @@ import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Staging;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Permit;
@@ -18,9 +20,11 @@ import io.floegate.projections.state.Binding;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,9 +42,11 @@ public final class Inventory {
     private final Enforcer enforcer;
     private final Administration administration;
     private final boolean tracksLocations;
+    private final StorageConfig storage;
 
-    Inventory(Lookups lookups, Enforcer enforcer, Administration administration, boolean tracksLocations) {
-        this.tracksLocations = tracksLocations;
+    Inventory(Lookups lookups, Enforcer enforcer, Administration administration, CatalogConfig catalog) {
+        this.tracksLocations = catalog.guardsLocations();
+        this.storage = catalog.storage();
         this.lookups = lookups;
         this.enforcer = enforcer;
         this.administration = administration;
@@ -70,7 +76,7 @@ public final class Inventory {
         return Future.all(checks).compose(done -> {
             Set<Id> vacated =
                     checks.stream().flatMap(check -> check.result().stream()).collect(Collectors.toSet());
-            return administration.note(state -> Rebinding.observed(state, before, path, uuid, vacated));
+            return note(state -> Rebinding.observed(state, before, path, uuid, vacated));
         });
     }
 
@@ -99,9 +105,7 @@ public final class Inventory {
         return !tracksLocations
                         || Relocation.seen(enforcer.lastKnown(), table, seen).isEmpty()
                 ? succeededFuture()
-                : administration
-                        .note(state -> Relocation.seen(state, table, seen))
-                        .mapEmpty();
+                : note(state -> Relocation.seen(state, table, seen)).mapEmpty();
     }
 
     /** Waits a little for the first look at all tables, which for most catalogs is over soon after the first start. */
@@ -111,6 +115,14 @@ public final class Inventory {
 
     public static Outage keepsChanging(ObjectPath path) {
         return Outage.unavailable("The name %s keeps changing its meaning".formatted(path), null);
+    }
+
+    private Future<AccessState> note(Function<AccessState, List<AccessEvent>> findings) {
+        Instant accessEnds = enforcer.now().plus(storage.accessLasts());
+        return administration.note(
+                storage.type() == StorageConfig.Type.NONE
+                        ? findings
+                        : state -> Relocation.holdingWhatIsLeft(state, findings.apply(state), accessEnds));
     }
 
     private Future<Void> awaitSync(String catalog, long polls) {
@@ -158,7 +170,7 @@ public final class Inventory {
             case STAGE ->
                 result == null || !tracksLocations
                         ? succeededFuture()
-                        : administration.note(state -> List.of(new AccessEvent.TableStaged(new Staging(
+                        : note(state -> List.of(new AccessEvent.TableStaged(new Staging(
                                 path,
                                 permit.decision().subject().principal(),
                                 requireNonNull(result.uuid()),
@@ -175,18 +187,17 @@ public final class Inventory {
             case CREATE, OVERWRITE ->
                 (result == null ? lookups.look(path) : succeededFuture(result)).compose(seen -> {
                     String uuid = seen.uuid();
-                    return administration
-                            .note(state -> uuid == null
+                    return note(state -> uuid == null
                                     ? List.of()
                                     : Rebinding.created(state, before, path, uuid, step.type() == Step.Type.OVERWRITE))
                             .compose(bound -> locate(path, seen));
                 });
             case RENAME ->
-                administration.note(state -> object.map(id -> Rebinding.renamed(
+                note(state -> object.map(id -> Rebinding.renamed(
                                 state, id, requireNonNull(step.change().renameTo())))
                         .orElse(List.of()));
             case DROP ->
-                administration.note(state -> object.<AccessEvent>map(AccessEvent.ObjectDropped::new).stream()
+                note(state -> object.<AccessEvent>map(AccessEvent.ObjectDropped::new).stream()
                         .toList());
         };
     }
@@ -194,11 +205,11 @@ public final class Inventory {
     private Future<?> appliedToNamespace(AccessState before, Step step) {
         ObjectPath path = step.path();
         return switch (step.type()) {
-            case CREATE -> administration.note(state -> Rebinding.namespaceCreated(state, before, path));
+            case CREATE -> note(state -> Rebinding.namespaceCreated(state, before, path));
             // Some upstreams answer 204 and keep a namespace that has children, whose denies must then stay.
             case DROP ->
                 lookups.look(path)
-                        .compose(seen -> administration.note(
+                        .compose(seen -> note(
                                 state -> seen.exists() ? List.of() : List.of(new AccessEvent.NamespaceDropped(path))));
             default -> succeededFuture();
         };

@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -39,5 +40,31 @@ final class Relocation {
         return List.of(new AccessEvent.ObjectLocated(
                 id,
                 Stream.concat(present.stream(), former).limit(LOCATIONS_KEPT).toList()));
+    }
+
+    /** The events, after one for each table that they take locations from: keys for those must not come to reach another table. */
+    static List<AccessEvent> holdingWhatIsLeft(AccessState state, List<AccessEvent> events, Instant until) {
+        Stream<AccessEvent> holds = events.stream().flatMap(event -> {
+            if (event instanceof AccessEvent.ObjectLocated e) {
+                return hold(state, e.object(), e.locations(), until);
+            }
+            if (event instanceof AccessEvent.ObjectDropped e) {
+                return hold(state, e.object(), List.of(), until);
+            }
+            return event instanceof AccessEvent.ObjectDetached e
+                    ? hold(state, e.object(), List.of(), until)
+                    : Stream.empty();
+        });
+        return Stream.concat(holds, events.stream()).toList();
+    }
+
+    private static Stream<AccessEvent> hold(AccessState state, Id table, List<Location> kept, Instant until) {
+        List<Location> left = state.places().of(table).stream()
+                .filter(old -> kept.stream().noneMatch(location -> location.covers(old)))
+                .toList();
+        return left.isEmpty()
+                ? Stream.empty()
+                : Stream.of(new AccessEvent.PlacesHeld(
+                        state.bindings().get(table).orElseThrow().path(), left, until));
     }
 }

@@ -36,7 +36,7 @@ public final class Upstream {
         this.config = config;
         this.session = new Session(node, config);
         this.lookups = new Lookups(session);
-        this.inventory = new Inventory(lookups, node.enforcer(), node.administration(), config.guardsLocations());
+        this.inventory = new Inventory(lookups, node.enforcer(), node.administration(), config);
         this.sync = new CatalogSync(node, config, lookups, inventory);
     }
 

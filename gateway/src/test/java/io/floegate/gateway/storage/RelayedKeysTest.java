@@ -176,6 +176,21 @@ class RelayedKeysTest {
     }
 
     @Test
+    void keysForADroppedTableCannotComeToReachOneOfAnotherName() {
+        ObjectPath squatter = sales.child(Kind.TABLE, "squatter");
+        String inPlaceOfFuture =
+                "{'name':'squatter','schema':%s,'location':'s3://lake/%s/future'}".formatted(Lake.SCHEMA, sales.name());
+        root.post(Lake.collection(squatter), inPlaceOfFuture).expect(200);
+        root.delete(Lake.url(squatter)).expect(204);
+
+        assertThat(root.post(Lake.collection(squatter), Lake.definition(sales.child(Kind.TABLE, "future")))
+                        .expect(403)
+                        .message())
+                .contains("overlaps");
+        root.post(Lake.collection(squatter), inPlaceOfFuture).expect(200);
+    }
+
+    @Test
     void keysThatWouldOutlastTheGrantOrThatHaveNoEndAreHeldBack() {
         rig.grant(new Grant(
                 Id.random(),

@@ -19,6 +19,7 @@ import io.floegate.eventlog.event.AccessEvent.ObjectDetached;
 import io.floegate.eventlog.event.AccessEvent.ObjectDropped;
 import io.floegate.eventlog.event.AccessEvent.ObjectLocated;
 import io.floegate.eventlog.event.AccessEvent.ObjectMoved;
+import io.floegate.eventlog.event.AccessEvent.PlacesHeld;
 import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
 import io.floegate.eventlog.event.AccessEvent.PrincipalCreated;
 import io.floegate.eventlog.event.AccessEvent.PrincipalDeleted;
@@ -41,6 +42,7 @@ import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Staging;
 import io.floegate.projections.state.Binding.Status;
 import java.time.Instant;
 import java.util.List;
@@ -82,6 +84,9 @@ public final class AccessFold {
             on(NamespaceDropped.class, (s, e) -> dropNamespace(s, new Securable.Container(e.path()))),
             on(ObjectLocated.class, (s, e) -> s.with(s.places().locate(e.object(), e.locations()))),
             on(TableStaged.class, (s, e) -> s.with(s.places().stage(e.staging(), s.time()))),
+            on(
+                    PlacesHeld.class,
+                    (s, e) -> s.with(s.places().stage(Staging.held(e.path(), e.locations(), e.until()), s.time()))),
             on(CatalogSynced.class, (s, e) -> s.with(s.places().markSynced(e.catalog()))),
             on(IdentityLinked.class, (s, e) -> s.with(s.logins().link(e.identity()))),
             on(
