@@ -45,18 +45,19 @@ final class ManifestCalls {
     }
 
     Future<Reply> accept(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "catalog", "uriHash", "sameTables");
+        Fields body = Inputs.only(call.body(), "catalog", "uriHash", "warehouse", "environment", "sameTables");
         String name = Inputs.line("catalog", body.text("catalog"), Limits.NAME_LENGTH);
         return call.write(200, edit -> {
                     Directory.requireOnService(edit.authority(), Privilege.SERVICE_MANAGE_ACCESS);
                     Directory.requireOnCatalog(edit.authority(), name, Privilege.CATALOG_MANAGE_ACCESS);
                     Manifest manifest = configOf(name).manifest();
                     // Behind a load balancer, this node may not be the one whose manifest the administrator has read.
-                    if (!manifest.uriHash().equals(body.text("uriHash"))) {
+                    if (!manifest.equals(new Manifest(
+                            body.text("uriHash"), body.optionalText("warehouse"), body.optionalText("environment")))) {
                         throw new Refusal(
                                 409,
                                 "CommitConflictException",
-                                "This node has the uri hash %s for '%s'".formatted(manifest.uriHash(), name));
+                                "This node has another manifest for '%s' than the one that was given".formatted(name));
                     }
                     Manifest pinned = edit.state().realm().manifests().get(name);
                     edit.emit(new AccessEvent.CatalogPinned(

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -91,11 +93,10 @@ final class CatalogCommand {
                             description = "The upstream has only moved: keep the grants on its tables and views.")
                     boolean sameTables) {
         GatewayClient gateway = terminal.connect();
-        String hash = gateway.get(own("manifest"), fields("catalog", name))
-                .path("uriHash")
-                .asText();
-        showManifest(gateway.send(
-                "PUT", own("manifest"), fields("catalog", name, "uriHash", hash, "sameTables", sameTables)));
+        JsonNode seen = gateway.get(own("manifest"), fields("catalog", name));
+        Map<String, Object> body = fields("catalog", name, "sameTables", sameTables);
+        Stream.of("uriHash", "warehouse", "environment").forEach(field -> body.put(field, seen.get(field)));
+        showManifest(gateway.send("PUT", own("manifest"), body));
     }
 
     @Command(description = "Have the node read its configuration again, and adopt its catalogs.")

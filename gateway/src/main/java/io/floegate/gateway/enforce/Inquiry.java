@@ -191,7 +191,10 @@ public final class Inquiry {
                 .mapToObj(i ->
                         Shadowing.lend(this, action.name(), action.targets().get(i), facts.get(i)))
                 .toList();
-        if (lent.equals(facts)) {
+        // To move a table is to give up its files, for somebody else to claim.
+        boolean moves =
+                action.placements() != null && action.placements().stream().anyMatch(placement -> !placement.file());
+        if (moves || lent.equals(facts)) {
             return refusal;
         }
         Verdict verdict = evaluate(action, lent);

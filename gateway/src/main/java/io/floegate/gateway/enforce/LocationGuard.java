@@ -23,6 +23,10 @@ public final class LocationGuard {
     private static final String UNSAFE = "unsafe-location";
     private static final String OUTSIDE = "outside-locations";
     private static final String OVERLAP = "overlap";
+    private static final String TOO_MANY = "too-many-locations";
+
+    /** A table forgets its oldest locations in the end, and then anybody could claim the files there. */
+    private static final int MAX_LOCATIONS = 8;
 
     private final Inquiry inquiry;
 
@@ -49,6 +53,8 @@ public final class LocationGuard {
                             case OUTSIDE -> "the location %s is not inside the catalog's locations";
                             case OVERLAP ->
                                 "the location %s overlaps another table's, which takes CATALOG_MANAGE_CONTENT on the catalog";
+                            case TOO_MANY ->
+                                "the location %s is one more than a table may have had, which takes CATALOG_MANAGE_CONTENT on the catalog";
                             default -> null;
                         })
                 .map(phrase -> phrase.replace("%s", String.valueOf(reason.ref())));
@@ -78,8 +84,10 @@ public final class LocationGuard {
                 .noneMatch(root -> namespace ? root.covers(location) : root.holds(location))) {
             return Optional.of(OUTSIDE);
         }
-        return overlaps(placement.of(), location, claims)
-                        && !inquiry.filter("makeOverlap").test(Target.of(catalog, Privilege.CATALOG_MANAGE_CONTENT))
+        if (!placement.file() && isOneTooMany(placement.of(), location) && !managesContent(catalog)) {
+            return Optional.of(TOO_MANY);
+        }
+        return overlaps(placement.of(), location, claims) && !managesContent(catalog)
                 ? Optional.of(OVERLAP)
                 : Optional.empty();
     }
@@ -105,5 +113,18 @@ public final class LocationGuard {
                                 && staged.locations().stream().anyMatch(location::overlaps))
                 || claims.stream()
                         .anyMatch(claim -> !claim.of().equals(of) && location.overlaps(new Location(claim.location())));
+    }
+
+    private boolean isOneTooMany(ObjectPath of, Location location) {
+        List<Location> held = inquiry.state()
+                .bindings()
+                .at(of)
+                .map(table -> inquiry.state().places().of(table.id()))
+                .orElse(List.of());
+        return held.size() >= MAX_LOCATIONS && held.stream().noneMatch(own -> own.covers(location));
+    }
+
+    private boolean managesContent(ObjectPath catalog) {
+        return inquiry.filter("makeOverlap").test(Target.of(catalog, Privilege.CATALOG_MANAGE_CONTENT));
     }
 }

@@ -40,8 +40,10 @@ final class Shadowing {
     static TargetFacts lend(Inquiry inquiry, String action, Target target, TargetFacts facts) {
         CatalogSettings catalog = inquiry.settingsOf(target.path());
         Shadow shadow = catalog == null ? null : catalog.shadow();
+        boolean mustRotate = List.of().equals(inquiry.subject().roles());
         // A commit whose target is a namespace is a create.
         if (shadow == null
+                || mustRotate
                 || !shadow.onAt(inquiry.now())
                 || !(READS.contains(action)
                         || (shadow.commits()

@@ -31,6 +31,7 @@ final class Reads {
     }
 
     Future<Reply> forward(Exchange exchange) {
+        exchange.upstream().requirePinned();
         return switch (exchange.operation().route()) {
             case LOAD_TABLE, LOAD_VIEW -> load(exchange, TRIES);
             // Admission has just looked it up.

@@ -24,7 +24,9 @@ import io.floegate.gateway.storage.Stores;
 import io.vertx.core.Future;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The route that signs storage requests. Where a bulk delete cannot be signed safely, its "signature" sends the client
@@ -90,9 +92,10 @@ final class Signing {
                                                 exchange.operation().path(), "sign"),
                                         Operation.DELETE_IN,
                                         Percent.encode(request.touched().get(0).bucket())));
-        result.putObject("headers")
-                .putArray("Authorization")
-                .add(exchange.call().header("Authorization"));
+        ObjectNode headers = result.putObject("headers");
+        Stream.of("Authorization", "X-Floegate-Environment", "X-Floegate-Job")
+                .forEach(name -> Optional.ofNullable(exchange.call().header(name))
+                        .ifPresent(value -> headers.putArray(name).add(value)));
         return result;
     }
 

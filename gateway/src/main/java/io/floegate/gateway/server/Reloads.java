@@ -22,6 +22,7 @@ import io.floegate.gateway.identity.Service;
 import io.micrometer.core.instrument.Gauge;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,14 +114,21 @@ final class Reloads implements Service {
     private Future<?> adopt(Map<String, CatalogConfig> catalogs) {
         return EventLoop.offload(() -> {
                     node.stores().adopt(catalogs.values());
-                    node.enforcer().adopt(Node.settingsOf(catalogs));
+                    // A catalog that goes keeps its rules for as long as some event loop still serves it.
+                    var both = new HashMap<>(inForce);
+                    both.putAll(catalogs);
+                    node.enforcer().adopt(Node.settingsOf(both));
                     inForce = catalogs;
                     announceShadows();
                     return true;
                 })
                 .compose(adopted -> Future.all(eventLoops.stream()
                         .map(eventLoop -> eventLoop.apply(catalogs))
-                        .toList()));
+                        .toList()))
+                .map(told -> {
+                    node.enforcer().adopt(Node.settingsOf(catalogs));
+                    return true;
+                });
     }
 
     private void announceShadows() {

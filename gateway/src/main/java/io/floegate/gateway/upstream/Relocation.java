@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 
 /** Works out the events that keep the log's map of the store in step with the tables. */
 final class Relocation {
-    /** Files stay where they were written, so a table keeps its former locations, up to this many in all. */
-    private static final int LOCATIONS_KEPT = 8;
+    /** Files stay where they were written, so a table keeps its former locations, up to this many in all. The guard refuses further ones well before. */
+    private static final int LOCATIONS_KEPT = 16;
 
     private Relocation() {}
 

@@ -71,12 +71,8 @@ final class Session {
 
     Future<UpstreamReply> sendOnce(
             Errand errand, HttpMethod method, String target, Map<String, String> extraHeaders, @Nullable Buffer body) {
-        if (!manifest.equals(enforcer.lastKnown().realm().manifests().get(catalog.name()))) {
-            return failedFuture(Outage.unavailable(
-                    ("On this node, the catalog '%1$s' has another uri, warehouse or environment than the log has pinned. "
-                                    + "If that is meant, run: floegate catalog accept %1$s")
-                            .formatted(catalog.name()),
-                    null));
+        if (!isPinned()) {
+            return failedFuture(notPinned());
         }
         return login.token(errand).compose(token -> {
             MultiMap headers = HttpHeaders.headers().addAll(extraHeaders).set(HttpHeaders.ACCEPT, "application/json");
@@ -88,6 +84,18 @@ final class Session {
             return breaker.guard(() -> transport.send(method, catalog.uri(), target, headers, body))
                     .map(reply -> checked(reply, token));
         });
+    }
+
+    boolean isPinned() {
+        return manifest.equals(enforcer.lastKnown().realm().manifests().get(catalog.name()));
+    }
+
+    Outage notPinned() {
+        return Outage.unavailable(
+                ("On this node, the catalog '%1$s' has another uri, warehouse or environment than the log has pinned. "
+                                + "If that is meant, run: floegate catalog accept %1$s")
+                        .formatted(catalog.name()),
+                null);
     }
 
     void close() {

@@ -52,6 +52,13 @@ public final class Upstream {
         return sync;
     }
 
+    /** For what is served without asking the upstream: a 503 unless the log has pinned this node's settings for the catalog. */
+    public void requirePinned() {
+        if (!session.isPinned()) {
+            throw session.notPinned();
+        }
+    }
+
     public Future<Dialect> dialect() {
         return session.dialect();
     }

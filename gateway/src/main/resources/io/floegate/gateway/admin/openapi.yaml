@@ -260,7 +260,7 @@ paths:
             schema:
               type: object
               required: [catalog, uriHash]
-              properties: {catalog: {type: string}, uriHash: {type: string}, sameTables: {type: boolean}}
+              properties: {catalog: {type: string}, uriHash: {type: string}, warehouse: {type: string}, environment: {type: string}, sameTables: {type: boolean}}
       responses:
         "200":
           description: The manifest

@@ -37,6 +37,11 @@ class ManifestTest {
 
             assertThat(load.apply(moved).expect(503).message()).contains("floegate catalog accept prod");
             assertThat(mirror.seen(".*")).isEmpty();
+            assertThat(Client.to(moved)
+                            .bearing(bob.token())
+                            .post("/v1/prod" + Lake.url(orders) + "/sign", "{}")
+                            .status())
+                    .isEqualTo(503);
             Cli.Result manifest = rootAt(moved).run("catalog manifest prod");
             assertThat(manifest.status()).isEqualTo(1);
             assertThat(manifest.out()).contains("uriHash", "a bearer token").doesNotContain("MARKER", "127.0.0.1");

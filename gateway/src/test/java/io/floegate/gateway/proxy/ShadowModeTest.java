@@ -4,6 +4,7 @@ import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_PROPERTIES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
@@ -30,7 +31,10 @@ class ShadowModeTest {
     @BeforeAll
     static void start() {
         String until = Instant.now().plusSeconds(1800).toString();
-        rig = Rig.start(settings -> settings.catalog().put("shadow", Map.of("until", until)));
+        rig = Rig.start(settings -> {
+            Rig.placeOnS3(settings);
+            settings.catalog().put("shadow", Map.of("until", until));
+        });
         withCommits = rig.addNode(catalog -> catalog.put("shadow", Map.of("until", until, "commits", "true")))
                 .url();
     }
@@ -66,6 +70,8 @@ class ShadowModeTest {
         Client lenient = Client.to(withCommits).bearing(user.token()).under("/v1/prod");
         user.catalog().post(table, COMMIT).expect(404);
         lenient.post(table, COMMIT).expect(200);
+        lenient.post(table, Lake.commit("{'action':'set-location','location':'s3://lake/moved'}"))
+                .expect(404);
         rig.tap().forget();
 
         for (Probe probe : Probe.all(stage)) {
@@ -77,6 +83,21 @@ class ShadowModeTest {
         }
         assertThat(rig.tap().seen("(POST|DELETE) .*")).isEmpty();
         user.http().get("/api/management/v1/catalogs/prod").expect(404);
+    }
+
+    @Test
+    void aSecretThatMustBeRotatedGetsNothing() {
+        JsonNode login = Cli.as(rig.root())
+                .run("principal create %s --must-rotate", Rig.unique("fresh"))
+                .json()
+                .get("credentials");
+
+        rig.anonymous()
+                .bearing(rig.logIn(
+                        login.get("clientId").asText(),
+                        login.get("clientSecret").asText()))
+                .get("/v1/prod" + table)
+                .expect(404);
     }
 
     @Test

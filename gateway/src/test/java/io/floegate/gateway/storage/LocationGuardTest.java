@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -283,6 +284,19 @@ class LocationGuardTest {
 
         alice.delete(Lake.url(orders)).expect(204);
         create(alice, "t", ",'location':'%s/orders'".formatted(home)).expect(200);
+    }
+
+    @Test
+    void movingATableOnAndOnDoesNotFreeThePlaceOfItsFiles() {
+        assertThat(IntStream.range(0, 20)
+                        .map(i -> alice.post(
+                                        Lake.url(orders),
+                                        Lake.commit("{'action':'set-location','location':'%s/m%d'}".formatted(home, i)))
+                                .status())
+                        .filter(status -> status == 200))
+                .hasSize(7);
+
+        create(alice, "t", ",'location':'%s/orders'".formatted(home)).expect(403);
     }
 
     @Test

@@ -248,6 +248,19 @@ class RemoteSigningTest {
     }
 
     @Test
+    void aNodeWhoseSettingsWereNotAcceptedSignsNothing() {
+        grant(Preset.WRITER);
+        sign("PUT", url(own)).expect(200);
+
+        signer = Client.to(rig.addNode(catalog -> catalog.put("environment", "dev"))
+                        .url())
+                .bearing(user.token())
+                .under("/v1/prod");
+
+        assertThat(sign("PUT", url(own)).expect(503).message()).contains("catalog accept");
+    }
+
+    @Test
     void aSignedPutCannotBeTurnedIntoACopyFromOutside() {
         grant(Preset.WRITER);
 
