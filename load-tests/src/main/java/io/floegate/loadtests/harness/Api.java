@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A blocking JSON client of one server, with one token. Thread-safe. */
 public record Api(HttpClient http, String url, @Nullable String token) {
+    /** A server that is starting may take a connection and never answer on it. */
+    public static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     public record Credentials(String clientId, String secret) {
@@ -67,14 +70,18 @@ public record Api(HttpClient http, String url, @Nullable String token) {
 
     public boolean answers(String path) {
         try {
-            return statusOf(path) == 200;
+            return send("GET", path, "application/json", "", PROBE_TIMEOUT).statusCode() == 200;
         } catch (UncheckedIOException notListening) {
             return false;
         }
     }
 
     private HttpResponse<String> send(String method, String path, String type, String body) {
-        var request = HttpRequest.newBuilder(URI.create(url + path)).timeout(Duration.ofMinutes(1));
+        return send(method, path, type, body, Duration.ofMinutes(1));
+    }
+
+    private HttpResponse<String> send(String method, String path, String type, String body, Duration timeout) {
+        var request = HttpRequest.newBuilder(URI.create(url + path)).timeout(timeout);
         request.method(method, HttpRequest.BodyPublishers.ofString(body)).header("Content-Type", type);
         if (token != null) {
             request.header("Authorization", "Bearer " + token);

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.UUID;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.apache.ApacheHttpClient;
@@ -114,9 +115,14 @@ public final class ObjectStore implements AutoCloseable {
     }
 
     private boolean makesBucket() {
+        var brief = AwsRequestOverrideConfiguration.builder()
+                .apiCallTimeout(Api.PROBE_TIMEOUT)
+                .build();
         try {
-            if (s3.listBuckets().buckets().isEmpty()) {
-                s3.createBucket(create -> create.bucket(BUCKET));
+            if (s3.listBuckets(list -> list.overrideConfiguration(brief))
+                    .buckets()
+                    .isEmpty()) {
+                s3.createBucket(create -> create.bucket(BUCKET).overrideConfiguration(brief));
             }
             return true;
         } catch (SdkException starting) {
