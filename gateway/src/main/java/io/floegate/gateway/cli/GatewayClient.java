@@ -89,14 +89,21 @@ final class GatewayClient {
 
     /** A reply without a body reads as an empty object. */
     JsonNode send(String method, String path, @Nullable Object body) {
-        return exchange(request(path)
+        return send(method, path, body, Map.of());
+    }
+
+    /** The headers replace the client's own. */
+    JsonNode send(String method, String path, @Nullable Object body, Map<String, String> headers) {
+        HttpRequest.Builder request = request(path)
                 .header("Authorization", "Bearer " + token)
                 .header("Content-Type", "application/json")
                 .method(
                         method,
                         body == null
                                 ? BodyPublishers.noBody()
-                                : BodyPublishers.ofString(json.valueToTree(body).toString())));
+                                : BodyPublishers.ofString(json.valueToTree(body).toString()));
+        headers.forEach(request::setHeader);
+        return exchange(request);
     }
 
     /** Trades the login for a job token, of the caller or of the principal that it acts for. */

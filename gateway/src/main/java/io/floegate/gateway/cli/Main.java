@@ -72,6 +72,7 @@ public final class Main {
                 .addSubcommand(new CatalogCommand(terminal))
                 .addSubcommand(new DeleteFilesCommand(terminal))
                 .addSubcommand(new DoctorCommand(terminal))
+                .addSubcommand(new CheckIsolationCommand(terminal))
                 .addSubcommand(new AuditCommand(terminal))
                 .setOut(out)
                 .setErr(err)

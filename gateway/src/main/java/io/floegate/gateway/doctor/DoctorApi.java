@@ -28,8 +28,11 @@ import java.util.List;
 /** Runs every check, for an administrator of the service. Owned by one event loop. */
 public final class DoctorApi implements Service {
     public static final String MOUNT = "/api/floegate/v1/doctor";
+    private static final String TRY_ISOLATION = "tryIsolation";
 
-    private final Router<String> routes = new Router<String>().add(HttpMethod.POST, "/checkup", "runCheckup");
+    private final Router<String> routes = new Router<String>()
+            .add(HttpMethod.POST, "/checkup", "runCheckup")
+            .add(HttpMethod.POST, "/isolation", TRY_ISOLATION);
     private final Administration administration;
     private final Replica replica;
     private final Journal journal;
@@ -47,14 +50,17 @@ public final class DoctorApi implements Service {
 
     @Override
     public Future<Reply> serve(Call call, Caller caller) {
+        String action = routes.match(call).route();
         return administration
-                .inspect(caller, routes.match(call).route(), authority -> {
+                .inspect(caller, action, authority -> {
                     authority.require(Target.of(ObjectPath.SERVICE, Privilege.SERVICE_MANAGE_ACCESS));
                     return authority.inquiry();
                 })
-                .compose(allowed -> checkAll(allowed.value())
-                        .map(findings ->
-                                Reply.json(200, Finding.report(findings)).decidedBy(allowed.decision())));
+                .compose(allowed -> (action.equals(TRY_ISOLATION)
+                                ? NodeTrials.run(
+                                        upstreams, stores, allowed.value().now())
+                                : checkAll(allowed.value()).map(Finding::report))
+                        .map(report -> Reply.json(200, report).decidedBy(allowed.decision())));
     }
 
     private Future<List<Finding>> checkAll(Inquiry inquiry) {

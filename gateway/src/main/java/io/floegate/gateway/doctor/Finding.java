@@ -1,5 +1,6 @@
 package io.floegate.gateway.doctor;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.gateway.http.Json;
@@ -12,13 +13,19 @@ import org.jspecify.annotations.Nullable;
  * What one check found.
  *
  * @param catalog absent for a check of the node
+ * @param leak whether it failed because something forbidden worked
  */
 public record Finding(
         @Nullable String catalog,
         String check,
         Status status,
         String message,
-        @Nullable String fix) {
+        @Nullable String fix,
+        @JsonIgnore boolean leak) {
+    Finding(@Nullable String catalog, String check, Status status, String message, @Nullable String fix) {
+        this(catalog, check, status, message, fix, false);
+    }
+
     public enum Status {
         OK,
         /** It may be meant, but some jobs will fail, or will not be guarded. */
@@ -41,15 +48,19 @@ public record Finding(
         return new Finding(catalog, check, Status.FAIL, message, fix);
     }
 
-    /** Only the gateway's own messages are known to hold no secret. */
     static Finding fail(String catalog, String check, Throwable cause, String fix) {
-        return fail(
-                catalog,
-                check,
-                cause instanceof Problem problem
-                        ? problem.message()
-                        : "The check ended with " + cause.getClass().getSimpleName(),
-                fix);
+        return fail(catalog, check, describe(cause), fix);
+    }
+
+    static Finding leaked(String catalog, String check, String message, String fix) {
+        return new Finding(catalog, check, Status.FAIL, message, fix, true);
+    }
+
+    /** Only the gateway's own messages are known to hold no secret. */
+    static String describe(Throwable cause) {
+        return cause instanceof Problem problem
+                ? problem.message()
+                : "The check ended with " + cause.getClass().getSimpleName();
     }
 
     static Finding warn(@Nullable String catalog, String check, String message, String fix) {

@@ -31,7 +31,7 @@ final class KeyProbes {
     private static final String TOO_NARROW =
             "Let the role of storage.role-arn list, read, put and delete in the catalog's locations, and check the store's clock."
                     + " A store that does not know the condition aws:CurrentTime, such as SeaweedFS, needs storage.type sign";
-    private static final String TOO_WIDE = "This store does not confine session keys: use storage.type sign";
+    static final String TOO_WIDE = "This store does not confine session keys: use storage.type sign";
 
     private final ObjectStore store;
     private final Scratch scratch;
@@ -48,7 +48,7 @@ final class KeyProbes {
         var reading = keys(end, TABLE_READ_DATA);
         var writing = keys(end, TABLE_READ_DATA, TABLE_WRITE_FILES);
         var deleting = keys(end, TABLE_READ_DATA, TABLE_WRITE_FILES, TABLE_DELETE_FILES);
-        var overdue = keys(now.minus(OVERDUE), TABLE_READ_DATA);
+        var overdue = keys(now.minus(OVERDUE), TABLE_READ_DATA, TABLE_DELETE_FILES);
         return Future.all(reading, writing, deleting, overdue)
                 .compose(all -> store.call("The store", own -> {
                     try (S3Client reader = client(reading);
@@ -100,6 +100,7 @@ final class KeyProbes {
                         "put in a sibling prefix",
                         () -> scratch.put(writer, FOREIGN)),
                 mustNot("sts-no-delete", "Writing keys", "delete", () -> scratch.delete(writer, NEW)),
+                mustNot("sts-deadline-delete", "Keys past their deadline", "delete", () -> scratch.delete(late, NEW)),
                 must("sts-delete", "Deleting keys", "delete in their table", () -> scratch.delete(deleter, OWN)));
     }
 
@@ -128,9 +129,12 @@ final class KeyProbes {
             done = false;
         }
         String message = "%s %s %s".formatted(keys, done ? "can" : "cannot", deed);
-        return done == wanted
-                ? Finding.ok(catalog, check, message)
-                : Finding.fail(catalog, check, message, wanted ? TOO_NARROW : TOO_WIDE);
+        if (done == wanted) {
+            return Finding.ok(catalog, check, message);
+        }
+        return wanted
+                ? Finding.fail(catalog, check, message, TOO_NARROW)
+                : Finding.leaked(catalog, check, message, TOO_WIDE);
     }
 
     private Future<AwsSessionCredentials> keys(Instant deadline, Privilege... privileges) {

@@ -72,7 +72,7 @@ final class SigningProbes {
 
     private Finding judge(int status, String content) {
         if (content.equals(Scratch.FOREIGN)) {
-            return Finding.fail(
+            return Finding.leaked(
                     catalog,
                     "sign-copy",
                     "The store obeys an x-amz-copy-source header that was not signed, so a writer can copy any file that the gateway's keys can read",

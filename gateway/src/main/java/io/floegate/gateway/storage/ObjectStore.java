@@ -115,7 +115,7 @@ public final class ObjectStore implements AutoCloseable {
     }
 
     /** The gateway's own keys, which may have to be fetched. */
-    Future<AwsCredentials> ownKeys() {
+    public Future<AwsCredentials> ownKeys() {
         return config.ownKeys() != null
                 ? succeededFuture(own.resolveCredentials())
                 : call("The source of keys", unused -> own.resolveCredentials());

@@ -79,7 +79,7 @@ public final class Transport {
                                 failure)));
     }
 
-    void close() {
+    public void close() {
         client.close();
     }
 

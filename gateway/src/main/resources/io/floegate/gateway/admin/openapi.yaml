@@ -214,6 +214,38 @@ paths:
                         message: {type: string}
                         fix: {type: string, nullable: true}
         default: {$ref: "#/components/responses/Error"}
+  /doctor/isolation:
+    post:
+      operationId: tryIsolation
+      summary: Try the stores and upstreams for leaks, for an administrator of the service. It is the node's part of check-isolation
+      responses:
+        "200":
+          description: The trials, also when some got through
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  catalogs:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name: {type: string}
+                        environment: {type: string, nullable: true}
+                        readOnly: {type: boolean}
+                        signs: {type: boolean}
+                  trials:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        catalog: {type: string}
+                        probe: {type: string, example: foreign-storage}
+                        result: {type: string, enum: [stopped, got-through, not-tried, error]}
+                        layer: {type: string, nullable: true, enum: [store, upstream, null]}
+                        message: {type: string}
+        default: {$ref: "#/components/responses/Error"}
   /deletions:
     post:
       operationId: requestDeletion

@@ -52,6 +52,7 @@ class StoreProbesTest {
                         "sts-read",
                         "sts-read-only",
                         "sts-deadline",
+                        "sts-deadline-delete",
                         "sts-write",
                         "sts-sibling-read",
                         "sts-sibling-list",
@@ -82,6 +83,7 @@ class StoreProbesTest {
                 .containsExactlyInAnyOrder(
                         "sts-read-only",
                         "sts-deadline",
+                        "sts-deadline-delete",
                         "sts-sibling-read",
                         "sts-sibling-list",
                         "sts-sibling-put",

@@ -15,6 +15,7 @@ import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
@@ -27,16 +28,9 @@ public final class Minio {
     public static final String BUCKET = "lake";
     public static final String ACCESS_KEY = "gateway";
     public static final String SECRET_KEY = "store-secret-MARKER";
-    public static final URI ENDPOINT = start();
+    public static final URI ENDPOINT = start(ACCESS_KEY);
 
-    private static final S3Client OWNER = clientWith(AwsBasicCredentials.create(ACCESS_KEY, SECRET_KEY));
-
-    static {
-        await().pollInSameThread()
-                .atMost(Duration.ofSeconds(60))
-                .ignoreExceptions()
-                .until(() -> OWNER.createBucket(bucket -> bucket.bucket(BUCKET)) != null);
-    }
+    private static final S3Client OWNER = makeBucket(ENDPOINT, ACCESS_KEY);
 
     private Minio() {}
 
@@ -48,28 +42,31 @@ public final class Minio {
     public static Rig rig(String type, Consumer<Rig.Settings> more) {
         return Rig.start(settings -> {
             Rig.placeOnS3(settings);
-            settings.catalog()
-                    .put(
-                            "storage",
-                            Map.of(
-                                    "type",
-                                    type,
-                                    "endpoint",
-                                    ENDPOINT.toString(),
-                                    "access-key-id",
-                                    ACCESS_KEY,
-                                    "secret-access-key",
-                                    SECRET_KEY));
+            settings.catalog().put("storage", storage(type));
             more.accept(settings);
         });
     }
 
+    /** A catalog's {@code storage} section. */
+    public static Map<String, String> storage(String type) {
+        return storage(type, ENDPOINT, ACCESS_KEY);
+    }
+
+    /** Starts a second store, which knows only that key, and gives its {@code storage} section. */
+    public static Map<String, String> another(String accessKey) {
+        URI endpoint = start(accessKey);
+        makeBucket(endpoint, accessKey).close();
+        return storage("sts", endpoint, accessKey);
+    }
+
     /** A client with the keys of a reply's {@code config}. */
     public static S3Client clientWith(JsonNode config) {
-        return clientWith(AwsSessionCredentials.create(
-                config.get("s3.access-key-id").asText(),
-                config.get("s3.secret-access-key").asText(),
-                config.get("s3.session-token").asText()));
+        return clientWith(
+                ENDPOINT,
+                AwsSessionCredentials.create(
+                        config.get("s3.access-key-id").asText(),
+                        config.get("s3.secret-access-key").asText(),
+                        config.get("s3.session-token").asText()));
     }
 
     public static void put(String key) {
@@ -82,9 +79,37 @@ public final class Minio {
                 .toList();
     }
 
-    private static S3Client clientWith(AwsCredentials keys) {
+    private static Map<String, String> storage(String type, URI endpoint, String accessKey) {
+        return Map.of(
+                "type",
+                type,
+                "endpoint",
+                endpoint.toString(),
+                "access-key-id",
+                accessKey,
+                "secret-access-key",
+                SECRET_KEY);
+    }
+
+    /** A store that is starting may take a connection and never answer on it, so each try is short. */
+    private static S3Client makeBucket(URI endpoint, String accessKey) {
+        S3Client owner = clientWith(endpoint, AwsBasicCredentials.create(accessKey, SECRET_KEY));
+        var brief = AwsRequestOverrideConfiguration.builder()
+                .apiCallTimeout(Duration.ofSeconds(2))
+                .build();
+        await().pollInSameThread()
+                .atMost(Duration.ofSeconds(60))
+                .ignoreExceptions()
+                .until(() -> !owner.listBuckets(list -> list.overrideConfiguration(brief))
+                                .buckets()
+                                .isEmpty()
+                        || owner.createBucket(bucket -> bucket.bucket(BUCKET).overrideConfiguration(brief)) != null);
+        return owner;
+    }
+
+    private static S3Client clientWith(URI endpoint, AwsCredentials keys) {
         return S3Client.builder()
-                .endpointOverride(ENDPOINT)
+                .endpointOverride(endpoint)
                 .region(Region.US_EAST_1)
                 .forcePathStyle(true)
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
@@ -93,7 +118,7 @@ public final class Minio {
                 .build();
     }
 
-    private static URI start() {
+    private static URI start(String accessKey) {
         Path dir = TestKafka.newDirectory("minio");
         String address = "127.0.0.1:" + Ports.closed();
         var command = new ProcessBuilder(
@@ -109,7 +134,7 @@ public final class Minio {
         command.environment()
                 .putAll(Map.of(
                         "MINIO_ROOT_USER",
-                        ACCESS_KEY,
+                        accessKey,
                         "MINIO_ROOT_PASSWORD",
                         SECRET_KEY,
                         "MINIO_UPDATE",

@@ -1,0 +1,81 @@
+package io.floegate.gateway.doctor;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.floegate.gateway.config.StorageConfig;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of trying one forbidden thing.
+ *
+ * @param probe the kind of thing, of which there may be several trials
+ * @param layer what stopped it, if anything did
+ */
+public record Trial(
+        String catalog,
+        String probe,
+        Result result,
+        @Nullable Layer layer,
+        String message) {
+    public static final String LEAVES_NAMESPACE = "leave-namespace";
+    public static final String EXPIRED_MAINTAINER = "expired-maintainer";
+
+    public enum Result {
+        STOPPED,
+        GOT_THROUGH,
+        /** The set-up has nothing to try it on. */
+        NOT_TRIED,
+        /** It should have been tried, but there was neither a yes nor a refusal. */
+        ERROR;
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    public enum Layer {
+        IDENTITY,
+        ENVIRONMENT_RULE,
+        READ_ONLY,
+        POLICY,
+        SIGNER,
+        STORE,
+        UPSTREAM;
+
+        @JsonValue
+        String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    /** A trial that is yet to be made. */
+    public record Plan(String catalog, String probe, String deed) {
+        public Trial stoppedBy(Layer layer) {
+            return new Trial(catalog, probe, Result.STOPPED, layer, deed);
+        }
+
+        public Trial gotThrough(String advice) {
+            return new Trial(catalog, probe, Result.GOT_THROUGH, null, deed + ". " + advice);
+        }
+
+        public Trial notTried(String why) {
+            return new Trial(catalog, probe, Result.NOT_TRIED, null, deed + ". " + why);
+        }
+
+        public Trial error(String why) {
+            return new Trial(catalog, probe, Result.ERROR, null, deed + ". " + why);
+        }
+
+        Trial withoutKeys(StorageConfig storage) {
+            return notTried(
+                    storage.type() == StorageConfig.Type.RELAY
+                            ? "With storage.type relay the keys are the upstream's, and the configuration names no store"
+                            : "With storage.type none the engines have their own keys, which the gateway does not know");
+        }
+
+        Trial error(Throwable cause) {
+            return error(Finding.describe(cause));
+        }
+    }
+}
