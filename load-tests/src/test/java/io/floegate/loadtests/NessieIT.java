@@ -52,8 +52,17 @@ class NessieIT {
             alice.call("POST", TABLES, """
                     {"name": "orders", "stage-create": false, "schema": {"type": "struct", "schema-id": 0, "fields": [
                       {"id": 1, "name": "id", "type": "long", "required": true}]}}""");
-            bob.call("POST", TABLES + "/orders", """
+            JsonNode committed = bob.call("POST", TABLES + "/orders", """
                     {"requirements": [], "updates": [{"action": "set-properties", "updates": {"team": "sales"}}]}""");
+
+            String file = committed.required("metadata-location").asText();
+            assertThat(file)
+                    .startsWith("s3://")
+                    .isEqualTo(bob.call("GET", TABLES + "/orders", "")
+                            .required("metadata-location")
+                            .asText());
+            assertThat(committed.toString()).doesNotContain("http:");
+            assertThat(product.cli("catalog", "manifest", Product.CATALOG)).contains("main");
 
             List<Call> calls = relay.calls();
             assertThat(calls).isNotEmpty().allSatisfy(call -> {

@@ -45,25 +45,30 @@ final class ManifestCalls {
     }
 
     Future<Reply> accept(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "catalog", "uriHash", "warehouse", "environment", "sameTables");
+        Fields body =
+                Inputs.only(call.body(), "catalog", "uriHash", "warehouse", "environment", "branch", "sameTables");
         String name = Inputs.line("catalog", body.text("catalog"), Limits.NAME_LENGTH);
         return call.write(200, edit -> {
                     Directory.requireOnService(edit.authority(), Privilege.SERVICE_MANAGE_ACCESS);
                     Directory.requireOnCatalog(edit.authority(), name, Privilege.CATALOG_MANAGE_ACCESS);
-                    Manifest manifest = configOf(name).manifest();
+                    Manifest pinned = edit.state().realm().manifests().get(name);
+                    Manifest manifest = configOf(name).manifestGiven(pinned);
                     // Behind a load balancer, this node may not be the one whose manifest the administrator has read.
                     if (!manifest.equals(new Manifest(
-                            body.text("uriHash"), body.optionalText("warehouse"), body.optionalText("environment")))) {
+                            body.text("uriHash"),
+                            body.optionalText("warehouse"),
+                            body.optionalText("environment"),
+                            body.optionalText("branch")))) {
                         throw new Refusal(
                                 409,
                                 "CommitConflictException",
                                 "This node has another manifest for '%s' than the one that was given".formatted(name));
                     }
-                    Manifest pinned = edit.state().realm().manifests().get(name);
+
                     edit.emit(new AccessEvent.CatalogPinned(
                             name,
                             manifest,
-                            !body.flag("sameTables") && pinned != null && !pinned.sameUpstreamAs(manifest)));
+                            !body.flag("sameTables") && pinned != null && !pinned.sameTablesAs(manifest)));
                     return describe(edit.after(), configOf(name));
                 })
                 .onSuccess(accepted -> upstreams
@@ -81,9 +86,9 @@ final class ManifestCalls {
         ObjectNode json = Json.object()
                 .put("name", catalog.name())
                 .put("flavor", catalog.flavor().name().toLowerCase(Locale.ROOT));
-        json.setAll((ObjectNode) Json.tree(catalog.manifest()));
+        json.setAll((ObjectNode) Json.tree(catalog.manifestGiven(pinned)));
         json.put("credentialSubject", subjectOf(catalog.auth()))
-                .put("accepted", catalog.manifest().equals(pinned));
+                .put("accepted", catalog.manifestGiven(pinned).equals(pinned));
         return pinned == null ? json : json.set("pinned", Json.tree(pinned));
     }
 

@@ -85,7 +85,7 @@ final class CatalogCommand {
         return manifest.path("accepted").asBoolean() ? 0 : Main.NO;
     }
 
-    @Command(description = "Pin the uri, warehouse and environment that the node now has for a catalog.")
+    @Command(description = "Pin the uri, warehouse, branch and environment that the node now has for a catalog.")
     void accept(
             @Parameters(paramLabel = "NAME") String name,
             @Option(
@@ -95,7 +95,7 @@ final class CatalogCommand {
         GatewayClient gateway = terminal.connect();
         JsonNode seen = gateway.get(own("manifest"), fields("catalog", name));
         Map<String, Object> body = fields("catalog", name, "sameTables", sameTables);
-        Stream.of("uriHash", "warehouse", "environment").forEach(field -> body.put(field, seen.get(field)));
+        Stream.of("uriHash", "warehouse", "environment", "branch").forEach(field -> body.put(field, seen.get(field)));
         showManifest(gateway.send("PUT", own("manifest"), body));
     }
 
@@ -120,6 +120,7 @@ final class CatalogCommand {
                         "FLAVOR=/flavor",
                         "URI HASH=/uriHash",
                         "WAREHOUSE=/warehouse",
+                        "BRANCH=/branch",
                         "FILEIO=/fileIO",
                         "LOGIN=/credentialSubject",
                         "ENVIRONMENT=/environment",

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what clients ask for as their warehouse, and their prefix
  * @param warehouse the upstream's own, if it needs one
+ * @param branch of a Nessie catalog; without it, the one that Nessie names when it is first asked
  * @param headers sent with every upstream request
  * @param caCertificates a PEM file to trust in place of the JVM's authorities
  * @param timeout how long the upstream may stay silent during a request
@@ -31,6 +32,7 @@ public record CatalogConfig(
         Flavor flavor,
         URI uri,
         @Nullable String warehouse,
+        @Nullable String branch,
         UpstreamAuth auth,
         Map<String, Secret> headers,
         boolean readOnly,
@@ -69,6 +71,13 @@ public record CatalogConfig(
                         uri.getHost().toLowerCase(Locale.ROOT),
                         port,
                         uri.normalize().getRawPath().replaceFirst("/+$", ""));
-        return new Manifest(Digests.of(address.getBytes(UTF_8)).substring(0, 16), warehouse, environment);
+        return new Manifest(Digests.of(address.getBytes(UTF_8)).substring(0, 16), warehouse, environment, branch);
+    }
+
+    /** A Nessie catalog that names no branch stays on the one that the log has pinned. */
+    public Manifest manifestGiven(@Nullable Manifest pinned) {
+        return flavor == Flavor.NESSIE && branch == null && pinned != null
+                ? manifest().onBranch(pinned.branch())
+                : manifest();
     }
 }

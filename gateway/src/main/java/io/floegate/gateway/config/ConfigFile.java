@@ -128,6 +128,7 @@ public final class ConfigFile {
                     flavor,
                     uri,
                     catalog.optional("warehouse", Values::text).orElse(null),
+                    catalog.optional("branch", text -> branch(flavor, text)).orElse(null),
                     auth,
                     catalog.section("headers", all -> all.each(header -> header(all, header))),
                     catalog.optional("read-only", Values::flag).orElse(false),
@@ -141,6 +142,17 @@ public final class ConfigFile {
                     Isolation.read(catalog),
                     catalog.section("shadow", ConfigFile::shadow).orElse(null));
         });
+    }
+
+    private static String branch(Flavor flavor, String text) {
+        if (flavor != Flavor.NESSIE) {
+            throw new IllegalArgumentException("is only for the flavor nessie");
+        }
+        if (!Flavor.isNessieBranch(text)) {
+            throw new IllegalArgumentException(
+                    "must be a branch's name, without a commit: a letter, then letters, digits, '.', '/', '_' or '-'");
+        }
+        return text;
     }
 
     private static Optional<Shadow> shadow(Section shadow) {

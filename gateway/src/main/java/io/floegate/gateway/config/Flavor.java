@@ -5,5 +5,10 @@ public enum Flavor {
     GENERIC,
     POLARIS,
     NESSIE,
-    GRAVITINO
+    GRAVITINO;
+
+    /** Nessie reads more than a name in a reference: a commit after '@', '~', '^' or '*', and its default branch for '-'. */
+    public static boolean isNessieBranch(String name) {
+        return name.matches("[A-Za-z]([\\w./-]*[\\w-])?") && !name.contains("..");
+    }
 }

@@ -50,6 +50,17 @@ public record Isolation(boolean strict, boolean readAcross, boolean requiresHead
                     "has the same uri and warehouse as %s, which is of another environment: give each its own"
                             .formatted(other.name()));
         }
+        // To Nessie, a warehouse is only where new tables go: all of them share a branch's tables.
+        if (one.flavor() == Flavor.NESSIE
+                && one.manifest().uriHash().equals(other.manifest().uriHash())
+                && (one.branch() == null
+                        || other.branch() == null
+                        || one.branch().equals(other.branch()))) {
+            throw section.error(
+                    one.name(),
+                    "is on the same Nessie as %s, which is of another environment: give each its own branch"
+                            .formatted(other.name()));
+        }
         if (one.locations().stream()
                 .anyMatch(location -> other.locations().stream().anyMatch(location::overlaps))) {
             throw section.error(

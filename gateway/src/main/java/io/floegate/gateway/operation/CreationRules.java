@@ -37,7 +37,7 @@ final class CreationRules {
             if (draft.guardsLocations()) {
                 draft.need(Target.of(table.ancestor(1), Privilege.CATALOG_MANAGE_CONTENT));
             }
-            draft.place(Placement.ofFile(table, body.text("metadata-location")));
+            draft.place(Placement.ofFile(table, draft.request().metadataFile(body)));
             draft.step(Step.of(Step.Type.OVERWRITE, table));
         } else {
             create(draft, body, Kind.TABLE, Step.Type.CREATE);
@@ -62,7 +62,7 @@ final class CreationRules {
         draft.need(kind == Kind.TABLE ? Privilege.TABLE_CREATE : Privilege.VIEW_CREATE);
         ObjectPath made = draft.request().member(draft.path(), kind, body.text("name"));
         if (!body.has("schema")) {
-            draft.place(Placement.ofFile(made, body.text("metadata-location")));
+            draft.place(Placement.ofFile(made, draft.request().metadataFile(body)));
         }
         if (body.has("location")) {
             draft.place(Placement.ofDirectory(made, body.text("location")));

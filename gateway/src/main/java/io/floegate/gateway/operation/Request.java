@@ -65,6 +65,15 @@ final class Request {
         return member(namespace(identifier.texts("namespace")), kind, identifier.text("name"));
     }
 
+    /** Given an address of its own, Nessie copies a table from any branch, and to another name than the one that was decided on. */
+    String metadataFile(Fields body) {
+        String file = body.text("metadata-location");
+        if ((flavor == Flavor.NESSIE || flavor == Flavor.GENERIC) && file.matches("(?is)\\s*https?:.*")) {
+            throw Refusal.badRequest("The metadata-location must be a file in storage, not an HTTP address");
+        }
+        return file;
+    }
+
     String planId() {
         return match.parameter("plan-id");
     }

@@ -76,6 +76,8 @@ final class Writes {
     private Future<Reply> applied(Exchange exchange, UpstreamReply reply) {
         Future<MetadataReply> scanned = exchange.operation().route().answer() == Route.Answer.METADATA
                 ? EventLoop.process(reply.body(), () -> MetadataReply.scan(reply.body()))
+                        .compose(metadata -> exchange.upstream()
+                                .withFileNamed(exchange.operation().path(), metadata))
                 : succeededFuture();
         return scanned.transform(result -> {
             MetadataReply metadata = result.succeeded() ? result.result() : null;

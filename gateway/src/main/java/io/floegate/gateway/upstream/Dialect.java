@@ -72,6 +72,10 @@ public record Dialect(
                 config.path("overrides"));
     }
 
+    Dialect under(String otherBase) {
+        return new Dialect(otherBase, separator, routes, idempotencyKeyLifetime, defaults, overrides);
+    }
+
     public Optional<String> setting(String name) {
         return Optional.ofNullable(overrides.path(name).textValue())
                 .or(() -> Optional.ofNullable(defaults.path(name).textValue()));
@@ -125,6 +129,9 @@ public record Dialect(
         var routes = EnumSet.noneOf(Route.class);
         if (config.path("endpoints").isEmpty()) {
             routes.addAll(BASIC);
+            if (catalog.flavor() == Flavor.GRAVITINO) {
+                routes.remove(Route.COMMIT_TRANSACTION);
+            }
             if (catalog.flavor() == Flavor.NESSIE
                     || setting(config, "view-endpoints-supported")
                             .filter("true"::equals)

@@ -25,6 +25,15 @@ final class Lookups {
     }
 
     Future<Sighting> look(ObjectPath path) {
+        return look(session.dialect(), path);
+    }
+
+    /** What the name held at one of Nessie's commits. */
+    Future<Sighting> lookAt(String commit, ObjectPath path) {
+        return look(session.dialectAt(commit), path);
+    }
+
+    private Future<Sighting> look(Future<Dialect> spoken, ObjectPath path) {
         Route route = switch (path.kind()) {
             case TABLE -> Route.LOAD_TABLE;
             case VIEW -> Route.LOAD_VIEW;
@@ -33,8 +42,7 @@ final class Lookups {
             case CATALOG, SERVICE -> throw new IllegalArgumentException("Nothing to look up for " + path);
         };
         Map<String, String> query = route == Route.LOAD_TABLE ? Map.of("snapshots", "refs") : Map.of();
-        return session.dialect()
-                .compose(dialect -> session.read(
+        return spoken.compose(dialect -> session.read(
                                 Errand.own(path), HttpMethod.GET, dialect.target(route, path, query), Map.of(), null)
                         .compose(reply -> EventLoop.process(
                                 reply.body(),

@@ -1,5 +1,7 @@
 package io.floegate.gateway.upstream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -8,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Placement;
+import io.floegate.eventlog.seal.Digests;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.buffer.Buffer;
@@ -17,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +33,14 @@ public final class MetadataReply {
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build());
 
+    private static final Pattern WEB_ADDRESS = Pattern.compile("(?is)https?:.*");
+
     private final byte[] bytes;
     private int metadataStart = -1;
     private int metadataEnd;
     private @Nullable String uuid;
     private @Nullable String metadataLocation;
+    private @Nullable String link;
     private @Nullable String previousMetadataLocation;
     private @Nullable String location;
     private final Map<String, String> pathProperties = new TreeMap<>();
@@ -56,6 +63,10 @@ public final class MetadataReply {
         if (reply.metadataStart < 0) {
             throw Outage.noAnswer("The upstream's reply holds no metadata", null);
         }
+        if (isWebAddress(reply.metadataLocation) && !isWebAddress(reply.location)) {
+            reply.link = reply.metadataLocation;
+            reply.metadataLocation = null;
+        }
         return reply;
     }
 
@@ -70,8 +81,20 @@ public final class MetadataReply {
         return uuid;
     }
 
+    /** Absent if the upstream named no file. */
     public @Nullable String metadataLocation() {
         return metadataLocation;
+    }
+
+    /** An address of the upstream's own, which Nessie gives in place of a file. It is for no client and no event. */
+    @Nullable
+    String link() {
+        return link;
+    }
+
+    MetadataReply naming(@Nullable String file) {
+        metadataLocation = file;
+        return this;
     }
 
     /** The last entry of the metadata log. */
@@ -101,6 +124,9 @@ public final class MetadataReply {
     public Buffer rebuild(ObjectNode fields) {
         if (metadataLocation != null) {
             fields.put("metadata-location", metadataLocation);
+        } else if (link != null) {
+            // Clients require the field, and Java keeps its old metadata unless the value changes.
+            fields.put("metadata-location", "urn:floegate:unnamed:" + Digests.of(link.getBytes(UTF_8)));
         }
         byte[] head = Json.bytes(fields);
         int length = metadataEnd - metadataStart;
@@ -109,6 +135,10 @@ public final class MetadataReply {
                 .appendString(fields.isEmpty() ? "\"metadata\":" : ",\"metadata\":")
                 .appendBytes(bytes, metadataStart, length)
                 .appendByte((byte) '}');
+    }
+
+    private static boolean isWebAddress(@Nullable String text) {
+        return text != null && WEB_ADDRESS.matcher(text).matches();
     }
 
     private void readTop(JsonParser parser) throws IOException {

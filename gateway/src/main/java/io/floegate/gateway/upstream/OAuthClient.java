@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.Flavor;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.config.UpstreamAuth;
 import io.floegate.gateway.http.Json;
@@ -79,6 +80,9 @@ final class OAuthClient {
         form.put("client_secret", client.secret().reveal());
         if (client.scope() != null) {
             form.put("scope", client.scope());
+        } else if (catalog.flavor() == Flavor.POLARIS && tokenUri == null) {
+            // Polaris gives no token without a scope.
+            form.put("scope", "PRINCIPAL_ROLE:ALL");
         }
         URI uri = Objects.requireNonNullElseGet(
                 tokenUri, () -> URI.create(Dialect.withoutEndSlash(catalog.uri().toString()) + "/v1/oauth/tokens"));

@@ -3,12 +3,11 @@ package io.floegate.gateway.upstream;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import io.floegate.eventlog.model.Manifest;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.Flavor;
 import io.floegate.gateway.config.Secret;
-import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Percent;
 import io.vertx.core.Future;
@@ -30,16 +29,14 @@ final class Session {
     private final CatalogConfig catalog;
     private final Transport transport;
     private final Login login;
-    private final Enforcer enforcer;
-    private final Manifest manifest;
+    private final Pin pin;
     private final Breaker breaker;
     private @Nullable Future<Dialect> known;
     private @Nullable Future<Dialect> asking;
     private long askedAt;
 
     Session(Upstreams.Surroundings node, CatalogConfig catalog) {
-        this.enforcer = node.enforcer();
-        this.manifest = catalog.manifest();
+        this.pin = new Pin(node, catalog);
         this.breaker = new Breaker(catalog.name());
         this.catalog = catalog;
         this.transport = new Transport(
@@ -50,7 +47,23 @@ final class Session {
         this.login = Login.of(catalog, transport, node.issuer());
     }
 
+    /** For Nessie, on the branch that the log has pinned by now. */
     Future<Dialect> dialect() {
+        return catalog.flavor() != Flavor.NESSIE
+                ? announced()
+                : announced()
+                        .compose(dialect ->
+                                pin.branch(dialect).map(branch -> NessiePrefix.on(catalog, dialect, branch)));
+    }
+
+    /** Of a Nessie catalog: its branch as it was at that commit. */
+    Future<Dialect> dialectAt(String commit) {
+        return announced()
+                .compose(dialect ->
+                        pin.branch(dialect).map(branch -> NessiePrefix.on(catalog, dialect, branch + "@" + commit)));
+    }
+
+    private Future<Dialect> announced() {
         if (asking == null
                 || (asking.isComplete() && (known == null || System.nanoTime() - askedAt > DIALECT_KEPT.toNanos()))) {
             askedAt = System.nanoTime();
@@ -87,15 +100,11 @@ final class Session {
     }
 
     boolean isPinned() {
-        return manifest.equals(enforcer.lastKnown().realm().manifests().get(catalog.name()));
+        return pin.holds();
     }
 
     Outage notPinned() {
-        return Outage.unavailable(
-                ("On this node, the catalog '%1$s' has another uri, warehouse or environment than the log has pinned. "
-                                + "If that is meant, run: floegate catalog accept %1$s")
-                        .formatted(catalog.name()),
-                null);
+        return pin.broken();
     }
 
     void close() {
@@ -110,6 +119,16 @@ final class Session {
         }
         if (reply.status() < 400) {
             return reply;
+        }
+        // Nessie's 400 for this would pass for a fault of the request.
+        if (catalog.flavor() == Flavor.NESSIE
+                && reply.status() / 100 == 4
+                && reply.error("type")
+                        .filter("NoSuchReferenceException"::equals)
+                        .isPresent()) {
+            throw Outage.unavailable(
+                    "The catalog '%s' is pinned to a branch that its Nessie does not have".formatted(catalog.name()),
+                    null);
         }
         // An error may quote the request that caused it.
         String text = reply.body().toString();

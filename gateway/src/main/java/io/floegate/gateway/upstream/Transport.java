@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one request once, and tells a request that never left from one whose fate is unknown. */
 public final class Transport {
-    private static final int CONNECTIONS = 128;
+    static final int CONNECTIONS = 128;
     private static final int WAITING_REQUESTS = 4096;
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 

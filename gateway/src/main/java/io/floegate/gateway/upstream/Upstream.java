@@ -6,8 +6,10 @@ import static io.vertx.core.Future.succeededFuture;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.Flavor;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
@@ -18,6 +20,7 @@ import io.vertx.core.http.HttpMethod;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** One upstream catalog. A caller's request goes to it only with a permit, and a write only once. */
@@ -74,6 +77,16 @@ public final class Upstream {
             throw new IllegalArgumentException("The permit is for another operation");
         }
         return dialect().compose(dialect -> {
+            // Gravitino's bare 404 would read as a missing table.
+            if (config.flavor() == Flavor.GRAVITINO
+                    && operation.route() == Route.COMMIT_TRANSACTION
+                    && !dialect.routes().contains(Route.COMMIT_TRANSACTION)) {
+                throw new Refusal(
+                        406,
+                        "UnsupportedOperationException",
+                        "The catalog '%s' has no transactions: commit to each table by itself"
+                                .formatted(config.name()));
+            }
             for (Step step : operation.steps()) {
                 dialect.check(step.path());
                 Optional.ofNullable(step.change().renameTo()).ifPresent(dialect::check);
@@ -88,6 +101,18 @@ public final class Upstream {
                     ? session.sendOnce(errand, method, target, headers, body)
                     : session.read(errand, method, target, headers, body);
         });
+    }
+
+    /** Where Nessie's reply to a commit has a link, finds the file that this very commit wrote. It never fails: the commit stands. */
+    public Future<MetadataReply> withFileNamed(ObjectPath path, MetadataReply reply) {
+        return Optional.ofNullable(reply.link())
+                .filter(link -> config.flavor() == Flavor.NESSIE)
+                .flatMap(NessiePrefix::commitIn)
+                .map(commit -> lookups.lookAt(commit, path)
+                        .map(seen ->
+                                Objects.equals(seen.uuid(), reply.uuid()) ? reply.naming(seen.metadataFile()) : reply)
+                        .otherwise(reply))
+                .orElse(succeededFuture(reply));
     }
 
     /** Loads a table under one of the gateway's logins, for the keys that the upstream gives to that login. */

@@ -280,7 +280,7 @@ paths:
         - {name: catalog, in: query, required: true, schema: {type: string}}
       responses:
         "200":
-          description: name, flavor, uriHash, warehouse, environment, fileIO, credentialSubject, accepted and pinned
+          description: name, flavor, uriHash, warehouse, branch, environment, fileIO, credentialSubject, accepted and pinned
         default: {$ref: "#/components/responses/Error"}
     put:
       operationId: acceptManifest
@@ -292,7 +292,7 @@ paths:
             schema:
               type: object
               required: [catalog, uriHash]
-              properties: {catalog: {type: string}, uriHash: {type: string}, warehouse: {type: string}, environment: {type: string}, sameTables: {type: boolean}}
+              properties: {catalog: {type: string}, uriHash: {type: string}, warehouse: {type: string}, branch: {type: string}, environment: {type: string}, sameTables: {type: boolean}}
       responses:
         "200":
           description: The manifest
