@@ -23,7 +23,7 @@ class ArchitectureTest {
             List.of("proxy", "admin", "audit", "login", "doctor"),
             List.of("upstream", "storage"),
             List.of("enforce"),
-            List.of("identity", "operation"),
+            List.of("identity", "operation", "promotion"),
             List.of("config", "http", "sandbox"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()

@@ -3,6 +3,7 @@ package io.floegate.eventlog.event;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.floegate.eventlog.model.AccessRequest;
+import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -12,6 +13,7 @@ import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.Manifest;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Promotion;
 import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Staging;
@@ -165,4 +167,11 @@ public sealed interface AccessEvent {
     /** A table has left locations for which keys may still be out. Until those end, no table of another name may go there. */
     @JsonTypeName("places-held")
     record PlacesHeld(ObjectPath path, List<Location> locations, Instant until) implements Creation {}
+
+    @JsonTypeName("object-described")
+    record ObjectDescribed(Id object, Columns columns) implements Creation {}
+
+    /** An approved promotion was applied to the table with that id. */
+    @JsonTypeName("promoted")
+    record Promoted(Id request, Promotion.Source source, Id object) implements AccessEvent {}
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param from when the grant is to begin; absent for the moment of the approval
  * @param extending an approved request, at whose end this one's time begins
  * @param deletion present if it asks for no grant, but for the gateway to delete files
+ * @param promotion present if it asks for no grant, but for a change to a table's definition
  */
 public record AccessRequest(
         Id id,
@@ -26,7 +27,8 @@ public record AccessRequest(
         @Nullable Id extending,
         String reason,
         Instant madeAt,
-        @Nullable Deletion deletion) {
+        @Nullable Deletion deletion,
+        @Nullable Promotion promotion) {
     public AccessRequest {
         on = List.copyOf(on);
         privileges = List.copyOf(privileges);
@@ -48,7 +50,8 @@ public record AccessRequest(
                         extending,
                         reason,
                         madeAt,
-                        new Deletion(deletion.table(), deletion.count(), List.of()));
+                        new Deletion(deletion.table(), deletion.count(), List.of()),
+                        null);
     }
 
     /** Files to delete. They are tied to the table's id, so that a table which takes its name loses nothing. */

@@ -40,7 +40,8 @@ public final class AccessApi implements Service {
             Upstreams upstreams,
             Stores stores,
             LogSettings log,
-            GatewayConfig config) {
+            GatewayConfig config,
+            Service catalogApi) {
         this.routes = new AdminRoutes(administration);
         this.upstreams = upstreams;
         var locator = new Locator(upstreams);
@@ -65,6 +66,11 @@ public final class AccessApi implements Service {
         routes.add(POST, "/requests", "requestAccess", RequestCalls::request);
         routes.add(POST, "/requests/{id}/approval", "approveRequest", requests::approve);
         routes.add(POST, "/requests/{id}/rejection", "rejectRequest", RequestCalls::reject);
+        var promotions = new PromotionCalls(catalogApi, upstreams);
+        routes.add(POST, "/promotions", "planPromotion", promotions::plan);
+        routes.add(POST, "/promotions/{id}/application", "applyPromotion", promotions::apply);
+        routes.add(GET, "/definition", "showDefinition", promotions::definition);
+        routes.add(GET, "/search", "search", new Search(upstreams)::search);
         routes.add(GET, "/tokens", "listTokens", StopCalls::list);
         routes.add(POST, "/stops", "stop", new StopCalls(new IssuedKeys(log))::stop);
         routes.add(POST, "/resumptions", "resume", StopCalls::resume);

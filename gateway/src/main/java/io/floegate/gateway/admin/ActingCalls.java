@@ -15,8 +15,10 @@ import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Grants and revokes the right to act for one principal, which is written {@code principal:NAME} in place of an object. */
 final class ActingCalls {
@@ -26,6 +28,18 @@ final class ActingCalls {
 
     static boolean names(Fields body) {
         return body.has("on") && body.text("on").startsWith(PREFIX);
+    }
+
+    static Optional<String> principalNamed(@Nullable String on) {
+        return Optional.ofNullable(on)
+                .filter(name -> name.startsWith(PREFIX))
+                .map(name -> name.substring(PREFIX.length()));
+    }
+
+    static void requireOnlyImpersonation(List<String> words) {
+        if (!words.stream().allMatch(Privilege.PRINCIPAL_IMPERSONATE.name()::equalsIgnoreCase)) {
+            throw Refusal.badRequest("The only privilege on a principal is PRINCIPAL_IMPERSONATE");
+        }
     }
 
     static Future<Reply> grant(AdminCall call, Fields body, GranteeName to, Terms terms) {
@@ -68,9 +82,7 @@ final class ActingCalls {
 
     private static Securable principal(Edit edit, Fields body) {
         Directory.requireOnService(edit.authority(), Privilege.SERVICE_MANAGE_ACCESS);
-        if (!body.texts("privileges").stream().allMatch(Privilege.PRINCIPAL_IMPERSONATE.name()::equalsIgnoreCase)) {
-            throw Refusal.badRequest("The only privilege on a principal is PRINCIPAL_IMPERSONATE");
-        }
+        requireOnlyImpersonation(body.texts("privileges"));
         return new Securable.Entity(
                 Directory.principal(edit.state(), body.text("on").substring(PREFIX.length()))
                         .id());

@@ -97,7 +97,7 @@ final class CredentialCalls {
     }
 
     /** Clients split {@code id:secret} at the first colon. */
-    private static String clientId(String text) {
+    static String clientId(String text) {
         if (text.contains(":")) {
             throw Refusal.badRequest("'clientId' cannot hold a colon");
         }

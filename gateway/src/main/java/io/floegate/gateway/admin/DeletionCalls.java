@@ -102,7 +102,8 @@ final class DeletionCalls {
                             null,
                             reason,
                             edit.now(),
-                            new Deletion(object, files.size(), files));
+                            new Deletion(object, files.size(), files),
+                            null);
                     edit.emit(new AccessRequested(request));
                     return RequestJson.of(edit.state(), new Filed(request, null), edit.now());
                 }));

@@ -171,8 +171,8 @@ final class DirectGrantCalls {
         return new Revocation(grantee, List.copyOf(revoked), asked, edit.after(), edit.now());
     }
 
-    private static Id carrier(Edit edit, ObjectPath path, GranteeName to, Wording word) {
-        Grantee grantee = to.in(edit.state());
+    static Id carrier(Edit edit, ObjectPath path, GranteeName to, Wording word) {
+        Grantee grantee = to.in(edit.after());
         return path.depth() == 0
                 ? MadeRoles.forService(edit, grantee, to.toString())
                 : MadeRoles.forGranting(edit, path.catalog(), grantee, to.toString(), word.preset());

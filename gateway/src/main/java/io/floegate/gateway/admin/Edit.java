@@ -1,5 +1,7 @@
 package io.floegate.gateway.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.gateway.enforce.Authority;
@@ -8,22 +10,37 @@ import io.floegate.projections.state.AccessState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One change in the making. Its events reach the log only through {@link #run}, so no handler can skip the checks on
  * what they hand out or take away. Used on the sequencer's thread.
  */
 final class Edit {
-    private final Authority authority;
+    private final @Nullable Authority authority;
+    private final AccessState before;
+    private final Instant now;
     private final List<AccessEvent> events = new ArrayList<>();
+    private AccessState after;
 
-    private Edit(Authority authority) {
+    private Edit(@Nullable Authority authority, AccessState before, Instant now) {
         this.authority = authority;
+        this.before = before;
+        this.now = now;
+        this.after = before;
+    }
+
+    /** The events of a change that is only thought of. */
+    static List<AccessEvent> draft(AccessState state, Instant now, Consumer<Edit> command) {
+        var edit = new Edit(null, state, now);
+        command.accept(edit);
+        return edit.events;
     }
 
     static <T> T run(Authority authority, Function<Edit, T> command) {
-        var edit = new Edit(authority);
+        var edit = new Edit(authority, authority.state(), authority.now());
         T result = command.apply(edit);
         AccessState after = edit.after();
         Lockout.refuse(authority.state(), edit.events, after);
@@ -33,24 +50,29 @@ final class Edit {
     }
 
     Authority authority() {
-        return authority;
+        return requireNonNull(authority, "A draft has no caller");
     }
 
     /** As it was before the change. */
     AccessState state() {
-        return authority.state();
+        return before;
     }
 
     /** The state with the events so far. */
     AccessState after() {
-        return AccessFold.apply(state(), state().revision(), state().time(), List.of(Change.byGateway(events)));
+        return after;
     }
 
     Instant now() {
-        return authority.now();
+        return now;
+    }
+
+    List<AccessEvent> events() {
+        return List.copyOf(events);
     }
 
     void emit(AccessEvent event) {
         events.add(event);
+        after = AccessFold.apply(after, before.revision(), before.time(), List.of(Change.byGateway(List.of(event))));
     }
 }

@@ -13,7 +13,11 @@ record GranteeName(Grantee.Type type, String name) {
 
     /** {@code role:NAME} is for a role whose own name starts like one of the others. */
     static GranteeName of(Fields fields, String field) {
-        String text = Inputs.line(field, fields.text(field), LENGTH);
+        return parse(field, fields.text(field));
+    }
+
+    static GranteeName parse(String field, String written) {
+        String text = Inputs.line(field, written, LENGTH);
         for (Grantee.Type type : Grantee.Type.values()) {
             if (text.startsWith(prefix(type))) {
                 return new GranteeName(

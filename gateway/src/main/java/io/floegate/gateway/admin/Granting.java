@@ -10,7 +10,9 @@ import io.floegate.eventlog.model.Securable;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -32,7 +34,7 @@ final class Granting {
         for (Privilege privilege : privileges) {
             Grant wanted = terms.grant(role, on, privilege, edit.now());
             Grant standing = null;
-            for (Grant old : edit.state().grants().on(on, Set.of(role))) {
+            for (Grant old : edit.after().grants().on(on, Set.of(role))) {
                 if (sameButForId(old, wanted)) {
                     standing = old;
                 } else if (old.privilege() == privilege
@@ -47,6 +49,15 @@ final class Granting {
             result.add(standing == null ? wanted : standing);
         }
         return result;
+    }
+
+    /** The very grant, if one of these roles has it. */
+    static Optional<Grant> standing(Edit edit, Set<Id> roles, Securable on, Privilege privilege, Terms terms) {
+        return edit.after().grants().on(on, roles).stream()
+                .filter(old -> sameButForId(old, terms.grant(old.role(), on, privilege, edit.now())))
+                .min(Comparator.comparing(old -> MadeRoles.presetOf(
+                                edit.after().roles().get(old.role()).orElseThrow())
+                        .isPresent()));
     }
 
     /** The roles' grants at this name, with those on objects that were last seen there and could come back. */

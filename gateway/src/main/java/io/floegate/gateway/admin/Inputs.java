@@ -21,7 +21,11 @@ final class Inputs {
 
     /** The name for a new principal or role. */
     static String name(Fields entity) {
-        String name = line("name", entity.text("name"), NAME_LENGTH);
+        return name(entity.text("name"));
+    }
+
+    static String name(String text) {
+        String name = line("name", text, NAME_LENGTH);
         if (RESERVED.matcher(name).matches() || name.equals(".") || name.equals("..")) {
             throw Refusal.badRequest("The name '%s' is reserved".formatted(name));
         }
@@ -37,11 +41,22 @@ final class Inputs {
     }
 
     static Map<String, String> properties(Fields entity) {
-        Map<String, String> properties = entity.textMap("properties");
+        return properties(entity.textMap("properties"));
+    }
+
+    static Map<String, String> properties(Map<String, String> properties) {
         if (properties.toString().length() > PROPERTIES_LENGTH) {
             throw Refusal.badRequest("'properties' takes at most %d characters in all".formatted(PROPERTIES_LENGTH));
         }
         return properties;
+    }
+
+    static int count(String field, String text, int most) {
+        int count = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
+        if (count < 1 || count > most) {
+            throw Refusal.badRequest("'%s' must be a number from 1 to %d".formatted(field, most));
+        }
+        return count;
     }
 
     /** A misspelt limit must not turn into a grant without it. */

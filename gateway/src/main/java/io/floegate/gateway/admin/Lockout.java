@@ -28,9 +28,7 @@ final class Lockout {
                 throw refusal("The principal root cannot be deleted");
             } else if (event instanceof RoleDeleted e && isBuiltIn(before, e.role())) {
                 throw refusal("The roles service_admin and catalog_admin cannot be deleted");
-            } else if (event instanceof RoleUnassigned e
-                    && isBuiltIn(before, e.role())
-                    && leadsToRoot(before, e.from(), root)) {
+            } else if (event instanceof RoleUnassigned e && isFounding(before, e.role(), e.from())) {
                 throw refusal(
                         "The roles service_admin and catalog_admin cannot be taken from root or from service_admin");
             } else if (event instanceof Revoked e
@@ -46,7 +44,12 @@ final class Lockout {
         }
     }
 
-    private static boolean isBuiltIn(AccessState state, Id id) {
+    /** Whether the assignment is one by which root manages everything. */
+    static boolean isFounding(AccessState state, Id role, Grantee holder) {
+        return isBuiltIn(state, role) && leadsToRoot(state, holder, Directory.principal(state, Principal.ROOT));
+    }
+
+    static boolean isBuiltIn(AccessState state, Id id) {
         return state.roles()
                 .get(id)
                 .filter(role -> role.name().equals(role.catalog() == null ? Role.SERVICE_ADMIN : Role.CATALOG_ADMIN))

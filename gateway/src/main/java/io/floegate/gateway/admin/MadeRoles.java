@@ -14,6 +14,7 @@ import io.floegate.projections.state.AccessState;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -67,6 +68,24 @@ final class MadeRoles {
                 .filter(role -> preset == null || carries(role, preset))
                 .map(Role::id)
                 .collect(Collectors.toSet());
+    }
+
+    /** Whether the role was made for a grantee, and is still theirs alone. */
+    static boolean isCarrier(AccessState state, Role role) {
+        return role.madeFor() != null && isSole(state, role, role.madeFor());
+    }
+
+    static Set<Id> carriersOf(AccessState state, Grantee grantee) {
+        return heldBy(state, grantee)
+                .filter(role -> isSole(state, role, grantee))
+                .map(Role::id)
+                .collect(Collectors.toSet());
+    }
+
+    static Optional<Preset> presetOf(Role role) {
+        return Stream.of(Preset.values())
+                .filter(preset -> carries(role, preset))
+                .findFirst();
     }
 
     static void deleteThoseOf(Edit edit, Grantee grantee) {

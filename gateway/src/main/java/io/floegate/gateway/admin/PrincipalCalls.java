@@ -66,14 +66,7 @@ final class PrincipalCalls {
         return call.write(200, edit -> {
             Directory.requireOnService(edit.authority(), Privilege.PRINCIPAL_WRITE_PROPERTIES);
             Principal old = Directory.principal(edit.state(), call.parameter("principal"));
-            var updated = new Principal(
-                    old.id(),
-                    old.name(),
-                    old.clientId(),
-                    old.secrets(),
-                    old.mustRotate(),
-                    update.properties(),
-                    update.following(old.version(), edit.now()));
+            Principal updated = old.withProperties(update.properties(), update.following(old.version(), edit.now()));
             edit.emit(new PrincipalUpdated(updated));
             return PolarisJson.principal(updated);
         });

@@ -56,9 +56,7 @@ final class RequestCalls {
                 .orElseThrow(() -> Refusal.badRequest("Say for how long, in 'for': a requested grant always expires"));
         return call.write(201, edit -> {
             Directory.requireOwnLogin(edit.authority());
-            if (pendingOfCaller(edit).count() >= MAX_PENDING_PER_REQUESTER) {
-                throw Refusal.badRequest("You have %d pending requests already".formatted(MAX_PENDING_PER_REQUESTER));
-            }
+            requireRoom(edit);
             AccessRequest request = body.has("extends")
                     ? extension(edit, new Id(Inputs.line("extends", body.text("extends"), 64)), length, reason)
                     : fresh(edit, body, terms, length, reason);
@@ -70,9 +68,11 @@ final class RequestCalls {
     Future<Reply> approve(AdminCall call) {
         String note = note(call);
         return call.rehearse(authority -> answerable(call, authority, false))
-                .compose(asked -> asked.value().deletion() == null
-                        ? grant(call, asked.value(), note)
-                        : deletions.approve(call, note));
+                .compose(asked -> asked.value().promotion() != null
+                        ? PromotionCalls.approve(call, note)
+                        : asked.value().deletion() == null
+                                ? grant(call, asked.value(), note)
+                                : deletions.approve(call, note));
     }
 
     private Future<Reply> grant(AdminCall call, AccessRequest asked, @Nullable String note) {
@@ -141,6 +141,12 @@ final class RequestCalls {
         });
     }
 
+    static void requireRoom(Edit edit) {
+        if (pendingOfCaller(edit).count() >= MAX_PENDING_PER_REQUESTER) {
+            throw Refusal.badRequest("You have %d pending requests already".formatted(MAX_PENDING_PER_REQUESTER));
+        }
+    }
+
     static Stream<AccessRequest> pendingOfCaller(Edit edit) {
         return edit.state().requests().byId().values().stream()
                 .filter(filed -> filed.answer() == null && !filed.lapsedAt(edit.now()))
@@ -172,13 +178,14 @@ final class RequestCalls {
                 null,
                 reason,
                 edit.now(),
+                null,
                 null);
     }
 
     private static AccessRequest extension(Edit edit, Id id, Duration length, String reason) {
         Filed earlier = find(edit.authority(), id);
-        if (earlier.request().deletion() != null) {
-            throw conflict("A request to delete files cannot be extended");
+        if (earlier.request().deletion() != null || earlier.request().promotion() != null) {
+            throw conflict("A request to delete files, or a promotion, cannot be extended");
         }
         if (earlier.answer() == null || !earlier.answer().approves()) {
             throw conflict("Only an approved request can be extended");
@@ -196,6 +203,7 @@ final class RequestCalls {
                 id,
                 reason,
                 edit.now(),
+                null,
                 null);
     }
 

@@ -3,6 +3,7 @@ package io.floegate.gateway.admin;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Promotion;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Requests;
@@ -14,7 +15,7 @@ import java.util.Objects;
 
 /** An access request as Floegate's own API shows it. */
 final class RequestJson {
-    static final List<String> STATUSES = List.of("pending", "approved", "rejected", "lapsed");
+    static final List<String> STATUSES = List.of("pending", "approved", "applied", "rejected", "lapsed");
 
     private RequestJson() {}
 
@@ -54,7 +55,14 @@ final class RequestJson {
             DeletionCalls.tableOf(state, request).ifPresent(table -> json.put("on", table.toString()));
             json.put("fileCount", deletion.count()).remove(List.of("to", "for", "notBefore", "expiresAt", "extends"));
         }
-        return json;
+        Promotion promotion = request.promotion();
+        if (promotion != null) {
+            json.put("source", promotion.source().path().toString())
+                    .put("sourceGateway", promotion.source().gateway())
+                    .set("changes", Json.tree(promotion.changes()));
+            json.remove(List.of("to", "for", "notBefore", "expiresAt", "extends"));
+        }
+        return filed.applied() ? json.put("status", "applied") : json;
     }
 
     private static String asPeopleWrite(Duration length) {

@@ -1,13 +1,16 @@
 package io.floegate.gateway.admin;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.config.Durations;
 import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,6 +49,15 @@ record Terms(
                 fields.has("for") ? length(fields.text("for")) : null,
                 fields.has("refs") ? refs(fields.texts("refs")) : List.of(),
                 reason == null || reason.isEmpty() ? null : Inputs.line("reason", reason, REASON_LENGTH));
+    }
+
+    static Terms of(AccessFile.GrantEntry entry) {
+        ObjectNode json = Json.object()
+                .put("effect", entry.effect().name())
+                .put("notBefore", Objects.toString(entry.notBefore(), null))
+                .put("expiresAt", Objects.toString(entry.expiresAt(), null))
+                .put("reason", entry.reason());
+        return of(Fields.of(entry.refs().isEmpty() ? json : json.set("refs", Json.tree(entry.refs())), "the entry"));
     }
 
     Grant grant(Id role, Securable on, Privilege privilege, Instant now) {

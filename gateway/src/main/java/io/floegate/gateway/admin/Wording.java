@@ -1,5 +1,7 @@
 package io.floegate.gateway.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
@@ -42,6 +44,15 @@ record Wording(String word, @Nullable Preset preset) {
                                         privilege.name().equalsIgnoreCase(word) && privilege.grantableOn(path.kind())))
                 .toList();
         return fitting.isEmpty() ? paths.subList(0, 1) : fitting;
+    }
+
+    /** Whether this preset stands for just these privileges there. */
+    boolean means(Set<Privilege> privileges, Kind on, Effect effect) {
+        Set<Privilege> own = EnumSet.copyOf(requireNonNull(preset).privilegesOn(on));
+        if (effect == Effect.DENY && preset != Preset.READER) {
+            own.removeAll(Preset.READER.privilegesOn(on));
+        }
+        return own.equals(privileges);
     }
 
     /** Every preset includes reading, but to deny "writer" is not meant to stop that. */

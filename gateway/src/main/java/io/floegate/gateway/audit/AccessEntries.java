@@ -76,7 +76,7 @@ final class AccessEntries implements Consumer<AccessRecord> {
                 addGrant(e.grant().denies() ? EntryKind.DENY : EntryKind.GRANT, e.grant(), groups, lines);
             } else if (event instanceof AccessEvent.Revoked e) {
                 addGrant(EntryKind.REVOKE, e.grant(), groups, lines);
-            } else {
+            } else if (!(event instanceof AccessEvent.ObjectDescribed)) {
                 lines.add(lineOf(event));
             }
         }
@@ -226,6 +226,19 @@ final class AccessEntries implements Consumer<AccessRecord> {
             return requestLine(event, e.request().id(), e.request().reason());
         } else if (event instanceof AccessEvent.RequestApproved e) {
             return requestLine(event, e.request(), e.answer().note());
+        } else if (event instanceof AccessEvent.Promoted e) {
+            return line(
+                    event,
+                    EntryKind.PROMOTION,
+                    about(e.object()),
+                    "request",
+                    e.request().value(),
+                    "source",
+                    e.source().path().toString(),
+                    "source-uuid",
+                    e.source().uuid(),
+                    "source-gateway",
+                    e.source().gateway());
         } else if (event instanceof AccessEvent.RequestRejected e) {
             return requestLine(event, e.request(), e.answer().note());
         }
@@ -285,8 +298,14 @@ final class AccessEntries implements Consumer<AccessRecord> {
                 principalName(request.requester()),
                 "grantee",
                 nameOf(request.to()),
+                "source",
+                request.promotion() == null
+                        ? null
+                        : request.promotion().source().path().toString(),
                 "for",
-                deletion == null ? request.length().toString() : null,
+                deletion == null && request.promotion() == null
+                        ? request.length().toString()
+                        : null,
                 "reason",
                 reason);
         return new Line(line.kind(), about, line.details().andThen(json -> {

@@ -14,6 +14,8 @@ enum EntryKind {
     POLICY,
     /** An access request was made or answered. */
     REQUEST,
+    /** An approved promotion was applied. */
+    PROMOTION,
     TOKEN,
     STOP,
     /** The gateway tied a table's id to a name, or untied it. */

@@ -26,6 +26,7 @@ final class Summary {
                         phrase("to ", entry.path("rename-to")),
                         phrase("on ", entry.path("refs")),
                         phrase("from ", entry.path("address")),
+                        phrase("from ", entry.path("source")),
                         takesAway ? "" : phrase("until ", entry.path("expires-at")),
                         takesAway ? "" : phrase("for ", entry.path("reason")))
                 .filter(text -> !text.isEmpty())

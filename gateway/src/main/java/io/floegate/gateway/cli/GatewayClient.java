@@ -36,7 +36,12 @@ final class GatewayClient {
     private final String url;
     private final String token;
 
-    private GatewayClient(Credentials login) {
+    private final String tokenPath;
+    private final Map<String, String> headers;
+
+    private GatewayClient(Credentials login, String tokenPath, Map<String, String> headers) {
+        this.tokenPath = tokenPath;
+        this.headers = headers;
         url = login.url();
         token = login.session() != null
                 ? login.session().token()
@@ -54,7 +59,13 @@ final class GatewayClient {
     }
 
     static GatewayClient logIn(Credentials login) {
-        return new GatewayClient(login);
+        return new GatewayClient(login, "/v1/oauth/tokens", Map.of());
+    }
+
+    /** Its management API is the gateway's too. */
+    static GatewayClient logInToPolaris(Credentials login, @Nullable String realm) {
+        return new GatewayClient(
+                login, "/api/catalog/v1/oauth/tokens", realm == null ? Map.of() : Map.of("Polaris-Realm", realm));
     }
 
     /** A path in Polaris's management API. */
@@ -125,13 +136,16 @@ final class GatewayClient {
     }
 
     private JsonNode askForToken(Map<String, Object> fields) {
-        return exchange(request("/v1/oauth/tokens")
+        return exchange(request(tokenPath)
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .POST(BodyPublishers.ofString(form(fields))));
     }
 
     private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create(url + path)).timeout(ANSWER_WITHIN);
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(url + path)).timeout(ANSWER_WITHIN);
+        headers.forEach(request::header);
+        return request;
     }
 
     private JsonNode exchange(HttpRequest.Builder request) {

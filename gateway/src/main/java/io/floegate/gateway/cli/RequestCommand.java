@@ -94,7 +94,10 @@ final class RequestCommand implements Runnable {
 
     @Command(description = "List your requests, and those that you could answer.")
     void list(
-            @Option(names = "--status", paramLabel = "STATUS", description = "pending, approved, rejected or lapsed.")
+            @Option(
+                            names = "--status",
+                            paramLabel = "STATUS",
+                            description = "pending, approved, applied, rejected or lapsed.")
                     @Nullable
                     String status) {
         terminal.show(
@@ -102,7 +105,7 @@ final class RequestCommand implements Runnable {
                 all -> table(terminal, all.path("requests")));
     }
 
-    @Command(description = "Show a request, with the files that it would delete.")
+    @Command(description = "Show a request, with the files that it would delete or the change that it would promote.")
     void show(@Parameters(paramLabel = "ID", description = "As 'floegate request list' shows it.") String id) {
         showOne(terminal, terminal.connect().get(own("requests", id)));
     }
@@ -110,6 +113,7 @@ final class RequestCommand implements Runnable {
     private static void showOne(Terminal terminal, JsonNode request) {
         terminal.show(request, one -> {
             table(terminal, JsonNodeFactory.instance.arrayNode().add(one));
+            one.path("changes").forEach(change -> terminal.say(change.asText()));
             one.path("files").forEach(file -> terminal.say(file.asText()));
             if (one.has("deleted")) {
                 terminal.say("Files: %s deleted, %s spared, %s failed."
@@ -124,6 +128,7 @@ final class RequestCommand implements Runnable {
                 "ID=/id",
                 "STATUS=/status",
                 "WHAT=/privileges",
+                "PROMOTES=/source",
                 "ON=/on",
                 "FILES=/fileCount",
                 "TO=/to",

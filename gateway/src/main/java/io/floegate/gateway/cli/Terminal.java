@@ -65,6 +65,12 @@ final class Terminal {
         out.println(visible(line));
     }
 
+    /** The content of a file whose format has escaped what needs it. */
+    void file(String content) {
+        out.print(content);
+        out.flush();
+    }
+
     /** Goes to standard error, so it shows with --json too. */
     void warn(String line) {
         err.println("floegate: " + visible(line));

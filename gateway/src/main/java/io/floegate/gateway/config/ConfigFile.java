@@ -1,19 +1,14 @@
 package io.floegate.gateway.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.Shadow;
 import io.floegate.gateway.config.GatewayConfig.Kafka;
 import io.floegate.gateway.config.GatewayConfig.Listen;
 import io.floegate.gateway.config.GatewayConfig.Tls;
 import io.floegate.gateway.config.GatewayConfig.Tokens;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.StringWriter;
 import java.net.URI;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a node's configuration. Each key appears once below, with its reader and its default. */
 public final class ConfigFile {
@@ -32,7 +26,7 @@ public final class ConfigFile {
     /** @throws ConfigException with the file, the line and the fix */
     public static GatewayConfig load(Path file, Map<String, String> env) {
         var source = new Source(file.toString(), new References(env));
-        return read(source, textOf(file, source));
+        return read(source, source.textOf(file, MAX_BYTES));
     }
 
     /** For settings that come from flags: nested maps with the keys of the file, and strings as values. */
@@ -41,7 +35,8 @@ public final class ConfigFile {
     }
 
     private static GatewayConfig read(Source source, String yaml) {
-        Secret rootSecret = Optional.ofNullable(source.references().env().get("FLOEGATE_ROOT_SECRET"))
+        Secret rootSecret = Optional.ofNullable(
+                        requireNonNull(source.references()).env().get("FLOEGATE_ROOT_SECRET"))
                 .filter(secret -> !secret.isEmpty())
                 .map(Secret::new)
                 .orElse(null);
@@ -159,7 +154,7 @@ public final class ConfigFile {
         return shadow.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Shadow(
-                        shadow.required("until", Values::moment),
+                        shadow.required("until", Times::parse),
                         shadow.optional("commits", Values::flag).orElse(false)));
     }
 
@@ -168,24 +163,5 @@ public final class ConfigFile {
             throw headers.error(name, "is not the name of an HTTP header: write 'Name: value'");
         }
         return headers.required(name, Values::headerValue);
-    }
-
-    /** UTF-8, or UTF-16 with a byte order mark. */
-    private static String textOf(Path file, Source source) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw source.error(0, "the file is larger than 1 MiB, so it is hardly a configuration");
-            }
-            var text = new StringWriter();
-            new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
-            return text.toString();
-        } catch (NoSuchFileException e) {
-            throw source.error(0, "there is no such file");
-        } catch (CharacterCodingException e) {
-            throw source.error(0, "the file is not UTF-8: save it in that encoding");
-        } catch (IOException e) {
-            throw source.error(0, "the file cannot be read: check that it is a file, and its permissions");
-        }
     }
 }

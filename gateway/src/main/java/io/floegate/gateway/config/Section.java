@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -60,6 +62,43 @@ final class Section {
         return all;
     }
 
+    /** A list of mappings. One that is left out reads as empty. */
+    <T> List<T> sections(String key, Function<Section, T> reader) {
+        Node node = value(key);
+        if (node != null && !(node instanceof SequenceNode)) {
+            throw error(key, "must be a list: begin each entry with '- '");
+        }
+        return node == null
+                ? List.of()
+                : ((SequenceNode) node)
+                        .getValue().stream()
+                                .map(item -> new Section(source, prefix + key + ".", item).read(item, reader))
+                                .toList();
+    }
+
+    /** A list of texts, or a single one. */
+    List<String> texts(String key) {
+        Node node = value(key);
+        try {
+            return (node instanceof SequenceNode list ? list.getValue().stream() : Stream.ofNullable(node))
+                    .map(Section::scalar)
+                    .map(source::resolve)
+                    .map(Values::text)
+                    .map(String::strip)
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            throw error(key, String.valueOf(e.getMessage()));
+        }
+    }
+
+    boolean has(String key) {
+        return entries.containsKey(key);
+    }
+
+    int line() {
+        return heading == null ? 0 : Source.lineOf(heading);
+    }
+
     boolean isEmpty() {
         return entries.isEmpty();
     }
@@ -81,7 +120,7 @@ final class Section {
         if (node instanceof MappingNode mapping) {
             mapping.getValue().forEach(this::add);
         } else if (node != null) {
-            String what = prefix.isEmpty() ? "the configuration" : prefix.substring(0, prefix.length() - 1);
+            String what = prefix.isEmpty() ? "the file" : prefix.substring(0, prefix.length() - 1);
             throw source.error(
                     heading, what + " must be a mapping: write 'key: value' lines, with a space after the colon");
         }
@@ -102,7 +141,7 @@ final class Section {
         try {
             return Optional.ofNullable(value(key))
                     .map(text)
-                    .map(source.references()::resolve)
+                    .map(source::resolve)
                     .map(reader);
         } catch (IllegalArgumentException e) {
             throw error(key, String.valueOf(e.getMessage()));

@@ -1,6 +1,14 @@
 package io.floegate.gateway.config;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -8,21 +16,50 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * Where a configuration comes from.
  *
  * @param name of the file; absent for settings that the user did not write as one
+ * @param references absent where {@code ${...}} is plain text
  */
-record Source(@Nullable String name, References references) {
+record Source(@Nullable String name, @Nullable References references) {
+    static final int MAX_CHARACTERS = 8 << 20;
+
+    /** UTF-8, or UTF-16 with a byte order mark. */
+    String textOf(Path file, int maxBytes) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
+                throw error(0, "the file is larger than %d MiB".formatted(maxBytes >> 20));
+            }
+            var text = new StringWriter();
+            new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+            return text.toString();
+        } catch (NoSuchFileException e) {
+            throw error(0, "there is no such file");
+        } catch (CharacterCodingException e) {
+            throw error(0, "the file is not UTF-8: save it in that encoding");
+        } catch (IOException e) {
+            throw error(0, "the file cannot be read: check that it is a file, and its permissions");
+        }
+    }
+
+    String resolve(String value) {
+        return references == null ? value : references.resolve(value);
+    }
+
     /** The one document of the text, as nodes that know their lines; null if there is none. */
     @Nullable
     Node parse(String yaml) {
         var options = new LoaderOptions();
         options.setMergeOnCompose(true);
+        options.setCodePointLimit(MAX_CHARACTERS);
         try {
             Node found = null;
-            for (Node document : new Yaml(options).composeAll(new StringReader(References.mask(yaml)))) {
+            for (Node document :
+                    new Yaml(options).composeAll(new StringReader(references == null ? yaml : References.mask(yaml)))) {
                 if (document.getTag().equals(Tag.NULL)) {
                     continue;
                 }

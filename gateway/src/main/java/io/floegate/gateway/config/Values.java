@@ -8,9 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -101,19 +98,6 @@ final class Values {
             return url;
         } catch (URISyntaxException e) {
             throw new IllegalArgumentException("is not a URL: " + e.getReason());
-        }
-    }
-
-    /** A date is its first moment, in UTC. */
-    static Instant moment(String value) {
-        String text = value.strip();
-        try {
-            return OffsetDateTime.parse(
-                            text.length() == "2030-01-31".length() ? text + "T00:00Z" : text.replace(' ', 'T'))
-                    .toInstant();
-        } catch (DateTimeParseException e) {
-            throw new IllegalArgumentException(
-                    "must be a date, or a time with its zone, such as 2030-01-31T09:00:00Z", e);
         }
     }
 

@@ -33,6 +33,7 @@ public final class Holders {
     private final Authenticator authenticator;
     private final AccessTokens tokens;
     private final SecretCheck secrets;
+    private final FirstLogins firstLogins;
     private final Enforcer enforcer;
     private final Recorder recorder;
     private final Collection<String> providerNames;
@@ -41,12 +42,14 @@ public final class Holders {
             Authenticator authenticator,
             AccessTokens tokens,
             SecretCheck secrets,
+            FirstLogins firstLogins,
             Enforcer enforcer,
             Recorder recorder,
             Collection<String> providerNames) {
         this.authenticator = authenticator;
         this.tokens = tokens;
         this.secrets = secrets;
+        this.firstLogins = firstLogins;
         this.enforcer = enforcer;
         this.recorder = recorder;
         this.providerNames = List.copyOf(providerNames);
@@ -54,7 +57,7 @@ public final class Holders {
 
     Future<Caller> bySecret(AccessState state, ClientCredentials credentials, String address) {
         // It has no end of its own yet: the token that is issued gets one.
-        return secrets.check(state, credentials, address)
+        return secrets.check(state, credentials, address, firstLogins)
                 .map(proof ->
                         Caller.of(proof.principal().id(), new Caller.BySecret(proof.secret()), null, Need.FOREVER));
     }

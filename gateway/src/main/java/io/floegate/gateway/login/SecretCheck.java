@@ -54,14 +54,18 @@ public final class SecretCheck {
                 : FIRST_DELAY.multipliedBy(1L << Math.min(failed - FREE_FAILURES, DOUBLINGS));
     }
 
-    Future<Proof> check(AccessState state, ClientCredentials credentials, String address) {
+    Future<Proof> check(AccessState state, ClientCredentials credentials, String address, FirstLogins firstLogins) {
         Optional<Principal> principal = state.principals().withClientId(credentials.id());
         var source = new Source(principal.map(Principal::id).orElse(null), address);
         Duration delay = delayAfter(failures.get(source, none -> 0));
         Future<Void> waited = delay.isZero()
                 ? succeededFuture()
                 : requireNonNull(Vertx.currentContext()).owner().timer(delay.toMillis());
-        return waited.compose(over -> EventLoop.offload(() -> principal.flatMap(
+        return waited.compose(over -> principal
+                        .map(known ->
+                                firstLogins.admit(known, credentials.secret()).map(Optional::of))
+                        .orElse(succeededFuture(principal)))
+                .compose(admitted -> EventLoop.offload(() -> admitted.flatMap(
                         known -> match(known, credentials.secret().reveal()))))
                 .map(proof -> {
                     if (proof.isEmpty()) {

@@ -4,6 +4,7 @@ import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import io.floegate.gateway.admin.AccessApi;
+import io.floegate.gateway.admin.AccessFileApi;
 import io.floegate.gateway.admin.DecisionApi;
 import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.ManagementApi;
@@ -14,6 +15,7 @@ import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.identity.Authenticator;
+import io.floegate.gateway.login.FirstLogins;
 import io.floegate.gateway.login.Holders;
 import io.floegate.gateway.login.JobTokens;
 import io.floegate.gateway.login.Providers;
@@ -37,6 +39,7 @@ final class Routes {
                 authenticator,
                 node.tokens(),
                 node.secrets(),
+                new FirstLogins(vertx, upstreams, administration),
                 enforcer,
                 node.recorder(),
                 config.providers().keySet());
@@ -70,6 +73,7 @@ final class Routes {
                 .mount("/api/management/v1", new ManagementApi(administration, locator))
                 .mount(AuditApi.MOUNT, node.audit())
                 .mount(Reloads.MOUNT, reloads)
+                .mount(AccessFileApi.MOUNT, new AccessFileApi(administration, locator), Limits.BODY_BYTES)
                 .mount(
                         DoctorApi.MOUNT,
                         new DoctorApi(
@@ -83,6 +87,7 @@ final class Routes {
                                 upstreams,
                                 node.stores(),
                                 node.log().settings(),
-                                config));
+                                config,
+                                realCatalogs));
     }
 }

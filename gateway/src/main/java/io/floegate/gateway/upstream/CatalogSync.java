@@ -96,6 +96,15 @@ public final class CatalogSync {
                 .mapEmpty();
     }
 
+    /** For a catalog that may not be synced by itself. The first run is awaited; a later one starts if the last is old. */
+    public Future<Void> refresh() {
+        Future<Void> running =
+                !isSynced() || !progress.startedAfter(enforcer.now().minus(catalog.syncInterval()))
+                        ? run()
+                        : succeededFuture();
+        return isSynced() ? succeededFuture() : running;
+    }
+
     void retire() {
         retired = true;
     }

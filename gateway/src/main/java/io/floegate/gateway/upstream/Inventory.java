@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -100,12 +101,40 @@ public final class Inventory {
         });
     }
 
-    /** Records where a table lives, if that is news. */
+    /** Records where a table lives and what its columns are, if that is news. */
     public Future<Void> locate(ObjectPath table, Sighting seen) {
-        return !tracksLocations
-                        || Relocation.seen(enforcer.lastKnown(), table, seen).isEmpty()
+        List<AccessEvent> columns = described(enforcer.lastKnown(), table, seen);
+        Function<AccessState, Stream<AccessEvent>> stillNews = state -> columns.stream()
+                .filter(event -> event instanceof AccessEvent.ObjectDescribed e
+                        && state.bindings().get(e.object()).isPresent()
+                        && !state.bindings().columnsOf(e.object()).equals(Optional.of(e.columns())));
+        if (tracksLocations
+                && !Relocation.seen(enforcer.lastKnown(), table, seen).isEmpty()) {
+            return note(state -> Stream.concat(Relocation.seen(state, table, seen).stream(), stillNews.apply(state))
+                            .toList())
+                    .mapEmpty();
+        }
+        // No decision rests on the columns, so a request does not fail for their sake.
+        return columns.isEmpty()
                 ? succeededFuture()
-                : note(state -> Relocation.seen(state, table, seen)).mapEmpty();
+                : note(state -> stillNews.apply(state).toList())
+                        .<Void>mapEmpty()
+                        .otherwiseEmpty();
+    }
+
+    private static List<AccessEvent> described(AccessState state, ObjectPath path, Sighting seen) {
+        MetadataReply metadata = seen.metadata();
+        return metadata == null
+                ? List.of()
+                : state
+                        .bindings()
+                        .at(path)
+                        .filter(binding -> binding.uuid().equals(seen.uuid()))
+                        .<AccessEvent>flatMap(binding -> metadata.columnsOtherThan(
+                                        state.bindings().columnsOf(binding.id()))
+                                .map(columns -> new AccessEvent.ObjectDescribed(binding.id(), columns)))
+                        .stream()
+                        .toList();
     }
 
     /** Waits a little for the first look at all tables, which for most catalogs is over soon after the first start. */

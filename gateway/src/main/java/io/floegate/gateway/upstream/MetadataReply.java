@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Placement;
 import io.floegate.eventlog.seal.Digests;
 import io.floegate.gateway.http.Json;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -45,6 +47,7 @@ public final class MetadataReply {
     private @Nullable String location;
     private final Map<String, String> pathProperties = new TreeMap<>();
     private boolean keepsFiles;
+    private int schemaVersion;
     private JsonNode storageCredentials = JsonNodeFactory.instance.missingNode();
     private JsonNode config = JsonNodeFactory.instance.missingNode();
 
@@ -116,6 +119,13 @@ public final class MetadataReply {
                 .toList();
     }
 
+    /** The columns, unless those of this version are known. Reading them takes a second pass. */
+    Optional<Columns> columnsOtherThan(Optional<Columns> known) {
+        return known.filter(columns -> columns.version() == schemaVersion).isPresent()
+                ? Optional.empty()
+                : Optional.of(Schemas.columns(schemaVersion, bytes, metadataStart, metadataEnd - metadataStart));
+    }
+
     boolean keepsFiles() {
         return keepsFiles;
     }
@@ -168,6 +178,9 @@ public final class MetadataReply {
             JsonToken value = parser.nextToken();
             if ((field.equals("table-uuid") || field.equals("view-uuid")) && value == JsonToken.VALUE_STRING) {
                 uuid = parser.getText().toLowerCase(Locale.ROOT);
+            } else if ((field.equals("current-schema-id") || field.equals("current-version-id"))
+                    && value == JsonToken.VALUE_NUMBER_INT) {
+                schemaVersion = parser.getIntValue();
             } else if (field.equals("metadata-log") && value == JsonToken.START_ARRAY) {
                 readLog(parser);
             } else if (field.equals("location") && value == JsonToken.VALUE_STRING) {

@@ -21,9 +21,10 @@ public record Sighting(
         @Nullable String uuid,
         List<Location> locations,
         boolean keepsFiles,
-        @Nullable String metadataFile) {
-    public static final Sighting NOTHING = new Sighting(false, null, List.of(), false, null);
-    static final Sighting SOMETHING = new Sighting(true, null, List.of(), true, null);
+        @Nullable String metadataFile,
+        @Nullable MetadataReply metadata) {
+    public static final Sighting NOTHING = new Sighting(false, null, List.of(), false, null, null);
+    static final Sighting SOMETHING = new Sighting(true, null, List.of(), true, null, null);
 
     /** Fails with a 502 if the metadata has no UUID. */
     public static Sighting of(MetadataReply metadata) {
@@ -39,7 +40,8 @@ public record Sighting(
                                 .toList()
                         : List.of(),
                 metadata.keepsFiles(),
-                metadata.metadataLocation());
+                metadata.metadataLocation(),
+                metadata);
     }
 
     /** Whether the state's binding for the name, or its lack of one, fits what was seen. */

@@ -34,6 +34,10 @@ public final class SyncProgress {
         return List.copyOf(problems);
     }
 
+    synchronized boolean startedAfter(Instant time) {
+        return startedAt != null && startedAt.isAfter(time);
+    }
+
     /** False if a run is under way. */
     synchronized boolean begin(Instant now) {
         if (state.equals("running")) {

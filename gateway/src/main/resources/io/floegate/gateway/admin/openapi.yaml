@@ -302,7 +302,7 @@ paths:
       operationId: listRequests
       summary: The caller's access requests, those for the caller, and those that the caller could answer
       parameters:
-        - {name: status, in: query, schema: {type: string, enum: [pending, approved, rejected, lapsed]}}
+        - {name: status, in: query, schema: {type: string, enum: [pending, approved, applied, rejected, lapsed]}}
       responses:
         "200":
           description: Oldest first
@@ -364,6 +364,106 @@ paths:
       requestBody: {$ref: "#/components/requestBodies/Answer"}
       responses:
         "200": {$ref: "#/components/responses/Request"}
+        default: {$ref: "#/components/responses/Error"}
+  /promotions:
+    post:
+      operationId: planPromotion
+      summary: Compare two tables, and file the change to the target as a request
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [source, target]
+              properties:
+                source: {$ref: "#/components/schemas/Name"}
+                target: {$ref: "#/components/schemas/Name"}
+                sourceGateway: {type: string, description: The URL of another gateway that serves the source}
+                sourceMetadata: {type: object, description: What /definition gave there}
+                prune: {type: boolean}
+                dryRun: {type: boolean}
+                reason: {type: string}
+      responses:
+        "200": {description: "No request was filed; changes and left list the differences"}
+        "201": {$ref: "#/components/responses/Request"}
+        default: {$ref: "#/components/responses/Error"}
+  /promotions/{id}/application:
+    post:
+      operationId: applyPromotion
+      summary: Commit an approved promotion under the caller's own rights
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Request"}
+        default: {$ref: "#/components/responses/Error"}
+  /definition:
+    get:
+      operationId: showDefinition
+      summary: A table's metadata without its history, location and private properties
+      parameters:
+        - {name: table, in: query, required: true, schema: {$ref: "#/components/schemas/Name"}}
+      responses:
+        "200": {description: In the form of Iceberg's table metadata}
+        default: {$ref: "#/components/responses/Error"}
+  /search:
+    get:
+      operationId: search
+      summary: The visible objects whose name, or a column of which, holds the text
+      parameters:
+        - {name: text, in: query, required: true, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 10000}}
+      responses:
+        "200":
+          description: Exact names come first
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  results:
+                    type: array
+                    items:
+                      allOf:
+                        - $ref: "#/components/schemas/Place"
+                        - {type: object, properties: {columns: {type: array, items: {type: string}}}}
+                  truncated: {type: boolean}
+                  incomplete: {type: array, items: {type: string}, description: Catalogs that were never listed to their end}
+        default: {$ref: "#/components/responses/Error"}
+  /access-file:
+    get:
+      operationId: exportAccess
+      summary: Principals, roles and grants as an access file
+      responses:
+        "200": {description: "The file as YAML in text, and as JSON in document"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      operationId: applyAccess
+      summary: Apply an access file, whole or not at all
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [text]
+              properties:
+                text: {type: string}
+                name: {type: string, description: "Of the file, for messages"}
+                prune: {type: boolean}
+                dryRun: {type: boolean}
+      responses:
+        "200":
+          description: The difference
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  applied: {type: boolean}
+                  changes:
+                    type: array
+                    items: {type: object, properties: {action: {type: string, enum: [add, change, remove]}, what: {type: string}}}
         default: {$ref: "#/components/responses/Error"}
   /tokens:
     get:
@@ -612,7 +712,7 @@ components:
       type: object
       properties:
         id: {type: string}
-        status: {type: string, enum: [pending, approved, rejected, lapsed]}
+        status: {type: string, enum: [pending, approved, applied, rejected, lapsed]}
         requester: {type: string}
         to: {$ref: "#/components/schemas/Grantee"}
         "on": {$ref: "#/components/schemas/Name"}

@@ -83,6 +83,8 @@ public final class AccessFold {
             on(ObjectDropped.class, (s, e) -> dropObject(s, e.object())),
             on(NamespaceDropped.class, (s, e) -> dropNamespace(s, new Securable.Container(e.path()))),
             on(ObjectLocated.class, (s, e) -> s.with(s.places().locate(e.object(), e.locations()))),
+            on(AccessEvent.ObjectDescribed.class, (s, e) -> s.with(s.bindings().describe(e.object(), e.columns()))),
+            on(AccessEvent.Promoted.class, (s, e) -> s.with(s.requests().applied(e.request()))),
             on(TableStaged.class, (s, e) -> s.with(s.places().stage(e.staging(), s.time()))),
             on(
                     PlacesHeld.class,
@@ -169,7 +171,7 @@ public final class AccessFold {
         var object = new Securable.Entity(id);
         boolean bare =
                 state.grants().on(object).findAny().isEmpty() && !state.grants().cutOff(object);
-        return state.with(bare ? state.bindings().minus(id) : state.bindings())
+        return state.with(bare ? state.bindings().forget(id) : state.bindings())
                 .with(state.places().locate(id, List.of()));
     }
 }

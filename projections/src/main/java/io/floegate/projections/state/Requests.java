@@ -18,8 +18,15 @@ public record Requests(PMap<Id, Filed> byId) {
 
     static final Requests EMPTY = new Requests(HashTreePMap.empty());
 
-    /** @param answer absent while it is pending */
-    public record Filed(AccessRequest request, AccessRequest.@Nullable Answer answer) {
+    /**
+     * @param answer absent while it is pending
+     * @param applied whether it is a promotion that was carried out
+     */
+    public record Filed(AccessRequest request, AccessRequest.@Nullable Answer answer, boolean applied) {
+        public Filed(AccessRequest request, AccessRequest.@Nullable Answer answer) {
+            this(request, answer, false);
+        }
+
         public boolean lapsedAt(Instant now) {
             Instant end = answer == null ? request.madeAt() : Objects.requireNonNullElse(answer.until(), answer.at());
             return now.isAfter(end.plus(KEPT));
@@ -36,6 +43,11 @@ public record Requests(PMap<Id, Filed> byId) {
 
     Requests answered(Id id, AccessRequest.Answer answer) {
         return get(id).map(filed -> put(new Filed(filed.request().withoutFiles(), answer)))
+                .orElse(this);
+    }
+
+    Requests applied(Id id) {
+        return get(id).map(filed -> put(new Filed(filed.request(), filed.answer(), true)))
                 .orElse(this);
     }
 

@@ -1,0 +1,42 @@
+package io.floegate.gateway.cli;
+
+import static io.floegate.gateway.cli.GatewayClient.fields;
+import static io.floegate.gateway.cli.GatewayClient.own;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "search",
+        description = "Find catalogs, namespaces, tables and views by a part of their name, or of a column's.",
+        footer = {"", "Example:", "  floegate search email"})
+final class SearchCommand implements Runnable {
+    @Parameters(paramLabel = "TEXT")
+    String text;
+
+    @Option(names = "--limit", paramLabel = "N", description = "Default: 100.")
+    @Nullable
+    Integer limit;
+
+    private final Terminal terminal;
+
+    SearchCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        JsonNode reply = terminal.connect().get(own("search"), fields("text", text, "limit", limit));
+        terminal.show(
+                reply, unused -> terminal.table(reply.path("results"), "OBJECT=/on", "KIND=/kind", "COLUMNS=/columns"));
+        if (reply.path("truncated").asBoolean()) {
+            terminal.warn("there are more results: raise --limit");
+        }
+        reply.path("incomplete")
+                .forEach(catalog ->
+                        terminal.warn("the catalog %s has not been listed to its end yet".formatted(catalog.asText())));
+    }
+}

@@ -1,0 +1,61 @@
+package io.floegate.gateway.config;
+
+import io.floegate.eventlog.model.Effect;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.ObjectPath;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Principals, roles and grants by their names, as they are kept in git. Each entry knows its line, or has 0. */
+public record AccessFile(
+        List<PrincipalEntry> principals, List<RoleEntry> roles, List<GrantEntry> grants, List<Place> cutOffs) {
+
+    /** In place of a grantee: the role of that name in the object's catalog. */
+    public static final String CATALOG_ROLE = "catalog-role:";
+
+    /** @param firstLogin the catalog whose token route checks the secret, until the gateway has its own hash */
+    public record PrincipalEntry(
+            int line,
+            String name,
+            @Nullable String clientId,
+            @Nullable String firstLogin,
+            Map<String, String> properties,
+            List<String> roles) {}
+
+    /**
+     * @param catalog absent for a principal role
+     * @param to who holds a catalog role
+     */
+    public record RoleEntry(
+            int line, @Nullable String catalog, String name, Map<String, String> properties, List<String> to) {}
+
+    /** @param words presets and privileges */
+    public record GrantEntry(
+            Effect effect,
+            List<String> words,
+            Place place,
+            String to,
+            @Nullable Instant notBefore,
+            @Nullable Instant expiresAt,
+            List<String> refs,
+            @Nullable String reason) {}
+
+    /** @param on absent for the service */
+    public record Place(
+            int line, @Nullable String on, @Nullable Kind kind) {
+        /** Only a name of three parts or more can mean several kinds of thing. */
+        public static Place of(ObjectPath path) {
+            return new Place(
+                    0,
+                    path.depth() == 0 ? null : path.toString(),
+                    path.depth() == 0 || path.depth() > 2 ? path.kind() : null);
+        }
+
+        @Override
+        public String toString() {
+            return on == null ? "the service" : on;
+        }
+    }
+}

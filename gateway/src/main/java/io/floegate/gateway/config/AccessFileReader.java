@@ -1,0 +1,119 @@
+package io.floegate.gateway.config;
+
+import io.floegate.eventlog.model.Effect;
+import io.floegate.eventlog.model.Kind;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.Node;
+
+/** Reads an access file. Its text stays text: nothing in it refers to the reader's environment or files. */
+public final class AccessFileReader {
+    private AccessFileReader() {}
+
+    /** @throws ConfigException with the file, the line and the fix */
+    public static String load(Path file) {
+        return new Source(file.toString(), null).textOf(file, Source.MAX_CHARACTERS);
+    }
+
+    /** @throws ConfigException with the name, the line and the fix */
+    public static AccessFile read(String name, String yaml) {
+        var source = new Source(name, null);
+        Node document = source.parse(yaml);
+        if (document == null) {
+            throw source.error(0, "the file is empty; to mean that, write {}");
+        }
+        return Section.readRoot(source, document, AccessFileReader::file);
+    }
+
+    private static AccessFile file(Section root) {
+        var roles = new ArrayList<>(root.section("roles", all -> roles(all, null)));
+        root.section("catalog-roles", all -> all.each(catalog -> all.section(catalog, own -> roles(own, catalog))))
+                .values()
+                .forEach(roles::addAll);
+        return new AccessFile(
+                root.section(
+                        "principals",
+                        all -> List.copyOf(all.each(name -> all.section(name, one -> principal(one, name)))
+                                .values())),
+                roles,
+                root.sections("grants", AccessFileReader::grant),
+                root.sections("inheritance-off", AccessFileReader::place));
+    }
+
+    private static AccessFile.PrincipalEntry principal(Section principal, String name) {
+        Map<String, String> properties = properties(principal);
+        principal.optional("environment", Values::text).ifPresent(environment -> {
+            if (properties.put("environment", environment) != null) {
+                throw principal.error("environment", "is also among the properties: keep one");
+            }
+        });
+        return new AccessFile.PrincipalEntry(
+                principal.line(),
+                name,
+                principal.optional("client-id", Values::text).orElse(null),
+                principal.optional("first-login", Values::name).orElse(null),
+                properties,
+                principal.texts("roles"));
+    }
+
+    private static List<AccessFile.RoleEntry> roles(Section all, @Nullable String catalog) {
+        return List.copyOf(all.each(name -> all.section(
+                        name,
+                        role -> new AccessFile.RoleEntry(
+                                role.line(),
+                                catalog,
+                                name,
+                                properties(role),
+                                catalog == null ? List.of() : role.texts("to"))))
+                .values());
+    }
+
+    private static Map<String, String> properties(Section entity) {
+        return entity.section("properties", all -> all.each(name -> all.required(name, Function.identity())));
+    }
+
+    private static AccessFile.GrantEntry grant(Section grant) {
+        List<String> allowed = words(grant, "allow");
+        List<String> denied = words(grant, "deny");
+        if (allowed.isEmpty() == denied.isEmpty()) {
+            throw allowed.isEmpty()
+                    ? grant.missing("allow")
+                    : grant.error("deny", "cannot stand beside allow: write two entries");
+        }
+        List<String> refs = grant.texts("refs");
+        if (refs.isEmpty() && grant.has("refs")) {
+            throw grant.error("refs", "is empty: name some, or leave the key out for all refs");
+        }
+        return new AccessFile.GrantEntry(
+                denied.isEmpty() ? Effect.ALLOW : Effect.DENY,
+                denied.isEmpty() ? allowed : denied,
+                place(grant),
+                grant.required("to", Values::text).strip(),
+                grant.optional("not-before", Times::parse).orElse(null),
+                grant.optional("expires-at", Times::parse).orElse(null),
+                refs,
+                grant.optional("reason", String::strip)
+                        .filter(reason -> !reason.isEmpty())
+                        .orElse(null));
+    }
+
+    private static List<String> words(Section grant, String key) {
+        return grant.texts(key).stream()
+                .flatMap(text -> Stream.of(text.split(",", -1)))
+                .map(String::strip)
+                .toList();
+    }
+
+    private static AccessFile.Place place(Section entry) {
+        Kind kind = entry.optional("kind", Values.oneOf(Kind.class)).orElse(null);
+        return new AccessFile.Place(
+                entry.line(),
+                kind == Kind.SERVICE ? null : entry.required("on", Values::text).strip(),
+                kind);
+    }
+}

@@ -1,0 +1,135 @@
+package io.floegate.gateway.config;
+
+import io.floegate.eventlog.model.Effect;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Writes an access file, leaving out what is empty. */
+public final class AccessFileWriter {
+    private AccessFileWriter() {}
+
+    public static String yaml(AccessFile file) {
+        var options = new DumperOptions();
+        options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+        options.setSplitLines(false);
+        options.setIndicatorIndent(2);
+        options.setIndentWithIndicator(true);
+        options.setDereferenceAliases(true);
+        options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+        return new Yaml(
+                        new org.yaml.snakeyaml.constructor.SafeConstructor(new LoaderOptions()),
+                        new InlineLists(options),
+                        options,
+                        new TextOnly())
+                .dump(document(file));
+    }
+
+    /** As nested maps and lists, with the keys of the file. */
+    public static Map<String, Object> document(AccessFile file) {
+        var principals = new TreeMap<String, Object>();
+        for (AccessFile.PrincipalEntry principal : file.principals()) {
+            var properties = new TreeMap<>(principal.properties());
+            String environment = properties.remove("environment");
+            principals.put(
+                    principal.name(),
+                    mapping(
+                            "client-id",
+                            principal.clientId(),
+                            "first-login",
+                            principal.firstLogin(),
+                            "environment",
+                            environment,
+                            "properties",
+                            properties,
+                            "roles",
+                            principal.roles()));
+        }
+        var roles = new TreeMap<String, Object>();
+        var catalogRoles = new TreeMap<String, Map<String, Object>>();
+        for (AccessFile.RoleEntry role : file.roles()) {
+            (role.catalog() == null ? roles : catalogRoles.computeIfAbsent(role.catalog(), name -> new TreeMap<>()))
+                    .put(role.name(), mapping("properties", new TreeMap<>(role.properties()), "to", role.to()));
+        }
+        return mapping(
+                "principals",
+                principals,
+                "roles",
+                roles,
+                "catalog-roles",
+                catalogRoles,
+                "grants",
+                file.grants().stream().map(AccessFileWriter::grant).toList(),
+                "inheritance-off",
+                file.cutOffs().stream().map(AccessFileWriter::place).toList());
+    }
+
+    private static Map<String, Object> grant(AccessFile.GrantEntry grant) {
+        Map<String, Object> entry = mapping(grant.effect() == Effect.DENY ? "deny" : "allow", grant.words());
+        entry.putAll(place(grant.place()));
+        entry.putAll(mapping(
+                "to",
+                grant.to(),
+                "not-before",
+                Objects.toString(grant.notBefore(), null),
+                "expires-at",
+                Objects.toString(grant.expiresAt(), null),
+                "refs",
+                grant.refs(),
+                "reason",
+                grant.reason()));
+        return entry;
+    }
+
+    private static Map<String, Object> place(AccessFile.Place place) {
+        return mapping(
+                "on",
+                place.on(),
+                "kind",
+                place.kind() == null ? null : place.kind().label());
+    }
+
+    private static Map<String, Object> mapping(@Nullable Object... namesAndValues) {
+        var mapping = new LinkedHashMap<String, Object>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            Object value = namesAndValues[i + 1];
+            if (value != null && !value.equals(List.of()) && !value.equals(Map.of())) {
+                mapping.put(String.valueOf(namesAndValues[i]), value);
+            }
+        }
+        return mapping;
+    }
+
+    /** A list of words stays on one line. */
+    private static final class InlineLists extends Representer {
+        InlineLists(DumperOptions options) {
+            super(options);
+        }
+
+        @Override
+        protected Node representSequence(Tag tag, Iterable<?> items, DumperOptions.FlowStyle style) {
+            return super.representSequence(
+                    tag, items, items.iterator().next() instanceof String ? DumperOptions.FlowStyle.FLOW : style);
+        }
+    }
+
+    /** The reader takes every value as text, so the key {@code on} and times need no quotes. */
+    private static final class TextOnly extends Resolver {
+        @Override
+        protected void addImplicitResolvers() {
+            addImplicitResolver(Tag.MERGE, MERGE, "<");
+            addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+            addImplicitResolver(Tag.NULL, EMPTY, null);
+        }
+    }
+}
