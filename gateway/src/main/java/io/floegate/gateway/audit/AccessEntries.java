@@ -191,6 +191,8 @@ final class AccessEntries implements Consumer<AccessRecord> {
                     new About(ObjectPath.ofCatalog(e.catalog()), null, null),
                     "uri-hash",
                     e.manifest().uriHash(),
+                    "branch",
+                    e.manifest().branch(),
                     "environment",
                     e.manifest().environment());
         } else if (event instanceof AccessEvent.CatalogAttached e) {
