@@ -82,7 +82,7 @@ public final class AccessFileApi implements Service {
 
     private static Future<Reply> export(AdminCall call) {
         return call.inspect(authority -> {
-                    authority.require(everything(authority.state()));
+                    requireEverything(authority);
                     return new Exporting(authority.state(), authority.now());
                 })
                 .compose(allowed -> EventLoop.offload(() -> {
@@ -135,8 +135,10 @@ public final class AccessFileApi implements Service {
     private static Map<AccessFile.Place, Meanings> managedPlaces(
             Authority authority, Order order, Function<AccessFile.Place, Candidates> named) {
         AccessFile file = order.file();
-        var required = new LinkedHashSet<>(
-                order.prune() ? everything(authority.state()) : List.of(Target.of(ObjectPath.SERVICE, Need.SEE)));
+        if (order.prune()) {
+            requireEverything(authority);
+        }
+        var required = new LinkedHashSet<>(List.of(Target.of(ObjectPath.SERVICE, Need.SEE)));
         if (!file.principals().isEmpty()
                 || file.roles().stream().anyMatch(role -> role.catalog() == null)
                 || file.grants().stream()
@@ -226,14 +228,13 @@ public final class AccessFileApi implements Service {
         return done.map(found);
     }
 
-    private static List<Target> everything(AccessState state) {
-        return Stream.concat(
-                        Stream.of(Target.of(ObjectPath.SERVICE, Privilege.SERVICE_MANAGE_ACCESS)),
-                        state.realm().catalogs().keySet().stream()
-                                .sorted()
-                                .map(catalog ->
-                                        Target.of(ObjectPath.ofCatalog(catalog), Privilege.CATALOG_MANAGE_ACCESS)))
-                .toList();
+    /** The service comes first, so that a refusal names no catalog to a stranger. */
+    private static void requireEverything(Authority authority) {
+        Directory.requireOnService(authority, Privilege.SERVICE_MANAGE_ACCESS);
+        authority.require(authority.state().realm().catalogs().keySet().stream()
+                .sorted()
+                .map(catalog -> Target.of(ObjectPath.ofCatalog(catalog), Privilege.CATALOG_MANAGE_ACCESS))
+                .toList());
     }
 
     private static Candidates candidates(AccessFile.Place place) {
