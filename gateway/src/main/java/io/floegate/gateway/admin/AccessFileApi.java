@@ -83,6 +83,7 @@ public final class AccessFileApi implements Service {
     private static Future<Reply> export(AdminCall call) {
         return call.inspect(authority -> {
                     requireEverything(authority);
+                    new Delegation(authority, authority.state()).requireEverywhere();
                     return new Exporting(authority.state(), authority.now());
                 })
                 .compose(allowed -> EventLoop.offload(() -> {

@@ -30,6 +30,7 @@ final class Applying {
     private final boolean prune;
     private final Function<AccessFile.Place, ObjectPath> paths;
     private final Set<Id> listed = new HashSet<>();
+    private final Set<Id> described = new HashSet<>();
     private final Set<AccessEvent.RoleAssigned> assignments = new HashSet<>();
     private final Set<Securable> cutOffs = new HashSet<>();
 
@@ -109,6 +110,7 @@ final class Applying {
                     "The principal %s exists with another client-id: leave the key out, or delete the principal first"
                             .formatted(entry.name()));
         }
+        described.add(principal.id());
         Map<String, String> properties = merged(principal.properties(), entry.properties());
         if (!properties.equals(principal.properties())) {
             edit.emit(new AccessEvent.PrincipalUpdated(
@@ -240,7 +242,7 @@ final class Applying {
     private void prune() {
         AccessState state = edit.after();
         var present = new Exporting(state, edit.now());
-        present.grants()
+        present.prunableGrants()
                 .filter(grant -> !listed.contains(grant.id()))
                 .forEach(grant -> edit.emit(new AccessEvent.Revoked(grant)));
         present.cutOffs()
@@ -260,6 +262,11 @@ final class Applying {
             if (!listed.contains(principal.id()) && !present.existsByItself(principal)) {
                 MadeRoles.deleteThoseOf(edit, Grantee.principal(principal.id()));
                 edit.emit(new AccessEvent.PrincipalDeleted(principal.id()));
+            } else if (!described.contains(principal.id())
+                    && present.existsByItself(principal)
+                    && !principal.properties().isEmpty()) {
+                edit.emit(new AccessEvent.PrincipalUpdated(
+                        principal.withProperties(Map.of(), principal.version().next(edit.now()))));
             }
         }
     }

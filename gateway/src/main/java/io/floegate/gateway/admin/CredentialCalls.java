@@ -39,7 +39,7 @@ final class CredentialCalls {
                     }
                     Principal old = Directory.principal(edit.state(), name);
                     refuseNarrowToken(call.caller(), edit.state(), old);
-                    List<SecretHash> secrets = old.mustRotate()
+                    List<SecretHash> secrets = old.mustRotate() || old.secrets().isEmpty()
                             ? List.of(hash)
                             : List.of(hash, old.secrets().get(0));
                     return PolarisJson.withCredentials(replace(edit, old, old.clientId(), secrets, false), secret);

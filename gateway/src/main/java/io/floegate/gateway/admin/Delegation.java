@@ -88,9 +88,17 @@ final class Delegation {
             // The caller did not name these objects, so a 404 would both mislead and reveal one.
             throw refusal.status() == 403
                     ? refusal
-                    : Refusal.forbidden("The change reaches an object whose access %s may not manage"
+                    : Refusal.forbidden("This reaches an object whose access %s may not manage"
                             .formatted(authority.subject().name()));
         }
+    }
+
+    /** For what shows every grant: a deny under a catalog takes a part of it from its manager. */
+    void requireEverywhere() {
+        ownDenies.stream()
+                .filter(deny -> barsManaging(deny) && before.pathOf(deny.on()).isPresent())
+                .forEach(deny -> ask(deny.on(), Need.of(CATALOG_MANAGE_ACCESS)));
+        require(List.of());
     }
 
     private void weigh(AccessEvent event) {

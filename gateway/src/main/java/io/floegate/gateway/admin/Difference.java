@@ -5,6 +5,7 @@ import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Principal;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
@@ -46,7 +47,7 @@ final class Difference {
 
     private void describe(AccessEvent event) {
         if (event instanceof AccessEvent.PrincipalCreated e) {
-            line("add", "principal " + e.principal().name());
+            line("add", text(e.principal()));
         } else if (event instanceof AccessEvent.PrincipalUpdated e) {
             line(
                     "change",
@@ -94,6 +95,16 @@ final class Difference {
 
     private void line(String action, String what) {
         lines.addObject().put("action", action).put("what", what);
+    }
+
+    /** With what decides where it may write, and who can log in as it. */
+    private static String text(Principal principal) {
+        return "principal " + principal.name()
+                + (principal.environment() == null ? "" : " in the environment " + principal.environment())
+                + (principal.firstLogin() == null
+                        ? ""
+                        : ", who logs in with the secret of %s at the catalog %s"
+                                .formatted(principal.clientId(), principal.firstLogin()));
     }
 
     private static String text(AccessFile.GrantEntry grant) {

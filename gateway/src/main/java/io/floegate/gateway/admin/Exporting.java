@@ -51,6 +51,13 @@ final class Exporting {
     }
 
     Stream<Grant> grants() {
+        return prunableGrants()
+                .filter(grant ->
+                        state.pathOf(grant.on()).isPresent() || grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE);
+    }
+
+    /** Also the allows on a table that has vanished: no file can list them, and they would return with the table. */
+    Stream<Grant> prunableGrants() {
         Set<Id> requested = state.requests().byId().values().stream()
                 .flatMap(filed -> Stream.ofNullable(filed.answer()))
                 .flatMap(answer -> answer.grants().stream())
@@ -59,7 +66,8 @@ final class Exporting {
                 .filter(grant -> (grant.expiresAt() == null || grant.expiresAt().isAfter(now))
                         && !requested.contains(grant.id())
                         && !isFounding(grant)
-                        && (state.pathOf(grant.on()).isPresent()
+                        && (!grant.denies()
+                                || state.pathOf(grant.on()).isPresent()
                                 || grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE));
     }
 
@@ -72,10 +80,11 @@ final class Exporting {
         return state.roles().all().stream().filter(role -> !MadeRoles.isCarrier(state, role));
     }
 
-    /** Without those that lead to root. */
+    /** Without those that lead to root, and the group for which a principal role was made, which no file can say. */
     Stream<Grantee> holdersOf(Role role) {
         return state.roles().holdersOf(role.id()).stream()
-                .filter(holder -> !Lockout.isFounding(state, role.id(), holder));
+                .filter(holder -> !Lockout.isFounding(state, role.id(), holder)
+                        && (role.catalog() != null || holder.type() != Grantee.Type.GROUP));
     }
 
     /** Grants that differ only in their privilege share an entry, and a whole preset goes by its name. */

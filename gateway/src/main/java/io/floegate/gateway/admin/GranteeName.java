@@ -6,10 +6,14 @@ import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** A grantee as people write it: a principal role, {@code principal:NAME} or {@code group:NAME}. */
 record GranteeName(Grantee.Type type, String name) {
     private static final int LENGTH = 1024;
+    /** No group is known beforehand, so a slip in its name would go unnoticed, and a deny would hold for nobody. */
+    private static final Pattern MISTYPED_GROUP =
+            Pattern.compile("(?U)^group:(\\s|.*(\\s$|[,;]\\s*(group|principal|role):))");
 
     /** {@code role:NAME} is for a role whose own name starts like one of the others. */
     static GranteeName of(Fields fields, String field) {
@@ -18,6 +22,10 @@ record GranteeName(Grantee.Type type, String name) {
 
     static GranteeName parse(String field, String written) {
         String text = Inputs.line(field, written, LENGTH);
+        if (MISTYPED_GROUP.matcher(text).find()) {
+            throw Refusal.badRequest(
+                    "'%s' takes one group, with no space around its name, and not '%s'".formatted(field, text));
+        }
         for (Grantee.Type type : Grantee.Type.values()) {
             if (text.startsWith(prefix(type))) {
                 return new GranteeName(

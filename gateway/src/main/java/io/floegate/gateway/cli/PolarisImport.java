@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -41,6 +42,10 @@ final class PolarisImport {
                                 .collect(Collectors.toMap(name -> name, name -> name)));
         if (catalogs.isEmpty()) {
             throw new Failure("That Polaris has no catalog");
+        }
+        if (Set.copyOf(catalogs.values()).size() < catalogs.size()) {
+            throw new Failure(
+                    "Two catalogs would get one name, which would merge their roles: give each --catalog its own");
         }
         for (JsonNode role : polaris.get(management("principal-roles")).path("roles")) {
             roles.add(new AccessFile.RoleEntry(0, null, role.path("name").asText(), properties(role), List.of()));

@@ -85,7 +85,10 @@ public final class AccessFileReader {
                     ? grant.missing("allow")
                     : grant.error("deny", "cannot stand beside allow: write two entries");
         }
-        List<String> refs = grant.texts("refs");
+        List<String> refs = grant.texts("refs").stream().map(String::strip).toList();
+        if (!grant.isList("refs") && refs.stream().anyMatch(ref -> ref.contains(","))) {
+            throw grant.error("refs", "has a comma: write a list, as in [main, 'audit_*']");
+        }
         if (refs.isEmpty() && grant.has("refs")) {
             throw grant.error("refs", "is empty: name some, or leave the key out for all refs");
         }
@@ -93,12 +96,12 @@ public final class AccessFileReader {
                 denied.isEmpty() ? Effect.ALLOW : Effect.DENY,
                 denied.isEmpty() ? allowed : denied,
                 place(grant),
-                grant.required("to", Values::text).strip(),
+                grant.required("to", Values::text),
                 grant.optional("not-before", Times::parse).orElse(null),
                 grant.optional("expires-at", Times::parse).orElse(null),
                 refs,
-                grant.optional("reason", String::strip)
-                        .filter(reason -> !reason.isEmpty())
+                grant.optional("reason", Function.identity())
+                        .filter(reason -> !reason.isBlank())
                         .orElse(null));
     }
 
@@ -112,8 +115,6 @@ public final class AccessFileReader {
     private static AccessFile.Place place(Section entry) {
         Kind kind = entry.optional("kind", Values.oneOf(Kind.class)).orElse(null);
         return new AccessFile.Place(
-                entry.line(),
-                kind == Kind.SERVICE ? null : entry.required("on", Values::text).strip(),
-                kind);
+                entry.line(), kind == Kind.SERVICE ? null : entry.required("on", Values::text), kind);
     }
 }

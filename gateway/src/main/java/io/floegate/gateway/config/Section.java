@@ -84,11 +84,14 @@ final class Section {
                     .map(Section::scalar)
                     .map(source::resolve)
                     .map(Values::text)
-                    .map(String::strip)
                     .toList();
         } catch (IllegalArgumentException e) {
             throw error(key, String.valueOf(e.getMessage()));
         }
+    }
+
+    boolean isList(String key) {
+        return value(key) instanceof SequenceNode;
     }
 
     boolean has(String key) {

@@ -12,11 +12,13 @@ import java.util.regex.Pattern;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SingleValueParser;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a promotion carries over, by names: two tables that were made apart have other field ids.
@@ -29,8 +31,8 @@ record Definition(
 
     /** They say where or whose one table is, tie it to its own field ids or history, or may be secret. */
     private static final Pattern OWN_PROPERTY = Pattern.compile(
-            "(?i)location|write\\..*\\.path|owner|created[-_]at|gc\\.enabled|schema\\.name-mapping\\.default|(nessie|polaris|encryption|s3|gcs|adls|client)\\..*"
-                    + "|.*(secret|token|password|credential|access[-_.]?key).*");
+            "(?i)location|io-impl|write\\.location-provider\\.impl|write\\..*\\.path|owner|created[-_]at|gc\\.enabled|schema\\.name-mapping\\.default|(nessie|polaris|encryption|s3|gcs|adls|oss|fs|client)\\..*"
+                    + "|.*(secret|token|passw(or)?d|passphrase|credential|(access|account|api|private)[-_.]?key).*");
 
     static Definition of(TableMetadata table) {
         Schema schema = table.schema();
@@ -43,7 +45,9 @@ record Definition(
                                     ? field.type().toString()
                                     : field.type().typeId().name().toLowerCase(Locale.ROOT))
                             + (field.isRequired() ? " not null" : "")
-                            + (field.writeDefault() == null ? "" : " default " + field.writeDefault())
+                            + (schema.identifierFieldIds().contains(id) ? " identifier" : "")
+                            + value(" default ", field, field.writeDefault())
+                            + value(", in older rows ", field, field.initialDefault())
                             + (field.doc() == null ? "" : " '%s'".formatted(field.doc())));
         });
         var properties = new TreeMap<>(table.properties());
@@ -58,6 +62,10 @@ record Definition(
                         .map(field -> term(schema, field))
                         .toList(),
                 properties);
+    }
+
+    private static String value(String label, Types.NestedField field, @Nullable Object value) {
+        return value == null ? "" : label + SingleValueParser.toJson(field.type(), value);
     }
 
     /** Format version 1 keeps a dropped partition field, with the transform "void". */

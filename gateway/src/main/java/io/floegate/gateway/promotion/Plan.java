@@ -60,7 +60,8 @@ public record Plan(
                 "properties",
                 ((ObjectNode) Json.tree(wanted.properties()))
                         .put("format-version", Integer.toString(source.formatVersion())));
-        var changes = new ArrayList<>(List.of("+ table " + name));
+        var changes =
+                new ArrayList<>(List.of("+ table %s, of format version %d".formatted(name, source.formatVersion())));
         changes.addAll(new Definition(Map.of(), List.of(), List.of(), Map.of()).changesTo(wanted));
         return new Plan(body, changes, List.of(), null, wanted.fingerprint());
     }

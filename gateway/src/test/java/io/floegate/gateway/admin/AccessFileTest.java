@@ -3,9 +3,12 @@ package io.floegate.gateway.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Securable;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
@@ -104,7 +107,7 @@ class AccessFileTest {
         List<String> planned = changes(apply(root, FILE, " --dry-run"));
         assertThat(planned)
                 .contains(
-                        "add principal etl",
+                        "add principal etl in the environment prod",
                         "add role loaders for principal:etl",
                         "add catalog role prod/auditors for group:risk",
                         "add allow writer on prod.sales.orders to loaders for the refs audit_* until 2090-01-31T09:00:00Z (CHG-1042)",
@@ -174,13 +177,26 @@ class AccessFileTest {
             assertThat(changes(apply(root, saved, " --dry-run"))).as(time).isEqualTo(planned);
         }
         Map<List<String>, String> faults = Map.of(
-                List.of("2090-01-31T09:00:00Z", "2090-01-31 09:00"), ":18: grants.expires-at must be a date",
-                List.of("expires-at: 2090", "expires: 2090"), ":18: grants.expires is not a known key",
-                List.of("deny: TABLE_READ_DATA", "deny: TABLE_READ"), ":23: 'TABLE_READ' is neither",
-                List.of("on: prod.sales.orders", "on: prod.sales.order"), ":14: Table does not exist",
-                List.of("['audit_*']", "[]"), ":17: grants.refs is empty",
-                List.of("roles: [loaders]", "roles: [loader]"), ":2: PrincipalRole loader not found",
-                List.of("to: principal:scheduler", "to: principal:nobody"), ":29: Principal nobody not found");
+                List.of("2090-01-31T09:00:00Z", "2090-01-31 09:00"),
+                ":18: grants.expires-at must be a date",
+                List.of("expires-at: 2090", "expires: 2090"),
+                ":18: grants.expires is not a known key",
+                List.of("deny: TABLE_READ_DATA", "deny: TABLE_READ"),
+                ":23: 'TABLE_READ' is neither",
+                List.of("on: prod.sales.orders", "on: prod.sales.order"),
+                ":14: Table does not exist",
+                List.of("['audit_*']", "[]"),
+                ":17: grants.refs is empty",
+                List.of("['audit_*']", "main, audit_*"),
+                ":17: grants.refs has a comma",
+                List.of("'group:risk'", "'group: risk'"),
+                ":11: 'to' takes one group",
+                List.of("to: principal:etl", "to: group:a, group:b"),
+                ":20: 'to' takes one group",
+                List.of("roles: [loaders]", "roles: [loader]"),
+                ":2: PrincipalRole loader not found",
+                List.of("to: principal:scheduler", "to: principal:nobody"),
+                ":29: Principal nobody not found");
         for (var fault : faults.entrySet()) {
             Cli.Result result = apply(
                     root, FILE.replace(fault.getKey().get(0), fault.getKey().get(1)), "");
@@ -209,5 +225,92 @@ class AccessFileTest {
                         .status())
                 .isEqualTo(1);
         assertThat(Cli.as(lead).run("export").status()).isEqualTo(1);
+    }
+
+    @Test
+    void namesAndReasonsWithSpacesAtTheirEdgesSurviveAnExport() throws IOException {
+        Admin admin = Admin.of(rig.root());
+        User member = rig.user("member");
+        admin.polaris()
+                .post("/principal-roles", "{'principalRole':{'name':' padded '}}")
+                .expect(201);
+        admin.assign(" padded ", member.name()).expect(201);
+        admin.grant("reader", sales, "group:cn=risk,ou=teams", "'reason':'pasted '")
+                .expect(201);
+        admin.grant("reader", orders, " padded ").expect(201);
+
+        assertThat(changes(apply(root, export(), " --prune"))).isEmpty();
+    }
+
+    @Test
+    void aGroupKeepsTheRoleThatWasMadeForItWhenAnExportIsApplied() throws IOException {
+        Admin admin = Admin.of(rig.root());
+        String made = Admin.carrier(
+                admin.grantOnService("SERVICE_MANAGE_ACCESS", "group:ops").expect(201));
+        admin.assign(made, rig.user("deputy").name()).expect(201);
+
+        assertThat(changes(apply(root, export(), " --prune"))).isEmpty();
+    }
+
+    @Test
+    void pruningEndsTheAllowsOnAVanishedTableAndKeepsItsDenies() throws IOException {
+        apply(
+                        root,
+                        "grants: [{allow: reader, on: %1$s, to: 'group:a'}, {deny: TABLE_READ_DATA, on: %1$s, to: 'group:b'}]"
+                                .formatted(pay),
+                        "")
+                .json();
+        Securable table = rig.securable(pay);
+        rig.emit(new AccessEvent.ObjectDetached(((Securable.Entity) table).object()));
+
+        assertThat(changes(apply(root, "{}", " --prune")))
+                .containsExactly("remove allow reader on prod.sales.pay to group:a");
+        assertThat(rig.state().grants().on(table).map(Grant::denies)).containsExactly(true);
+    }
+
+    @Test
+    void pruningTakesThePropertiesOfAPrincipalThatStaysThoughUnlisted() throws IOException {
+        apply(root, "principals: {root: {environment: dev}}", "").json();
+
+        assertThat(changes(apply(root, export(), " --prune"))).isEmpty();
+        assertThat(changes(apply(root, "{}", " --prune"))).containsExactly("change principal root: properties {}");
+    }
+
+    @Test
+    void aManagerWhoIsBarredFromANamespaceCannotExportItsGrants() {
+        User deputy = rig.user("deputy");
+        Admin.of(rig.root()).assign("service_admin", deputy.name()).expect(201);
+        Admin.of(rig.root()).grant("reader", pay, "group:payroll").expect(201);
+        Admin.of(deputy).own().get("/access-file").expect(200);
+
+        rig.deny(deputy, Privilege.CATALOG_MANAGE_ACCESS, sales);
+
+        assertThat(Admin.of(deputy).own().get("/access-file").expect(403).message())
+                .doesNotContain("pay");
+    }
+
+    @Test
+    void theDifferenceSaysWhoseSecretOpensANewPrincipal() throws IOException {
+        assertThat(changes(apply(root, "principals: {etl: {client-id: abc, first-login: prod}}", " --dry-run")))
+                .containsExactly("add principal etl, who logs in with the secret of abc at the catalog prod");
+    }
+
+    @Test
+    void aPrincipalWithoutASecretGetsOneByARotation() throws IOException {
+        apply(root, "principals: {etl: {}}", "").json();
+        User keeper = rig.user("keeper");
+        rig.allow(keeper, Privilege.PRINCIPAL_ROTATE_CREDENTIALS, ObjectPath.SERVICE);
+
+        JsonNode login = Admin.of(keeper)
+                .polaris()
+                .post("/principals/etl/rotate", "{}")
+                .expect(200)
+                .json()
+                .get("credentials");
+
+        assertThat(rig.logIn(
+                        login.get("clientId").asText(),
+                        login.get("clientSecret").asText()))
+                .isNotEmpty();
     }
 }

@@ -42,6 +42,10 @@ class PolarisImportTest {
                     .run("import polaris %s/api/catalog", old.url())
                     .json();
             assertThat(file.toString()).contains(id).doesNotContain(secret);
+            assertThat(new Cli(Map.of("POLARIS_CLIENT_ID", "root", "POLARIS_CLIENT_SECRET", Rig.ROOT_SECRET))
+                            .run("import polaris %s --catalog prod=lake --catalog test=lake", old.url())
+                            .err())
+                    .contains("would merge their roles");
             Cli.as(rig.root())
                     .run("apply %s", Files.writeString(directory.resolve("access.yaml"), file.toString()))
                     .json();
