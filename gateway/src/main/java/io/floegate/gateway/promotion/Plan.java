@@ -8,10 +8,13 @@ import io.floegate.gateway.http.Refusal;
 import io.vertx.core.buffer.Buffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.MetadataUpdateParser;
 import org.apache.iceberg.PartitionField;
@@ -190,11 +193,20 @@ public record Plan(
             order.commit();
         }
 
-        /** What is nested in a dropped column goes with it. */
-        private void dropColumnsBut(Set<String> kept) {
+        /**
+         * What is nested in a dropped column goes with it. A column that the table was ever partitioned by stays: many
+         * Iceberg releases cannot read a table with a partition spec that lacks its source.
+         */
+        private void dropColumnsBut(Set<String> wanted) {
             Map<Integer, String> names = TypeUtil.indexNameById(current.schema().asStruct());
             Map<Integer, Integer> parents =
                     TypeUtil.indexParents(current.schema().asStruct());
+            var kept = new HashSet<>(wanted);
+            current.specs().stream()
+                    .flatMap(spec -> spec.fields().stream())
+                    .flatMap(field -> Stream.iterate(field.sourceId(), Objects::nonNull, parents::get))
+                    .map(names::get)
+                    .forEach(kept::add);
             UpdateSchema update = table.updateSchema();
             names.forEach((id, name) -> {
                 if (!kept.contains(name) && (!parents.containsKey(id) || kept.contains(names.get(parents.get(id))))) {

@@ -171,6 +171,7 @@ class PromotionTest {
 
     @Test
     void columnsGoOnlyWithPruneAndAMissingTableIsCreated() {
+        prod.updateSchema().addColumn("note", Types.StringType.get()).commit();
         Cli.as(release)
                 .run("promote apply %s", approvedPlan(target, " --prune"))
                 .json();
@@ -179,7 +180,10 @@ class PromotionTest {
                 .json();
 
         prod.refresh();
-        assertThat(prod.schema().findField("legacy")).isNull();
+        assertThat(prod.schema().findField("note")).isNull();
+        assertThat(prod.schema().findField("legacy"))
+                .as("an earlier partition spec needs it")
+                .isNotNull();
         Table made = root.iceberg().loadTable(TableIdentifier.of(sales.name(), "orders_v2"));
         assertThat(made.schema().sameSchema(dev.schema())).isTrue();
         assertThat(made.uuid()).isNotEqualTo(dev.uuid());

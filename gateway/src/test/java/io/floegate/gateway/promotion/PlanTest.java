@@ -28,10 +28,14 @@ class PlanTest {
     private static final Schema WANTED = new Schema(List.of(ID, PAID), Set.of(1));
 
     private static JsonNode table(Schema schema, Map<String, String> properties) {
+        return table(schema, PartitionSpec.unpartitioned(), properties);
+    }
+
+    private static JsonNode table(Schema schema, PartitionSpec spec, Map<String, String> properties) {
         var all = new HashMap<>(properties);
         all.put("format-version", "3");
-        return Json.parse(Buffer.buffer(TableMetadataParser.toJson(
-                TableMetadata.newTableMetadata(schema, PartitionSpec.unpartitioned(), "file:/lake/t", all))));
+        return Json.parse(Buffer.buffer(
+                TableMetadataParser.toJson(TableMetadata.newTableMetadata(schema, spec, "file:/lake/t", all))));
     }
 
     @Test
@@ -65,5 +69,25 @@ class PlanTest {
         assertThat(List.of(Plan.toCreate(source, "orders").body(), Plan.portable(source)))
                 .allSatisfy(sent ->
                         assertThat(sent.toString()).contains("primary-key").doesNotContain("MARKER"));
+    }
+
+    @Test
+    void pruningKeepsANestedColumnThatTheTableWasPartitionedBy() {
+        var old = new Schema(
+                ID,
+                Types.NestedField.optional(
+                        2,
+                        "place",
+                        Types.StructType.of(
+                                Types.NestedField.optional(3, "region", Types.StringType.get()),
+                                Types.NestedField.optional(4, "street", Types.StringType.get()))));
+        JsonNode target = table(
+                old, PartitionSpec.builderFor(old).identity("place.region").build(), Map.of());
+
+        Plan plan = Plan.toAlter(table(new Schema(ID), Map.of()), target, true);
+
+        assertThat(plan.changes())
+                .containsExactly("- column place.street", "~ partitioning: [identity(place.region)] -> []");
+        assertThat(plan.left()).containsExactly("- column place", "- column place.region");
     }
 }
