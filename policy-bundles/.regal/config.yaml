@@ -1,4 +1,11 @@
 rules:
+  idiomatic:
+    directory-package-mismatch:
+      level: error
+      exclude-test-suffix: true
+      ignore:
+        # Each is a policy of its own, in the one package that users' rules have.
+        files: ["**/examples/**"]
   imports:
     unresolved-reference:
       level: error
@@ -8,5 +15,11 @@ rules:
     with-outside-test-context:
       level: error
       ignore:
-        # Only tests use this package.
-        files: ["**/cases/cases.rego"]
+        # Only tests use these helpers.
+        files: ["**/cases/cases.rego", "**/examples/**/*_test.rego"]
+  style:
+    pointless-reassignment:
+      level: error
+      ignore:
+        # The comment there says why the entrypoint is only another name.
+        files: ["**/floegate/decision.rego"]

@@ -1,5 +1,7 @@
 package io.floegate.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,8 +9,13 @@ import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -20,6 +27,7 @@ public final class PolicyBundle {
     public static final int BUILT_IN_VERSION = 1;
 
     private static final int MAX_UNPACKED_BYTES = 32 << 20;
+    private static final Pattern RULES_REVISION = Pattern.compile("sources-sha256:[0-9a-f]{64}");
 
     private final byte[] bytes;
     private final String digest;
@@ -38,7 +46,7 @@ public final class PolicyBundle {
         }
     }
 
-    /** Takes the bytes as they are. Building a {@link PolicyEngine} shows whether they can be used. */
+    /** Takes the bytes as they are. {@link CompiledPolicy#check} shows whether they can be used. */
     public static PolicyBundle of(byte[] bytes) {
         return new PolicyBundle(bytes.clone());
     }
@@ -52,19 +60,48 @@ public final class PolicyBundle {
         return digest;
     }
 
+    /** The Rego that a built-in bundle was built from, by relative file name. */
+    public Map<String, byte[]> sources() {
+        Map<String, byte[]> sources = files(name -> name.endsWith(".rego"));
+        // opa leaves out the rule that it has made the entrypoint.
+        sources.put("entrypoint.rego", "package floegate\n\ndecision := answer\n".getBytes(UTF_8));
+        return sources;
+    }
+
+    /** Its data, as JSON. */
+    public byte[] data() {
+        return file("data.json").orElseGet(() -> "{}".getBytes(UTF_8));
+    }
+
+    /** Names the built-in rules that it was built with. Absent if it replaces them. */
+    public Optional<String> builtInRules() {
+        return file(".manifest")
+                .flatMap(manifest -> RULES_REVISION
+                        .matcher(new String(manifest, UTF_8))
+                        .results()
+                        .findFirst())
+                .map(MatchResult::group);
+    }
+
     /** One of the files at the top of the archive. */
     Optional<byte[]> file(String name) {
+        return Optional.ofNullable(files(name::equals).get(name));
+    }
+
+    private Map<String, byte[]> files(Predicate<String> wanted) {
+        var files = new TreeMap<String, byte[]>();
         try (var tar = new TarArchiveInputStream(BoundedInputStream.builder()
                 .setInputStream(new GZIPInputStream(new ByteArrayInputStream(bytes)))
                 .setMaxCount(MAX_UNPACKED_BYTES)
                 .get())) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
-                if (entry.getName().equals("/" + name) || entry.getName().equals(name)) {
-                    return Optional.of(tar.readAllBytes());
+                String name = entry.getName().replaceFirst("^\\.?/", "");
+                if (!entry.isSparse() && wanted.test(name)) {
+                    files.putIfAbsent(name, tar.readAllBytes());
                 }
             }
-            return Optional.empty();
-        } catch (IOException e) {
+            return files;
+        } catch (IOException | IllegalArgumentException e) {
             throw new PolicyException("Policy bundle " + digest + " is not a .tar.gz of at most 32 MiB unpacked", e);
         }
     }

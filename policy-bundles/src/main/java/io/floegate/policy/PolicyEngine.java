@@ -2,19 +2,13 @@ package io.floegate.policy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.dylibso.chicory.runtime.ByteArrayMemory;
 import com.dylibso.chicory.runtime.Memory;
-import com.dylibso.chicory.wasm.types.MemoryLimits;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.styra.opa.wasm.DefaultMappers;
-import com.styra.opa.wasm.OpaWasm;
 import com.styra.opa.wasm.OpaWasm_ModuleExports;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
+import java.time.Duration;
 
 /**
- * One instance of a bundle's Wasm module, compiled to JVM bytecode. Building it takes up to a second, so never do that
- * on an event loop. It may be handed to another thread, but only one thread may use it.
+ * One instance of a bundle's Wasm module. It may be handed to another thread, but only one thread may use it at a time.
  *
  * <p>The bundle's data is parsed once. Each evaluation starts from the heap as it was then, so nothing carries over.
  */
@@ -22,54 +16,57 @@ public final class PolicyEngine {
     /** Larger inputs are refused before they can exhaust the instance's memory. Split a long list of targets. */
     public static final int MAX_INPUT_BYTES = 4 << 20;
 
+    static final int MAX_PAGES = (256 << 20) / Memory.PAGE_SIZE;
+
+    private static final Duration CPU_TO_LOAD = Duration.ofSeconds(10);
+    private static final Duration CPU_TO_EVALUATE = Duration.ofSeconds(1);
+    private static final long CPU_NANOS_PER_INPUT_BYTE = 4000;
     private static final String ENTRYPOINT = "floegate/decision";
-    private static final int INITIAL_PAGES = 32;
-    private static final int MAX_PAGES = (256 << 20) / Memory.PAGE_SIZE;
     private static final int JSON_FORMAT = 0;
     private static final String RESULT_START = "[{\"result\":";
     private static final String RESULT_END = "}]";
 
-    private final OpaWasm_ModuleExports opa;
-    private final Memory memory;
+    private final Watchdog watchdog = new Watchdog();
+    private final WasmHost host;
     private final int entrypoint;
     private final int data;
     private final int emptyHeap;
     private boolean broken;
 
-    /** @throws PolicyException if the bundle holds no usable module */
+    /**
+     * Compiles the bundle for this engine alone. For several, see {@link CompiledPolicy}.
+     *
+     * @throws PolicyException if the bundle holds no usable module
+     */
     public PolicyEngine(PolicyBundle bundle) {
-        this(bundle, MAX_PAGES);
+        this(new CompiledPolicy(bundle), MAX_PAGES);
     }
 
-    PolicyEngine(PolicyBundle bundle, int maxPages) {
-        byte[] module = bundle.file("policy.wasm")
-                .orElseThrow(() -> new PolicyException(
-                        "Policy bundle " + bundle + " has no policy.wasm: build it with opa build --target wasm"));
-        byte[] document = bundle.file("data.json").orElseGet(() -> "{}".getBytes(UTF_8));
+    PolicyEngine(CompiledPolicy policy, int maxPages) {
+        watchdog.begin(CPU_TO_LOAD);
         try {
-            memory = new ByteArrayMemory(new MemoryLimits(INITIAL_PAGES, maxPages));
-            opa = OpaWasm.builder()
-                    .withInputStream(new ByteArrayInputStream(module))
-                    .withJsonMapper(DefaultMappers.jsonMapper)
-                    .withYamlMapper(DefaultMappers.yamlMapper)
-                    .withMemory(memory)
-                    .build()
-                    .exports();
-            entrypoint = findEntrypoint();
-            data = opa.opaJsonParse(copyIn(document), document.length);
-            if (data == 0) {
-                throw new IOException("its data.json is not JSON");
+            host = new WasmHost(policy, maxPages);
+            JsonNode id = host.value(host.opa().entrypoints()).path(ENTRYPOINT);
+            if (!id.isInt()) {
+                throw new PolicyException("it has no entrypoint " + ENTRYPOINT);
             }
-            emptyHeap = opa.opaHeapPtrGet();
-        } catch (IOException | RuntimeException e) {
-            throw new PolicyException("Policy bundle " + bundle + " cannot be loaded", e);
+            entrypoint = id.intValue();
+            data = host.parse(policy.data());
+            if (data == 0) {
+                throw new PolicyException("its data.json is not JSON");
+            }
+            emptyHeap = host.opa().opaHeapPtrGet();
+        } catch (RuntimeException | StackOverflowError e) {
+            throw policy.unloadable(e);
+        } finally {
+            watchdog.end();
         }
     }
 
     /**
      * Returns the decision as a JSON object.
      *
-     * @throws PolicyException if the evaluation fails, or the policy has no decision for this input
+     * @throws PolicyException if the evaluation fails or runs away, or the policy has no decision for this input
      */
     public String evaluate(String inputJson) {
         byte[] input = inputJson.getBytes(UTF_8);
@@ -90,7 +87,7 @@ public final class PolicyEngine {
     }
 
     int memoryPages() {
-        return memory.pages();
+        return host.pages();
     }
 
     private String run(byte[] input) {
@@ -98,30 +95,29 @@ public final class PolicyEngine {
             throw new PolicyException("This policy engine was broken by an earlier evaluation");
         }
         broken = true;
+        watchdog.begin(CPU_TO_EVALUATE.plusNanos(CPU_NANOS_PER_INPUT_BYTE * input.length));
         try {
+            OpaWasm_ModuleExports opa = host.opa();
             opa.opaHeapPtrSet(emptyHeap);
-            int address = copyIn(input);
-            int results = opa.opaEval(0, entrypoint, data, address, input.length, opa.opaHeapPtrGet(), JSON_FORMAT);
-            String json = memory.readCString(results, UTF_8);
+            int address = host.copyIn(input);
+            String json = host.result(
+                    opa.opaEval(0, entrypoint, data, address, input.length, opa.opaHeapPtrGet(), JSON_FORMAT));
             broken = false;
             return json;
-        } catch (RuntimeException | StackOverflowError e) {
-            throw new PolicyException("The policy's evaluation failed", e);
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            throw new PolicyException(whyItFailed(e), e);
+        } finally {
+            watchdog.end();
         }
     }
 
-    private int copyIn(byte[] bytes) {
-        int address = opa.opaMalloc(bytes.length);
-        memory.write(address, bytes);
-        return address;
-    }
-
-    private int findEntrypoint() throws IOException {
-        String entrypoints = memory.readCString(opa.opaJsonDump(opa.entrypoints()), UTF_8);
-        JsonNode id = DefaultMappers.jsonMapper.readTree(entrypoints).path(ENTRYPOINT);
-        if (!id.isInt()) {
-            throw new IOException("it has no entrypoint " + ENTRYPOINT);
+    private String whyItFailed(Throwable failure) {
+        if (watchdog.fired()) {
+            return "The policy's evaluation was cut off for taking too long";
         }
-        return id.intValue();
+        return failure instanceof OutOfMemoryError
+                        || String.valueOf(failure.getMessage()).startsWith("opa_malloc")
+                ? "The policy's evaluation was cut off for taking too much memory"
+                : "The policy's evaluation failed";
     }
 }

@@ -106,10 +106,12 @@ class PolicyEngineTest {
 
     @Test
     void anEngineThatRanOutOfMemorySaysSoAndDecidesNothingMore() {
-        var small = new PolicyEngine(PolicyBundle.builtIn(), 40);
+        var small = new PolicyEngine(CompiledPolicy.check(PolicyBundle.builtIn()), 40);
         String allowed = table("TABLE_LIST", allow("TABLE_LIST"));
 
-        assertThatThrownBy(() -> small.evaluate(input(many(5000, allowed)))).isInstanceOf(PolicyException.class);
+        assertThatThrownBy(() -> small.evaluate(input(many(5000, allowed))))
+                .isInstanceOf(PolicyException.class)
+                .hasMessageContaining("too much memory");
         assertThat(small.broken()).isTrue();
         assertThatThrownBy(() -> small.evaluate(input(allowed))).hasMessageContaining("broken");
     }

@@ -78,6 +78,11 @@ public final class AccessApi implements Service {
         routes.add(POST, "/links", "linkUser", identities::link);
         routes.add(POST, "/unlinks", "unlinkUser", identities::unlink);
         routes.add(GET, "/whoami", "whoAmI", IdentityCalls::whoAmI);
+        var policy = new PolicyCalls(policies, log);
+        routes.add(GET, "/policy", "listPolicies", policy::list);
+        routes.add(PUT, "/policy", PolicyCalls.PUBLISH, policy::publish);
+        routes.add(POST, "/policy/rollback", PolicyCalls.ROLL_BACK, policy::rollBack);
+        routes.add(GET, "/policy/built-in", "showBuiltInPolicy", PolicyCalls::builtIn);
         Reply description = Reply.text(200, "application/yaml", description());
         routes.add(GET, "/openapi.yaml", "describeApi", call -> succeededFuture(description));
     }

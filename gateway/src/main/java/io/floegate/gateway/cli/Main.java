@@ -72,6 +72,7 @@ public final class Main {
                 .addSubcommand(new TokenCommand(terminal))
                 .addSubcommand(new StopCommand(terminal))
                 .addSubcommand(new ExplainCommand(terminal))
+                .addSubcommand(new PolicyCommand(terminal))
                 .addSubcommand(new CatalogCommand(terminal))
                 .addSubcommand(new SearchCommand(terminal))
                 .addSubcommand(new PromoteCommand(terminal))

@@ -94,13 +94,22 @@ public final class Inquiry {
                 guardLocations(action, judgeWithCaller(action)));
     }
 
-    /** A test for the entries of a list. Entries about which the state says the same are judged once. */
+    /**
+     * A test for the entries of a list. The built-in rules do not look at names, so under them entries about which the state says the same are judged once.
+     */
     public Predicate<Target> filter(String actionName) {
+        if (Policies.inForce(state).builtInVersion() == null) {
+            return entry -> {
+                Target target = bound(entry);
+                return evaluate(Action.reading(actionName, target), List.of(factsInList(actionName, target)))
+                        .allowed();
+            };
+        }
         record Case(Kind kind, @Nullable CatalogSettings catalog, List<Need> needs, TargetFacts facts) {}
         var verdicts = new HashMap<Case, Boolean>();
         return entry -> {
             Target target = bound(entry);
-            var facts = Shadowing.lend(this, actionName, target, TargetFacts.gather(this, target, true));
+            TargetFacts facts = factsInList(actionName, target);
             return verdicts.computeIfAbsent(
                     new Case(target.path().kind(), settingsOf(target.path()), target.needs(), facts),
                     unused -> evaluate(Action.reading(actionName, target), List.of(facts))
@@ -201,6 +210,10 @@ public final class Inquiry {
         return verdict.allowed()
                 ? new Verdict(true, verdict.grants(), verdict.until(), refusal.reasons(), List.of())
                 : verdict;
+    }
+
+    private TargetFacts factsInList(String actionName, Target target) {
+        return Shadowing.lend(this, actionName, target, TargetFacts.gather(this, target, true));
     }
 
     private List<TargetFacts> facts(Action action, boolean lookBelow) {

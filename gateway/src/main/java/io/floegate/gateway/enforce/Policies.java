@@ -6,27 +6,51 @@ import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.http.Outage;
 import io.floegate.policy.PolicyBundle;
-import io.floegate.policy.PolicyEngine;
 import io.floegate.policy.PolicyException;
 import io.floegate.projections.state.AccessState;
 import java.util.Base64;
-import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** Gives each thread its own engine for the policy that a state names. Thread-safe. */
+/** Evaluates the policy that a state names. Thread-safe. */
 public final class Policies {
-    private final Cache<String, Loaded> loaded =
+    private static final PolicyBundle BUILT_IN = PolicyBundle.builtIn();
+
+    private final Cache<String, Engines> loaded =
             Caffeine.newBuilder().maximumSize(8).executor(Runnable::run).build();
 
+    /** The policy in force, and the one before it for requests under way. The cache might drop them. */
+    private volatile List<Engines> prepared = List.of();
+
+    /** The event that puts a bundle in force. */
+    public static PolicyActivated activationOf(PolicyBundle bundle) {
+        return new PolicyActivated(
+                bundle.digest(),
+                Base64.getEncoder().encodeToString(bundle.bytes()),
+                bundle.equals(BUILT_IN) ? PolicyBundle.BUILT_IN_VERSION : null);
+    }
+
+    public static PolicyBundle bundleOf(PolicyActivated policy) {
+        return PolicyBundle.of(Base64.getDecoder().decode(policy.bundle()));
+    }
+
     /** Builds engines ahead of need, because that takes too long to do on an event loop. */
-    public void prepare(AccessState state, int engines) {
-        Loaded policy = load(inForce(state));
-        while (policy.built.get() < engines) {
-            policy.spare.add(policy.build());
-        }
+    public synchronized void prepare(AccessState state, int engines) {
+        Engines next = load(inForce(state));
+        prepared = Stream.concat(Stream.of(next), prepared.stream())
+                .distinct()
+                .limit(2)
+                .toList();
+        next.stock(engines);
+    }
+
+    /**
+     * Loads a policy that may come into force. It blocks for up to a second.
+     *
+     * @throws PolicyException if it fails to load, or needs a built-in function that is missing or not deterministic
+     */
+    public void check(PolicyActivated candidate) {
+        load(candidate).stock(1);
     }
 
     static PolicyActivated inForce(AccessState state) {
@@ -39,42 +63,18 @@ public final class Policies {
 
     Verdict evaluate(AccessState state, String input) {
         try {
-            return PolicyResult.read(load(inForce(state)).engine().evaluate(input));
+            return PolicyResult.read(load(inForce(state)).evaluate(input));
         } catch (PolicyException e) {
             throw Outage.unavailable("The policy gave no decision: " + e.getMessage(), e);
         }
     }
 
-    private Loaded load(PolicyActivated policy) {
-        return loaded.get(
-                policy.digest(),
-                digest -> new Loaded(PolicyBundle.of(Base64.getDecoder().decode(policy.bundle()))));
-    }
-
-    private static final class Loaded {
-        private final PolicyBundle bundle;
-        private final Queue<PolicyEngine> spare = new ConcurrentLinkedQueue<>();
-        private final AtomicInteger built = new AtomicInteger();
-
-        @SuppressWarnings("ThreadLocalUsage") // one for each bundle
-        private final ThreadLocal<@Nullable PolicyEngine> own = new ThreadLocal<>();
-
-        Loaded(PolicyBundle bundle) {
-            this.bundle = bundle;
-        }
-
-        PolicyEngine engine() {
-            PolicyEngine engine = own.get();
-            if (engine == null || engine.broken()) {
-                engine = Objects.requireNonNullElseGet(spare.poll(), this::build);
-                own.set(engine);
+    private Engines load(PolicyActivated policy) {
+        for (Engines engines : prepared) {
+            if (engines.digest().equals(policy.digest())) {
+                return engines;
             }
-            return engine;
         }
-
-        PolicyEngine build() {
-            built.incrementAndGet();
-            return new PolicyEngine(bundle);
-        }
+        return loaded.get(policy.digest(), digest -> new Engines(digest, bundleOf(policy)));
     }
 }

@@ -24,6 +24,9 @@ public final class Refusals {
     static final String MAY_NOT_ACT = "may-not-act";
     static final String DECLARED_ELSEWHERE = "declared-elsewhere";
 
+    /** Begins the cause that one of a user's rules gave. */
+    private static final String RULE = "rule: ";
+
     private static final int REASONS_SHOWN = 5;
 
     private Refusals() {}
@@ -73,6 +76,9 @@ public final class Refusals {
 
     /** One unmet need, as a phrase. */
     public static String describe(Decision decision, Verdict.Reason reason) {
+        if (reason.cause().startsWith(RULE)) {
+            return reason.cause().substring(RULE.length());
+        }
         Optional<String> aboutLocation = LocationGuard.describe(reason);
         if (aboutLocation.isPresent()) {
             return aboutLocation.get();

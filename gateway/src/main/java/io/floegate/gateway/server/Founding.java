@@ -21,11 +21,11 @@ import io.floegate.eventlog.model.SecretHash;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Version;
 import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.enforce.Policies;
 import io.floegate.policy.PolicyBundle;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -74,8 +74,6 @@ final class Founding {
     }
 
     private static PolicyActivated builtInPolicy() {
-        PolicyBundle bundle = PolicyBundle.builtIn();
-        return new PolicyActivated(
-                bundle.digest(), Base64.getEncoder().encodeToString(bundle.bytes()), PolicyBundle.BUILT_IN_VERSION);
+        return Policies.activationOf(PolicyBundle.builtIn());
     }
 }

@@ -94,9 +94,8 @@ public final class Gateway implements AutoCloseable {
 
     private void listen(Node node, Supplier<GatewayConfig> source) {
         stores = node.stores();
-        // One engine more, for the sequencer.
-        node.policies().prepare(log.replica().state(), EVENT_LOOPS + 1);
-        log.replica().onState(state -> node.policies().prepare(state, EVENT_LOOPS + 1));
+        // Two engines more: for the sequencer, and to stand in for one that was cut off.
+        log.replica().beforeState(state -> node.policies().prepare(state, EVENT_LOOPS + 2));
         var health = new Health(node);
         var reloads = new Reloads(node, source);
         try {

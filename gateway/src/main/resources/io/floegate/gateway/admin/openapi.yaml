@@ -272,6 +272,56 @@ paths:
         "200":
           description: The names of the catalogs that were added, changed and removed
         default: {$ref: "#/components/responses/Error"}
+  /policy:
+    get:
+      operationId: listPolicies
+      summary: Every policy that was put in force, oldest first. Takes SERVICE_MANAGE_ACCESS
+      responses:
+        "200":
+          description: >-
+            policies, each with digest, revision, time, by, how (shipped, publish or rollback), inForce, builtIn, and
+            builtInRules (current, older or replaced)
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      operationId: publishPolicy
+      summary: Put a bundle in force on every node. Takes SERVICE_MANAGE_ACCESS
+      description: 400 if it fails to load, needs a built-in that is missing or not deterministic, or would lock out every administrator.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [bundle]
+              properties: {bundle: {type: string, format: byte, description: An OPA bundle built for Wasm}}
+      responses:
+        "200":
+          description: digest, builtIn, builtInRules, and the previous digest
+        default: {$ref: "#/components/responses/Error"}
+  /policy/rollback:
+    post:
+      operationId: rollBackPolicy
+      summary: Put an earlier policy back in force, with the checks of publishing. Takes SERVICE_MANAGE_ACCESS
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [digest]
+              properties: {digest: {type: string, description: "A digest, a start that only one has, or built-in"}}
+      responses:
+        "200":
+          description: digest, builtIn, builtInRules, and the previous digest
+        default: {$ref: "#/components/responses/Error"}
+  /policy/built-in:
+    get:
+      operationId: showBuiltInPolicy
+      summary: The bundle that this node's release ships with, to build own rules on
+      responses:
+        "200":
+          description: digest, and the bundle in base64
+        default: {$ref: "#/components/responses/Error"}
   /manifest:
     get:
       operationId: showManifest

@@ -112,6 +112,11 @@ public final class Replica implements AutoCloseable {
         projection.onState(listener);
     }
 
+    /** As {@link #onState}, for what must be ready before any other thread sees a state. */
+    public void beforeState(Consumer<AccessState> prepare) {
+        projection.beforeState(prepare);
+    }
+
     /** Records with a bad seal or no Kafka key: someone without the realm key has written to the topic. */
     public long skippedRecords() {
         return projection.skippedRecords();

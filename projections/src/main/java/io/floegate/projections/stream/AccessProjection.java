@@ -27,6 +27,7 @@ public final class AccessProjection implements AutoCloseable {
     private final AccessChain chain;
     private final RememberedHead remembered;
     private final List<Consumer<AccessState>> listeners = new ArrayList<>();
+    private Consumer<AccessState> preparation = state -> {};
     private volatile Applied applied = Applied.nothing();
     private volatile @Nullable String fault;
     private volatile long firstOffset = -1;
@@ -59,6 +60,14 @@ public final class AccessProjection implements AutoCloseable {
 
     public long voidRecords() {
         return chain.voided();
+    }
+
+    /** As {@link #onState}, but no other thread sees a new state until this has returned. There is only one. */
+    public void beforeState(Consumer<AccessState> prepare) {
+        synchronized (listeners) {
+            preparation = prepare;
+            prepare.accept(applied.state());
+        }
     }
 
     /** Calls the listener with the present state, and then on the Streams thread with each new one. */
@@ -129,14 +138,17 @@ public final class AccessProjection implements AutoCloseable {
         Applied before = applied;
         AccessState state = AccessFold.apply(before.state(), record.revision(), record.time(), record.changes());
         synchronized (listeners) {
+            tell(preparation, state);
             applied = before.followedBy(chain.head(), state);
-            for (Consumer<AccessState> listener : listeners) {
-                try {
-                    listener.accept(state);
-                } catch (RuntimeException e) {
-                    LOG.error("A listener failed at revision {}", state.revision(), e);
-                }
-            }
+            listeners.forEach(listener -> tell(listener, state));
+        }
+    }
+
+    private static void tell(Consumer<AccessState> listener, AccessState state) {
+        try {
+            listener.accept(state);
+        } catch (RuntimeException e) {
+            LOG.error("A listener failed at revision {}", state.revision(), e);
         }
     }
 

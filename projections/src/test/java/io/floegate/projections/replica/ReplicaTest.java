@@ -231,6 +231,17 @@ class ReplicaTest {
     }
 
     @Test
+    void aStateIsPreparedForBeforeAnybodySeesIt() {
+        Replica node = realm.founder();
+        List<Long> ahead = new CopyOnWriteArrayList<>();
+        node.beforeState(state -> ahead.add(state.revision() - node.state().revision()));
+
+        write(node, new Granted(newGrant())).join();
+
+        assertThat(ahead).containsExactly(0L, 1L);
+    }
+
+    @Test
     void listenersSeeEveryStateFromThePresentOn() {
         Replica node = realm.founder();
         List<AccessState> states = new CopyOnWriteArrayList<>();
