@@ -8,6 +8,7 @@ import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Json;
@@ -66,15 +67,8 @@ final class PolicyCalls {
 
     private Future<Reply> activate(AdminCall call, Supplier<PolicyActivated> candidate) {
         return call.rehearse(PolicyCalls::requireManager)
-                .compose(allowed -> EventLoop.offload(() -> tryOut(candidate.get(), allowed.value())))
-                // Thrown again inside a call, a refusal goes on the record as a rejected attempt.
-                .recover(failure -> failure instanceof Refusal refusal && refusal.status() != 403
-                        ? call.<Tried>rehearse(authority -> {
-                                    requireManager(authority);
-                                    throw refusal;
-                                })
-                                .map(never -> never.value())
-                        : Future.failedFuture(failure))
+                .compose(allowed -> EventLoop.offload(() -> tryOut(candidate.get(), allowed.value()))
+                        .recover(failure -> recorded(call, failure)))
                 .compose(tried -> call.write(200, edit -> {
                     requireManager(edit.authority());
                     new PolicyLockout(policies, edit.state(), tried.policy())
@@ -86,6 +80,18 @@ final class PolicyCalls {
                                     requireNonNull(edit.state().realm().policy())
                                             .digest());
                 }));
+    }
+
+    /** Thrown again inside a call, a refusal goes on the record as a rejected attempt. */
+    private static Future<Tried> recorded(AdminCall call, Throwable failure) {
+        if (!(failure instanceof Refusal refusal)) {
+            return Future.failedFuture(failure);
+        }
+        return call.<Tried>rehearse(authority -> {
+                    requireManager(authority);
+                    throw refusal;
+                })
+                .map(Decided::value);
     }
 
     private Tried tryOut(PolicyActivated policy, Authority asked) {
