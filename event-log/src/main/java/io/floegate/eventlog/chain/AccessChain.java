@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.event.EventJson;
-import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.kafka.Seals;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.seal.Digests;
 import io.floegate.eventlog.seal.Envelope;
@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,14 +33,21 @@ public final class AccessChain {
     private static final int SKIPS_TO_LOG = 100;
 
     private final ObjectMapper json = EventJson.newMapper();
-    private final LogSettings settings;
+    private final Seals seals;
+    private final @Nullable BiConsumer<Long, String> skips;
     private final Map<String, byte[]> partsByDigest = new HashMap<>();
     private final AtomicLong skipped = new AtomicLong();
     private final AtomicLong voided = new AtomicLong();
     private ChainHead head = ChainHead.EMPTY;
 
-    public AccessChain(LogSettings settings) {
-        this.settings = settings;
+    public AccessChain(Seals seals) {
+        this(seals, null);
+    }
+
+    /** @param skips hears of each skipped record's offset and fault, in place of the node's log */
+    public AccessChain(Seals seals, @Nullable BiConsumer<Long, String> skips) {
+        this.seals = seals;
+        this.skips = skips;
     }
 
     public ChainHead head() {
@@ -69,17 +77,17 @@ public final class AccessChain {
         if (value == null || envelope == null) {
             return skip(offset, "it has no seal");
         }
-        if (head.revision() == 0 && settings.findKey(envelope.keyId()).isEmpty()) {
+        if (head.revision() == 0 && !seals.holds(envelope.keyId())) {
             // Skipping it would make the log look empty, and invite a second genesis.
             throw broken(
                     offset,
-                    "is sealed with the key " + envelope.keyId() + ", but this node's realm key is "
-                            + settings.key().id() + ". Start it with the key that the realm was created with");
+                    "is sealed with the key " + envelope.keyId() + ", but this node's realm key is " + seals.keyId()
+                            + ". Start it with the key that the realm was created with");
         }
         if (head.revision() > 0 && !head.keys().active().contains(envelope.keyId())) {
             return skip(offset, "its key " + envelope.keyId() + " is retired or was never announced");
         }
-        Optional<byte[]> body = settings.open(Topic.ACCESS, envelope);
+        Optional<byte[]> body = seals.open(Topic.ACCESS, envelope);
         if (body.isEmpty()) {
             return skip(offset, "its seal is wrong");
         }
@@ -130,7 +138,7 @@ public final class AccessChain {
         }
         List<String> announce = requireNonNullElse(body.announce(), List.of());
         for (String id : announce) {
-            if (settings.findKey(id).isEmpty()) {
+            if (!seals.holds(id)) {
                 throw broken(offset, "announces the key " + id + ", which this node lacks. Add it to the node's keys");
             }
         }
@@ -155,14 +163,17 @@ public final class AccessChain {
     }
 
     private Optional<AccessRecord> skip(long offset, String why) {
-        if (skipped.incrementAndGet() <= SKIPS_TO_LOG) {
-            LOG.warn("Skipped the record at offset {} of {}: {}", offset, settings.nameOf(Topic.ACCESS), why);
+        long count = skipped.incrementAndGet();
+        if (skips != null) {
+            skips.accept(offset, why);
+        } else if (count <= SKIPS_TO_LOG) {
+            LOG.warn("Skipped the record at offset {} of {}: {}", offset, seals.nameOf(Topic.ACCESS), why);
         }
         return Optional.empty();
     }
 
     private BrokenLogException broken(long offset, String what) {
         return new BrokenLogException(
-                "The record at offset " + offset + " of " + settings.nameOf(Topic.ACCESS) + " " + what);
+                "The record at offset " + offset + " of " + seals.nameOf(Topic.ACCESS) + " " + what);
     }
 }

@@ -1,5 +1,6 @@
 package io.floegate.eventlog.event;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.floegate.eventlog.model.Decision;
@@ -9,6 +10,7 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a caller did, or tried to: the events of the activity and reads topics. */
@@ -19,11 +21,29 @@ public sealed interface ActivityEvent {
     /** Events with one key keep their order. */
     String key();
 
+    /** The decision that this event holds whole, if it does. */
+    default Optional<Decision> decided() {
+        return Optional.ofNullable(
+                this instanceof Read read
+                        ? read.decision()
+                        : this instanceof Attempted attempt
+                                ? attempt.decision()
+                                : this instanceof KeysIssued keys ? keys.decision() : null);
+    }
+
     /** A request to change a catalog, allowed or not; or a refused request to change access. */
     @JsonTypeName("attempted")
     record Attempted(Decision decision, List<ObjectChange> changes) implements ActivityEvent {
         public Attempted {
             changes = List.copyOf(changes);
+        }
+
+        /** The id of what it changes, unless that is yet to be made. */
+        public Optional<Id> objectOf(ObjectChange change) {
+            return decision.action().targets().stream()
+                    .filter(target -> target.path().equals(change.path()))
+                    .findFirst()
+                    .map(Target::object);
         }
 
         @Override
@@ -41,7 +61,8 @@ public sealed interface ActivityEvent {
      * How an allowed attempt ended. It has the key of its attempt.
      *
      * @param status the upstream's, if it answered
-     * @param baseMetadataLocation the file that the commit replaced, where the upstream's reply tells
+     * @param landings one for each change of the attempt, or none
+     * @param settled whether it was worked out later, from what the upstream shows
      */
     @JsonTypeName("concluded")
     record Concluded(
@@ -50,10 +71,38 @@ public sealed interface ActivityEvent {
             Instant time,
             Outcome outcome,
             @Nullable Integer status,
-            @Nullable String uuid,
-            @Nullable String baseMetadataLocation,
-            @Nullable String newMetadataLocation)
-            implements ActivityEvent {}
+            List<Landing> landings,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean settled)
+            implements ActivityEvent {
+        public Concluded {
+            landings = List.copyOf(landings);
+        }
+
+        public Landing landing(int change) {
+            return change < landings.size() ? landings.get(change) : Landing.UNKNOWN;
+        }
+    }
+
+    /**
+     * A table or view was found changed, with no attempt that explains it.
+     *
+     * @param metadataLocation the one that was found; absent if the object was gone from its name
+     */
+    @JsonTypeName("changed-outside")
+    record ChangedOutside(
+            Instant time,
+            ObjectPath path,
+            Id object,
+            @Nullable String metadataLocation) implements ActivityEvent {
+        @Override
+        public String key() {
+            return object.value();
+        }
+
+        public String phrase() {
+            return metadataLocation == null ? "was dropped or renamed" : "was changed";
+        }
+    }
 
     /**
      * Storage keys are about to leave. The decision's needs say what they can do.

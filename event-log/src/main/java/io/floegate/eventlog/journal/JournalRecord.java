@@ -32,6 +32,10 @@ public record JournalRecord(
     public static final String ANCHOR = "anchor";
     public static final String FINAL_ANCHOR = "final-anchor";
 
+    public List<ActivityEvent> allEvents() {
+        return events == null ? List.of() : events;
+    }
+
     /** The last acknowledged record of one of a writer's chains. */
     public record Head(String topic, int partition, long sequence, String digest) {}
 }

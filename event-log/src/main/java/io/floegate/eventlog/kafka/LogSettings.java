@@ -20,7 +20,8 @@ public record LogSettings(
         String bootstrapServers,
         Map<String, String> properties,
         RealmKey key,
-        List<RealmKey> previousKeys) {
+        List<RealmKey> previousKeys)
+        implements Seals {
     private static final Pattern REALM = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
 
     public LogSettings {
@@ -35,8 +36,14 @@ public record LogSettings(
         this(realm, bootstrapServers, Map.of(), key, List.of());
     }
 
-    public String nameOf(Topic topic) {
-        return "floegate." + realm + "." + topic.suffix();
+    @Override
+    public boolean holds(String keyId) {
+        return findKey(keyId).isPresent();
+    }
+
+    @Override
+    public String keyId() {
+        return key.id();
     }
 
     /** The key of that id, if this node holds it. */
@@ -50,7 +57,7 @@ public record LogSettings(
         return Envelope.seal(with, realm, nameOf(topic), body);
     }
 
-    /** The body, if this node holds the key that the record names and the seal is right. */
+    @Override
     public Optional<byte[]> open(Topic topic, Envelope envelope) {
         return findKey(envelope.keyId()).flatMap(held -> envelope.open(held, realm, nameOf(topic)));
     }

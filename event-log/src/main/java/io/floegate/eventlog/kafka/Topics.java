@@ -1,5 +1,7 @@
 package io.floegate.eventlog.kafka;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -22,7 +24,7 @@ public final class Topics {
     private Topics() {}
 
     /**
-     * Blocks until all three topics exist and have been checked.
+     * Blocks until all topics exist and have been checked.
      *
      * @return each topic's number of partitions
      * @throws IllegalStateException naming every wrong setting
@@ -49,6 +51,29 @@ public final class Topics {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new LogUnavailableException("Interrupted while setting up the topics", e);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    /** Differs for topics that were made again, or are on another cluster. */
+    public static String identity(LogSettings settings) {
+        Admin admin = Clients.admin(settings);
+        try {
+            return admin
+                    .describeTopics(Topic.HISTORY.stream().map(settings::nameOf).toList())
+                    .allTopicNames()
+                    .get()
+                    .values()
+                    .stream()
+                    .map(topic -> topic.topicId().toString())
+                    .sorted()
+                    .collect(joining(" "));
+        } catch (ExecutionException e) {
+            throw new LogUnavailableException("Kafka does not describe the topics: " + e.getCause(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new LogUnavailableException("Interrupted while asking for the topics", e);
         } finally {
             admin.close(Duration.ZERO);
         }

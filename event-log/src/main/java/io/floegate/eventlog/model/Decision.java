@@ -1,7 +1,9 @@
 package io.floegate.eventlog.model;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,6 +31,14 @@ public record Decision(
 
     public boolean allowed() {
         return verdict.allowed();
+    }
+
+    /** Those of the principal, its actor, and the grants that carried it. */
+    public List<Id> usedIds() {
+        var ids = new ArrayList<>(allowed() ? verdict.grants() : List.<Id>of());
+        ids.add(subject.principal());
+        Optional.ofNullable(subject.actor()).ifPresent(actor -> ids.add(actor.principal()));
+        return ids;
     }
 
     /** When the grants or the token behind an allow end, if they do. Nothing that is derived from it may last longer. */

@@ -39,4 +39,8 @@ public record Grant(
     public boolean denies() {
         return effect == Effect.DENY;
     }
+
+    public boolean liveAt(Instant time) {
+        return (notBefore == null || !notBefore.isAfter(time)) && (expiresAt == null || expiresAt.isAfter(time));
+    }
 }

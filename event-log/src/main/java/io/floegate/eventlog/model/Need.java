@@ -26,6 +26,11 @@ public record Need(
         return new Need(privilege, null, null, false);
     }
 
+    /** As a person asks about a privilege: one that moves refs is about one of them, which is main unless another is named. */
+    public static Need asked(Privilege privilege, @Nullable String ref) {
+        return privilege.movesRefs() ? of(privilege).onRef(ref == null ? "main" : ref) : of(privilege);
+    }
+
     public Need onRef(String name) {
         return new Need(privilege, name, through, ifGuarded);
     }

@@ -7,6 +7,8 @@ import static io.floegate.eventlog.model.Privilege.Reach.NOWHERE;
 import static io.floegate.eventlog.model.Privilege.Reach.SERVICE;
 import static io.floegate.eventlog.model.Privilege.Reach.TABLES;
 import static io.floegate.eventlog.model.Privilege.Reach.VIEWS;
+import static io.floegate.eventlog.model.Privilege.TABLE_REMOVE_SNAPSHOT_REF;
+import static io.floegate.eventlog.model.Privilege.TABLE_SET_SNAPSHOT_REF;
 
 /** A right that can be granted or needed. Which privilege implies which is for the policy to say. */
 public enum Privilege {
@@ -137,5 +139,14 @@ public enum Privilege {
     /** Whether its holder can change what others may do, or become them. */
     public boolean administrative() {
         return reach == SERVICE || this == CATALOG_MANAGE_ACCESS || this == TAG_MANAGE;
+    }
+
+    public boolean movesRefs() {
+        return this == TABLE_SET_SNAPSHOT_REF || this == TABLE_REMOVE_SNAPSHOT_REF;
+    }
+
+    /** Whether the requests that need it change nothing. */
+    public boolean reads() {
+        return name().contains("_READ") || name().contains("_LIST");
     }
 }

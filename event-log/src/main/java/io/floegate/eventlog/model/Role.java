@@ -27,4 +27,9 @@ public record Role(
     public static Role named(@Nullable String catalog, String name, Instant now) {
         return new Role(Id.random(), catalog, name, Map.of(), null, Version.first(now));
     }
+
+    /** Whether it is one of those that every realm and catalog starts with. */
+    public boolean isBuiltIn() {
+        return name.equals(catalog == null ? SERVICE_ADMIN : CATALOG_ADMIN);
+    }
 }

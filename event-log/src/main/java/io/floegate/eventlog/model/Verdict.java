@@ -2,6 +2,7 @@ package io.floegate.eventlog.model;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,14 @@ public record Verdict(
     /** Whether only shadow mode allowed it. Its reasons then say why it would be refused. */
     public boolean shadowed() {
         return allowed && !reasons.isEmpty();
+    }
+
+    /**
+     * The grants that carried it, or that its reasons are about. */
+    public List<Id> involvedGrants() {
+        return Stream.concat(grants.stream(), reasons.stream().flatMap(reason -> Stream.ofNullable(reason.grant())))
+                .distinct()
+                .toList();
     }
 
     /**

@@ -1,98 +1,149 @@
 package io.floegate.eventlog.reader;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.ObjectReader;
-import io.floegate.eventlog.chain.Keyring;
-import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.EventJson;
 import io.floegate.eventlog.journal.JournalRecord;
-import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.Pulse;
+import io.floegate.eventlog.kafka.Seals;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.seal.Digests;
 import io.floegate.eventlog.seal.Envelope;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 
 /** Checks the seals and the writers' chains of one partition of the activity or reads topic, fed in order. */
-final class PartitionCheck {
+public final class PartitionCheck {
+    private static final ObjectReader JSON = EventJson.newMapper().readerFor(JournalRecord.class);
+
     /** The records at a chain's highest sequence number. There are several if a failed send arrived after all. */
-    private record Tip(long sequence, Set<String> digests) {}
+    public record Tip(long sequence, Set<String> digests) {}
 
-    private final LogSettings settings;
-    private final Topic topic;
-    private final Keyring keys;
-    private final ObjectReader json;
-    private final boolean midway;
-    private final Map<String, Tip> tipsByWriter = new HashMap<>();
-    private Instant latest = Instant.MIN;
-    private long skipped;
-    private long breaks;
+    /** What the check knows of the records so far. */
+    public interface Memory {
+        Optional<Tip> tipOf(String writer);
 
-    /** @param midway whether the partition's first records, and so the starts of chains, have expired or are passed over */
-    PartitionCheck(LogSettings settings, Topic topic, Keyring keys, ObjectReader json, boolean midway) {
-        this.settings = settings;
-        this.topic = topic;
-        this.keys = keys;
-        this.json = json;
-        this.midway = midway;
+        Instant latest();
+
+        void remember(String writer, Tip tip, Instant latest);
     }
 
-    /** The record's events, or none if it fails a check or repeats an earlier one. */
-    List<ActivityEvent> accept(ConsumerRecord<byte[], byte[]> stored) {
+    public static final class InMemory implements Memory {
+        private final Map<String, Tip> tips = new HashMap<>();
+        private Instant latest = Instant.EPOCH;
+
+        @Override
+        public Optional<Tip> tipOf(String writer) {
+            return Optional.ofNullable(tips.get(writer));
+        }
+
+        @Override
+        public Instant latest() {
+            return latest;
+        }
+
+        @Override
+        public void remember(String writer, Tip tip, Instant time) {
+            tips.put(writer, tip);
+            latest = time;
+        }
+    }
+
+    private final Seals seals;
+    private final Topic topic;
+    private final BiPredicate<String, Instant> vouches;
+    private final boolean midway;
+    private final Memory memory;
+    private final Consumer<Flaw> flaws;
+
+    /**
+     * @param vouches whether the key of that id may have sealed a record of that time
+     * @param midway whether the partition's first records, and so the starts of chains, have expired or are passed over
+     */
+    public PartitionCheck(
+            Seals seals,
+            Topic topic,
+            BiPredicate<String, Instant> vouches,
+            boolean midway,
+            Memory memory,
+            Consumer<Flaw> flaws) {
+        this.seals = seals;
+        this.topic = topic;
+        this.vouches = vouches;
+        this.midway = midway;
+        this.memory = memory;
+        this.flaws = flaws;
+    }
+
+    /** For a record that has been accepted before. */
+    public static JournalRecord reread(byte[] value) {
+        try {
+            return JSON.readValue(Envelope.parse(value).orElseThrow().uncheckedBody());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Empty for a record that fails a check, repeats an earlier one, or is a pulse. */
+    public Optional<JournalRecord> accept(Stored stored) {
         Envelope envelope = Envelope.parse(stored.value()).orElse(null);
-        byte[] body = envelope == null ? null : settings.open(topic, envelope).orElse(null);
+        byte[] body = envelope == null ? null : seals.open(topic, envelope).orElse(null);
         if (stored.key() == null || envelope == null || body == null) {
-            return skip();
+            return skip(stored, "its seal is missing or wrong");
         }
         if (Pulse.isPulse(body)) {
-            return List.of();
+            return Optional.empty();
         }
         JournalRecord record;
         try {
-            record = json.readValue(body);
+            record = JSON.readValue(body);
         } catch (IOException e) {
-            return skip();
+            return skip(stored, "this version of Floegate cannot read it");
         }
         if (record.v() != JournalRecord.VERSION || record.partition() != stored.partition()) {
-            return skip();
+            return skip(stored, "it is of another format or another partition");
         }
         // Whoever holds a retired key can backdate a record, but cannot put it before the records already there.
-        Instant time = record.time().isAfter(latest) ? record.time() : latest;
-        if (!keys.vouches(envelope.keyId(), time)) {
-            return skip();
-        }
-        latest = time;
-        return link(record, Digests.of(stored.value()));
+        Instant time = record.time().isAfter(memory.latest()) ? record.time() : memory.latest();
+        return vouches.test(envelope.keyId(), time)
+                ? link(stored, record, time)
+                : skip(stored, "its key was retired or never announced");
     }
 
-    private List<ActivityEvent> link(JournalRecord record, String digest) {
-        Tip tip = tipsByWriter.get(record.writer());
+    private Optional<JournalRecord> link(Stored stored, JournalRecord record, Instant time) {
+        Tip tip = memory.tipOf(record.writer()).orElse(null);
         if (tip != null && record.sequence() < tip.sequence()) {
-            return skip();
+            return skip(stored, "it comes after a later record of its writer");
         }
-        if (tip == null || record.sequence() > tip.sequence()) {
-            boolean follows = tip == null
-                    ? record.sequence() == 1 || midway
-                    : tip.digests().contains(record.previous());
-            breaks += follows ? 0 : 1;
-            tip = new Tip(record.sequence(), new HashSet<>());
-            tipsByWriter.put(record.writer(), tip);
+        var digests = new HashSet<String>();
+        if (tip != null && record.sequence() == tip.sequence()) {
+            digests.addAll(tip.digests());
+        } else if (!(tip == null
+                ? record.sequence() == 1 || midway
+                : tip.digests().contains(record.previous()))) {
+            flaws.accept(new Flaw(
+                    seals.nameOf(topic),
+                    stored.partition(),
+                    stored.offset(),
+                    true,
+                    "the record of its writer before it is missing, moved or changed"));
         }
-        return tip.digests().add(digest) ? Objects.requireNonNullElse(record.events(), List.of()) : List.of();
+        boolean fresh = digests.add(Digests.of(requireNonNull(stored.value())));
+        memory.remember(record.writer(), new Tip(record.sequence(), digests), time);
+        return fresh ? Optional.of(record) : Optional.empty();
     }
 
-    private List<ActivityEvent> skip() {
-        skipped++;
-        return List.of();
-    }
-
-    ReadReport report() {
-        return new ReadReport(skipped, breaks);
+    private Optional<JournalRecord> skip(Stored stored, String why) {
+        flaws.accept(new Flaw(seals.nameOf(topic), stored.partition(), stored.offset(), false, why));
+        return Optional.empty();
     }
 }

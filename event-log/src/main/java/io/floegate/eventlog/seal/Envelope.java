@@ -57,6 +57,11 @@ public final class Envelope {
         return keyId;
     }
 
+    /** For a reader who has no key, or has checked the seal before. */
+    public byte[] uncheckedBody() {
+        return body;
+    }
+
     /** The body, if the seal is right. */
     public Optional<byte[]> open(RealmKey key, String realm, String topic) {
         return MessageDigest.isEqual(seal, hmac(key, realm, topic, body)) ? Optional.of(body) : Optional.empty();

@@ -20,7 +20,7 @@ class TopicsTest {
     @Test
     void topicsAreCreatedOnceAndThenAccepted() {
         assertThat(Topics.ensure(settings))
-                .isEqualTo(Map.of(Topic.ACCESS, 1, Topic.ACTIVITY, 8, Topic.READS, 8))
+                .isEqualTo(Map.of(Topic.ACCESS, 1, Topic.ACTIVITY, 8, Topic.READS, 8, Topic.ALERTS, 1))
                 .isEqualTo(Topics.ensure(settings));
     }
 

@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;

@@ -206,6 +206,6 @@ final class Delegation {
     }
 
     private ObjectPath pathOf(Securable securable) {
-        return Directory.lastPathOf(before, securable);
+        return before.lastPathOf(securable);
     }
 }

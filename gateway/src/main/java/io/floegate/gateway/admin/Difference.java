@@ -78,7 +78,7 @@ final class Difference {
         } else if (event instanceof AccessEvent.RoleUnassigned e) {
             role("remove", before, e.role(), " for " + GranteeName.of(before, e.from()));
         } else if (event instanceof AccessEvent.InheritanceSet e) {
-            line(e.inherits() ? "remove" : "add", "inheritance off on " + Directory.lastPathOf(before, e.on()));
+            line(e.inherits() ? "remove" : "add", "inheritance off on " + before.lastPathOf(e.on()));
         }
     }
 

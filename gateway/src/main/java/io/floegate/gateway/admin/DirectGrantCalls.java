@@ -12,6 +12,7 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
@@ -129,7 +130,7 @@ final class DirectGrantCalls {
             AccessState state = authority.state();
             Predicate<Target> holds = authority.inquiry().filter(call.action());
             Predicate<Securable> shown = on -> {
-                ObjectPath path = Directory.lastPathOf(state, on);
+                ObjectPath path = state.lastPathOf(on);
                 return paths.stream().anyMatch(top -> top.covers(path))
                         && holds.test(Target.of(path, Delegation.managing(path.kind()))
                                 .boundTo(on instanceof Securable.Entity entity ? entity.object() : null));
@@ -138,7 +139,7 @@ final class DirectGrantCalls {
                     "cutOffs",
                     state.grants().cutOffs().stream()
                             .filter(shown)
-                            .map(on -> GrantJson.place(Directory.lastPathOf(state, on)))
+                            .map(on -> GrantJson.place(state.lastPathOf(on)))
                             .sorted(Comparator.comparing(JsonNode::toString)));
             return body.set(
                     "grants",

@@ -8,14 +8,10 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Role;
-import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
-import io.floegate.projections.state.Binding;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,18 +62,8 @@ final class Directory {
         }
     }
 
-    /** The grantee's roles, and the catalog roles of those. */
-    static Set<Id> rolesOf(AccessState state, Grantee grantee) {
-        var roles = new HashSet<Id>();
-        for (Id role : state.roles().assignedTo(grantee)) {
-            roles.add(role);
-            roles.addAll(state.roles().assignedTo(Grantee.role(role)));
-        }
-        return roles;
-    }
-
     static Stream<Grant> grantsOf(AccessState state, Grantee grantee) {
-        return rolesOf(state, grantee).stream().flatMap(state.grants()::ofRole);
+        return state.roles().reachedBy(grantee).stream().flatMap(state.grants()::ofRole);
     }
 
     /** What comes with a role: its own grants, and those of its catalog roles. */
@@ -89,12 +75,5 @@ final class Directory {
         return state.roles().holdersOf(role).stream()
                 .filter(holder -> holder.type() == type)
                 .map(holder -> new Id(holder.key()));
-    }
-
-    /** Where a securable is or, for a table or view that is gone, where it was last seen. A principal is under the service. */
-    static ObjectPath lastPathOf(AccessState state, Securable securable) {
-        return securable instanceof Securable.Entity entity
-                ? state.bindings().get(entity.object()).map(Binding::path).orElse(ObjectPath.SERVICE)
-                : ((Securable.Container) securable).path();
     }
 }

@@ -1,31 +1,25 @@
 package io.floegate.gateway.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Effect;
-import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
-import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.enforce.Inquiry;
-import io.floegate.gateway.enforce.Refusals;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Says whether a principal holds a privilege, and why. Those who may audit the object can ask about anyone, and see the
@@ -36,13 +30,6 @@ final class Explanation {
 
     Explanation(Locator locator) {
         this.locator = locator;
-    }
-
-    /** A privilege that moves refs is about one of them: main, unless another is named. */
-    static Need needOf(Privilege privilege, @Nullable String ref) {
-        return privilege == Privilege.TABLE_SET_SNAPSHOT_REF || privilege == Privilege.TABLE_REMOVE_SNAPSHOT_REF
-                ? Need.of(privilege).onRef(Objects.requireNonNullElse(ref, "main"))
-                : Need.of(privilege);
     }
 
     Future<Reply> explain(AdminCall call) {
@@ -56,7 +43,7 @@ final class Explanation {
                 .compose(path -> call.read(authority -> {
                     open(authority, Candidates.of(path), name);
                     List<Need> needs = word.privileges(path.kind(), Effect.ALLOW).stream()
-                            .map(privilege -> needOf(privilege, ref))
+                            .map(privilege -> Need.asked(privilege, ref))
                             .toList();
                     return answer(authority, name, new Target(path, needs, null));
                 }));
@@ -74,34 +61,16 @@ final class Explanation {
         Decision decision = inquiry.decide(Action.reading("explain", target));
 
         ObjectNode body = GrantJson.place(target.path()).put("principal", name);
-        addVerdict(body, decision);
+        GrantJson.withVerdict(body, decision);
         boolean audits = own.filter("explain").test(Target.of(target.path(), Privilege.AUDIT_READ));
         return body.set(
                 "grants",
                 GrantJson.all(
                         state,
-                        audits ? involved(decision).flatMap(id -> state.grants().get(id).stream()) : Stream.empty()));
-    }
-
-    static void addVerdict(ObjectNode body, Decision decision) {
-        Verdict verdict = decision.verdict();
-        body.put("allowed", verdict.allowed());
-        Optional.ofNullable(verdict.until()).ifPresent(until -> body.put("until", until.toString()));
-        ArrayNode reasons = body.putArray("reasons");
-        verdict.reasons()
-                .forEach(reason -> reasons.addObject()
-                        .put("privilege", Objects.toString(reason.privilege(), null))
-                        .put("cause", reason.cause())
-                        .put("message", Refusals.describe(decision, reason)));
-    }
-
-    /** The grants that carried the decision, or that its reasons are about. */
-    static Stream<Id> involved(Decision decision) {
-        Verdict verdict = decision.verdict();
-        return Stream.concat(
-                        verdict.grants().stream(),
-                        verdict.reasons().stream().flatMap(reason -> Stream.ofNullable(reason.grant())))
-                .distinct();
+                        audits
+                                ? decision.verdict().involvedGrants().stream()
+                                        .flatMap(id -> state.grants().get(id).stream())
+                                : Stream.empty()));
     }
 
     private static boolean isCaller(Authority authority, String name) {

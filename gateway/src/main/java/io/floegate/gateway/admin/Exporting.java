@@ -45,7 +45,7 @@ final class Exporting {
                         .toList(),
                 entries(grants()),
                 cutOffs()
-                        .map(on -> AccessFile.Place.of(Directory.lastPathOf(state, on)))
+                        .map(on -> AccessFile.Place.of(state.lastPathOf(on)))
                         .sorted(Comparator.comparing(AccessFile.Place::toString))
                         .toList());
     }
@@ -111,7 +111,7 @@ final class Exporting {
     private AccessFile.GrantEntry entry(List<Grant> alike) {
         Grant first = alike.get(0);
         Role role = state.roles().get(first.role()).orElseThrow();
-        ObjectPath path = Directory.lastPathOf(state, first.on());
+        ObjectPath path = state.lastPathOf(first.on());
         Set<Privilege> privileges = alike.stream().map(Grant::privilege).collect(Collectors.toSet());
         List<String> words = MadeRoles.presetOf(role)
                 .filter(preset -> MadeRoles.isCarrier(state, role)
@@ -194,7 +194,7 @@ final class Exporting {
 
     private boolean isFounding(Grant grant) {
         return Lockout.isBuiltIn(state, grant.role())
-                && Directory.lastPathOf(state, grant.on()).depth() <= 1
+                && state.lastPathOf(grant.on()).depth() <= 1
                 && !grant.denies()
                 && grant.expiresAt() == null
                 && Set.of(

@@ -66,7 +66,7 @@ final class Granting {
                 .flatMap(state.grants()::ofRole)
                 .filter(grant -> path.depth() == 0
                         ? grant.on().equals(Securable.SERVICE)
-                        : Directory.lastPathOf(state, grant.on()).equals(path));
+                        : state.lastPathOf(grant.on()).equals(path));
     }
 
     static Stream<Grant> revocable(

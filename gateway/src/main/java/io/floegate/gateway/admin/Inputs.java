@@ -61,13 +61,7 @@ final class Inputs {
 
     /** A misspelt limit must not turn into a grant without it. */
     static Fields only(Fields fields, String... known) {
-        fields.node().fieldNames().forEachRemaining(name -> {
-            if (!List.of(known).contains(name)) {
-                throw Refusal.badRequest("Unknown field '%.64s' in %s; it takes %s"
-                        .formatted(name, fields.where(), String.join(", ", known)));
-            }
-        });
-        return fields;
+        return fields.only(known);
     }
 
     static <T extends Enum<T>> T oneOf(Fields fields, String field, List<T> choices) {

@@ -50,10 +50,7 @@ final class Lockout {
     }
 
     static boolean isBuiltIn(AccessState state, Id id) {
-        return state.roles()
-                .get(id)
-                .filter(role -> role.name().equals(role.catalog() == null ? Role.SERVICE_ADMIN : Role.CATALOG_ADMIN))
-                .isPresent();
+        return state.roles().get(id).filter(Role::isBuiltIn).isPresent();
     }
 
     private static boolean leadsToRoot(AccessState state, Grantee grantee, Principal root) {
@@ -66,7 +63,7 @@ final class Lockout {
                 && grant.expiresAt() == null
                 && (grant.privilege() == Privilege.SERVICE_MANAGE_ACCESS
                         || grant.privilege() == Privilege.CATALOG_MANAGE_ACCESS)
-                && Directory.lastPathOf(state, grant.on()).depth() <= 1;
+                && state.lastPathOf(grant.on()).depth() <= 1;
     }
 
     private static boolean mayBringDeny(AccessEvent event) {

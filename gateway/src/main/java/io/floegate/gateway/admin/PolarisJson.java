@@ -8,11 +8,11 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Version;
+import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.http.Json;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -62,20 +62,7 @@ final class PolarisJson {
         if (path.kind().hasIdentity()) {
             body.put(path.kind().label() + "Name", path.name());
         }
-        return withTerms(body.put("privilege", grant.privilege().name()), grant);
-    }
-
-    /** Only what differs from a plain allow, so that such a grant reads exactly as in Polaris. */
-    static ObjectNode withTerms(ObjectNode body, Grant grant) {
-        if (grant.denies()) {
-            body.put("effect", "deny");
-        }
-        Optional.ofNullable(grant.notBefore()).ifPresent(time -> body.put("notBefore", time.toString()));
-        Optional.ofNullable(grant.expiresAt()).ifPresent(time -> body.put("expiresAt", time.toString()));
-        if (!grant.refs().isEmpty()) {
-            body.set("refs", Json.tree(grant.refs()));
-        }
-        return grant.reason() == null ? body : body.put("reason", grant.reason());
+        return GrantJson.withTerms(body.put("privilege", grant.privilege().name()), grant);
     }
 
     static ObjectNode list(String field, Stream<? extends JsonNode> items) {

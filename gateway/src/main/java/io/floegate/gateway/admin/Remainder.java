@@ -10,11 +10,13 @@ import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.DirectGrantCalls.Revocation;
+import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Json;
@@ -40,7 +42,7 @@ final class Remainder {
         AccessState state = revocation.after();
         ObjectNode body = Json.object().set("revoked", GrantJson.all(state, revocation.revoked().stream()));
         body.set("remaining", GrantJson.all(state, effect == Effect.ALLOW ? allows(revocation) : Stream.empty()));
-        Set<Id> roles = Directory.rolesOf(state, revocation.from());
+        Set<Id> roles = state.roles().reachedBy(revocation.from());
         Stream<Grant> denies = revocation.asked().entrySet().stream()
                 .flatMap(asked -> Granting.at(state, roles, asked.getKey())
                         .filter(grant -> grant.denies() && asked.getValue().contains(grant.privilege())));
@@ -51,7 +53,7 @@ final class Remainder {
         AccessState state = revocation.after();
         List<Target> targets = meant(revocation).stream()
                 .flatMap(path -> requireNonNull(revocation.asked().get(path)).stream()
-                        .map(privilege -> Target.of(path, Explanation.needOf(privilege, null))))
+                        .map(privilege -> Target.of(path, Need.asked(privilege, null))))
                 .toList();
         return inquiries(revocation)
                 .flatMap(inquiry -> targets.stream().map(target -> inquiry.decide(Action.reading("explain", target))))

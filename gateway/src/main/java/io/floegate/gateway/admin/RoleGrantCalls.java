@@ -41,7 +41,7 @@ final class RoleGrantCalls {
                     "grants",
                     state.grants()
                             .ofRole(role.id())
-                            .map(grant -> PolarisJson.grant(grant, Directory.lastPathOf(state, grant.on())))
+                            .map(grant -> PolarisJson.grant(grant, state.lastPathOf(grant.on())))
                             .sorted(Comparator.comparing(JsonNode::toString)));
         });
     }

@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Fields;

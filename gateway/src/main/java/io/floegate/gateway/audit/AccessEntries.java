@@ -2,7 +2,6 @@ package io.floegate.gateway.audit;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.floegate.eventlog.chain.AccessRecord;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.event.Outcome;
@@ -21,10 +20,11 @@ import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Stop;
 import io.floegate.gateway.audit.Entry.About;
-import io.floegate.projections.state.AccessFold;
+import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +34,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the access topic into entries. It folds as it goes, to call everything by its name of that time. */
-final class AccessEntries implements Consumer<AccessRecord> {
+/** Turns changes of access into entries, calling everything by its name of that time. */
+final class AccessEntries implements Consumer<AccessHistory.Step> {
     private final Consumer<Entry> sink;
     private AccessState before = AccessState.EMPTY;
     private AccessState after = AccessState.EMPTY;
+    private int linesOfRevision;
 
     private record Line(EntryKind kind, About about, Consumer<ObjectNode> details) {}
 
@@ -47,23 +48,25 @@ final class AccessEntries implements Consumer<AccessRecord> {
     }
 
     @Override
-    public void accept(AccessRecord record) {
-        for (Change change : record.changes()) {
-            before = after;
-            after = AccessFold.apply(before, record.revision(), record.time(), List.of(change));
-            Decision decision = change.decision();
-            for (Line line : linesOf(change)) {
-                sink.accept(new Entry(
-                        record.time(),
-                        record.revision(),
-                        true,
-                        line.kind(),
-                        decision == null ? null : decision.subject().name(),
-                        line.about(),
-                        Outcome.COMMITTED.label(),
-                        decision,
-                        line.details()));
-            }
+    public void accept(AccessHistory.Step step) {
+        long revision = step.record().revision();
+        linesOfRevision = after.revision() == revision ? linesOfRevision : 0;
+        before = step.before();
+        after = step.after();
+        Decision decision = step.change().decision();
+        for (Line line : linesOf(step.change())) {
+            var position = new Entry.Position(
+                    step.record().time(),
+                    revision,
+                    revision + "-" + HexFormat.of().toHexDigits(linesOfRevision++, 6));
+            sink.accept(new Entry(
+                    position,
+                    line.kind(),
+                    decision == null ? null : decision.subject().name(),
+                    line.about(),
+                    Outcome.COMMITTED.label(),
+                    decision,
+                    line.details()));
         }
     }
 

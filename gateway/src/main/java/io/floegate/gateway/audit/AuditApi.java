@@ -1,109 +1,255 @@
 package io.floegate.gateway.audit;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.archive.Archive;
 import io.floegate.eventlog.chain.BrokenLogException;
-import io.floegate.eventlog.journal.Journal;
-import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.kafka.LogUnavailableException;
-import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.eventlog.model.Privilege;
-import io.floegate.eventlog.model.Target;
-import io.floegate.eventlog.reader.LogReader;
-import io.floegate.eventlog.reader.ReadReport;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.reader.LogSource;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Authority;
-import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.Errors;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.http.Problem;
+import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.Router;
+import io.floegate.gateway.http.Streamed;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
+import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import java.time.Duration;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
- * Serves the audit log. Each query reads the log through, on one thread for the whole node, so that auditing cannot take
- * more than a core from requests. Thread-safe.
+ * Serves the auditor's questions. One thread of the node answers the quick ones and another the passes over the whole log,
+ * so that auditing cannot crowd out requests. Thread-safe.
  */
 public final class AuditApi implements Service {
     public static final String MOUNT = "/api/floegate/v1/audit";
-
     static final String ACTION = "readAuditLog";
-
     private static final int MAX_WAITING = 16;
-    private static final Duration OWN_EVENTS_WITHIN = Duration.ofSeconds(1);
 
-    private final Router<String> routes = new Router<String>().add(HttpMethod.GET, "/log", ACTION);
-    private final ThreadPoolExecutor scanner =
-            new ThreadPoolExecutor(1, 1, 10, TimeUnit.MINUTES, new ArrayBlockingQueue<>(MAX_WAITING), task -> {
-                var thread = new Thread(task, "floegate-audit");
-                thread.setDaemon(true);
-                return thread;
-            });
+    /** Gives the events that applying an access file would make. */
+    public interface AccessFiles {
+        List<AccessEvent> eventsOf(String name, String yaml, boolean prune, AccessState state, Instant now);
+    }
+
+    private record Route(Function<Authority, Auditor> check, BiFunction<Call, Auditor, Future<Reply>> answer) {}
+
+    private final Router<Route> routes = new Router<>();
+    private final Executor questions = oneThread("floegate-audit");
+    private final Executor passes = oneThread("floegate-audit-pass");
     private final Administration administration;
-    private final LogSettings log;
-    private final Journal journal;
+    private final Trail trail;
+    private final AccessFiles accessFiles;
 
-    public AuditApi(Administration administration, LogSettings log, Journal journal) {
+    public AuditApi(Administration administration, Trail trail, AccessFiles accessFiles) {
         this.administration = administration;
-        this.log = log;
-        this.journal = journal;
-        // The thread ends when it is idle, so there is nothing to close.
-        scanner.allowCoreThreadTimeOut(true);
+        this.trail = trail;
+        this.accessFiles = accessFiles;
+        // Past policies get engines of their own, so that they cannot push out the one in force.
+        var policies = new Policies();
+        question(
+                "/log",
+                (query, auditor) -> new LogPages(trail, auditor, AuditQuery.parse(query, auditor.now())).answer());
+        question("/who-can", (query, auditor) -> new WhoCan(policies, trail.history(), auditor).answer(query));
+        question("/can", (query, auditor) -> new Rights(policies, trail, auditor).of(query));
+        question("/diff", (query, auditor) -> new Rights(policies, trail, auditor).between(query));
+        routes.add(
+                HttpMethod.GET,
+                "/review",
+                new Route(
+                        Auditor::ofSomething,
+                        (call, auditor) ->
+                                on(passes, () -> new Review(trail, auditor).answer(new Query(call.query())))));
+        routes.add(HttpMethod.POST, "/replay", new Route(Auditor::ofSomething, this::replay));
+        routes.add(HttpMethod.POST, "/verify", new Route(Auditor::ofService, this::verify));
+        routes.add(
+                HttpMethod.GET,
+                "/archive",
+                new Route(
+                        Auditor::ofEverything,
+                        (call, auditor) ->
+                                succeededFuture(Reply.streamed("application/zip", new Streamed(passes, out -> {
+                                    try (LogSource source = trail.source()) {
+                                        Archive.write(source, out);
+                                    }
+                                })))));
     }
 
     @Override
     public Future<Reply> serve(Call call, Caller caller) {
+        return serve(call, caller, ACTION, routes.match(call).route());
+    }
+
+    /** Explains a recorded decision. It is for auditors: the caller of the request has had all that they may know in its reply. */
+    public Future<Reply> serveDecision(Call call, Caller caller) {
+        String id = new Router<String>()
+                .add(HttpMethod.GET, "/{id}", "")
+                .match(call)
+                .parameter("id");
+        return serve(
+                call,
+                caller,
+                "explainDecision",
+                new Route(
+                        Auditor::ofSomething,
+                        (asked, auditor) -> on(questions, () -> new Decisions(trail, auditor).explain(new Id(id)))));
+    }
+
+    public Future<Reply> serveAlerts(Call call, Caller caller) {
+        new Router<String>().add(HttpMethod.GET, "", "").match(call);
+        return serve(
+                call,
+                caller,
+                ACTION,
+                new Route(
+                        Auditor::ofSomething,
+                        (asked, auditor) -> on(questions, () -> Alerts.list(trail, auditor, new Query(call.query())))));
+    }
+
+    private Future<Reply> serve(Call call, Caller caller, String action, Route route) {
         return administration
-                .inspect(caller, routes.match(call).route(), AuditApi::requireAuditor)
-                .compose(auditor -> {
-                    AuditQuery query =
-                            AuditQuery.parse(call.query(), auditor.value().now());
-                    return scanLater(query, auditor.value()).map(reply -> reply.decidedBy(auditor.decision()));
-                });
+                .inspect(caller, action, route.check())
+                .compose(allowed -> EventLoop.attempt(() -> route.answer().apply(call, allowed.value()))
+                        .map(reply -> reply.decidedBy(allowed.decision()))
+                        .recover(failure -> failedFuture(
+                                failure instanceof Refusal refusal ? refusal.decidedBy(allowed.decision()) : failure)));
     }
 
-    /** Whoever may audit nothing is refused before the log is read. */
-    private static Inquiry requireAuditor(Authority authority) {
-        Inquiry inquiry = authority.inquiry();
-        authority.require(inquiry.placesOfGrants()
-                .map(path -> Target.of(path, Privilege.AUDIT_READ))
-                .filter(inquiry.filter(ACTION))
-                .findFirst()
-                .orElse(Target.of(ObjectPath.SERVICE, Privilege.AUDIT_READ)));
-        return inquiry;
+    private void question(String path, BiFunction<Query, Auditor, JsonNode> answer) {
+        routes.add(
+                HttpMethod.GET,
+                path,
+                new Route(
+                        Auditor::ofSomething,
+                        (call, auditor) -> on(questions, () -> answer.apply(new Query(call.query()), auditor))));
     }
 
-    private Future<Reply> scanLater(AuditQuery query, Inquiry auditor) {
-        try {
-            return EventLoop.resume(
-                    CompletableFuture.supplyAsync(() -> Reply.json(200, scan(query, auditor)), scanner));
-        } catch (RejectedExecutionException e) {
-            throw Outage.unavailable("Too many audit queries are waiting", e);
+    private Future<Reply> replay(Call call, Auditor auditor) {
+        Fields body = call.json().only("since", "until", "policy", "access", "accessName", "prune", "progress");
+        if (body.has("policy") && !auditor.mayAudit(Entry.About.SERVICE)) {
+            throw Refusal.forbidden(
+                    "Trying out a policy takes AUDIT_READ on the service; an archive can be replayed offline");
         }
+        var times = new HashMap<String, String>();
+        Stream.of("since", "until").filter(body::has).forEach(name -> times.put(name, body.text(name)));
+        var query = new Query(times);
+        var period = new Replay.Period(
+                query.time("since", auditor.now()).orElse(Instant.EPOCH),
+                query.time("until", auditor.now()).orElse(Instant.MAX));
+        return pass(body.flag("progress"), progress -> {
+            var changes = new ArrayList<AccessEvent>();
+            if (body.has("policy")) {
+                changes.add(Replay.activation(body.text("policy")));
+            }
+            if (body.has("access")) {
+                changes.addAll(accessFiles.eventsOf(
+                        Objects.requireNonNullElse(body.optionalText("accessName"), "access"),
+                        body.text("access"),
+                        body.flag("prune"),
+                        auditor.state(),
+                        auditor.now()));
+            }
+            return new Replay(
+                            period,
+                            body.has("policy") || body.has("access") ? state -> changes : null,
+                            auditor::mayAudit)
+                    .run(trail.source(), progress);
+        });
     }
 
-    private ObjectNode scan(AuditQuery query, Inquiry auditor) {
-        journal.awaitWritten(OWN_EVENTS_WITHIN);
-        var selection = new Selection(query, auditor.state(), auditor.filter(ACTION));
-        var activity = new ActivityEntries(selection);
-        try (var reader = new LogReader(log)) {
-            ReadReport report = reader.readAccess(new AccessEntries(selection)).plus(reader.readActivity(activity));
-            activity.finish();
-            if (query.wantsReads()) {
-                report = report.plus(reader.readReads(activity));
+    private Future<Reply> verify(Call call, Auditor auditor) {
+        Fields body = call.json().only("checkpoint", "progress");
+        return pass(
+                body.flag("progress"),
+                progress -> Verifying.run(trail.source(), body.node().get("checkpoint"), auditor.now(), progress));
+    }
+
+    /** With progress, the reply is JSON lines, of which the last has the result or the error. */
+    private Future<Reply> pass(boolean showsProgress, Function<Progress, JsonNode> work) {
+        if (!showsProgress) {
+            return on(passes, () -> work.apply(new Progress(percent -> {})));
+        }
+        return succeededFuture(Reply.streamed("application/x-ndjson", new Streamed(passes, out -> {
+            Consumer<JsonNode> line = json -> {
+                try {
+                    out.write(Json.bytes(json));
+                    out.write('\n');
+                    out.flush();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            };
+            try {
+                line.accept(Json.object()
+                        .set(
+                                "result",
+                                readingLog(() -> work.apply(new Progress(
+                                        percent -> line.accept(Json.object().put("percent", percent)))))));
+            } catch (Problem problem) {
+                line.accept(Json.parse(requireNonNull(Errors.reply(problem).body())));
             }
-            return selection.toJson().put("skipped-records", report.skipped()).put("chain-breaks", report.breaks());
+        })));
+    }
+
+    private static Future<Reply> on(Executor thread, Supplier<JsonNode> work) {
+        return EventLoop.resume(CompletableFuture.supplyAsync(() -> Reply.json(200, readingLog(work)), thread));
+    }
+
+    private static JsonNode readingLog(Supplier<JsonNode> work) {
+        try {
+            return work.get();
         } catch (LogUnavailableException | BrokenLogException e) {
             throw Outage.unavailable("The event log cannot be read: " + e.getMessage(), e);
         }
+    }
+
+    /** The thread ends when it is idle, so there is nothing to close. */
+    private static Executor oneThread(String name) {
+        var executor = new ThreadPoolExecutor(
+                1,
+                1,
+                10,
+                TimeUnit.MINUTES,
+                new ArrayBlockingQueue<>(MAX_WAITING),
+                task -> {
+                    var thread = new Thread(task, name);
+                    thread.setDaemon(true);
+                    return thread;
+                },
+                (task, full) -> {
+                    throw Outage.unavailable("Too many audit queries are waiting", null);
+                });
+        executor.allowCoreThreadTimeOut(true);
+        return executor;
     }
 }

@@ -1,19 +1,19 @@
 package io.floegate.gateway.audit;
 
+import static java.util.stream.Collectors.joining;
+
 import io.floegate.eventlog.event.Outcome;
+import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.gateway.config.Durations;
-import io.floegate.gateway.http.Refusal;
-import java.time.DateTimeException;
+import io.floegate.eventlog.model.Subject;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,20 +23,24 @@ import org.jspecify.annotations.Nullable;
  * @param object the parts of a name, which also matches everything under it; empty for all
  * @param since inclusive
  * @param until exclusive
- * @param limit how many of the newest matches to give
+ * @param page where the page before this one ended
+ * @param follow where an earlier reply ended, to get what has come since
  */
 record AuditQuery(
         @Nullable String principal,
         List<String> object,
         @Nullable EntryKind kind,
         @Nullable String outcome,
+        @Nullable String job,
         Instant since,
         Instant until,
-        int limit) {
+        int limit,
+        boolean fromNewest,
+        Entry.@Nullable Position page,
+        @Nullable Bookmark follow) {
+
     private static final int DEFAULT_LIMIT = 1000;
     private static final int MAX_LIMIT = 10_000;
-    private static final List<String> PARAMETERS =
-            List.of("principal", "object", "kind", "outcome", "since", "until", "limit");
     private static final List<String> KINDS =
             Stream.of(EntryKind.values()).map(EntryKind::label).toList();
     private static final List<String> OUTCOMES = Stream.concat(
@@ -44,32 +48,72 @@ record AuditQuery(
                     Stream.of(Outcome.values()).map(Outcome::label))
             .toList();
 
-    /** A filter that is misspelled is refused, since ignoring it would give a wrong answer that looks right. */
-    static AuditQuery parse(Map<String, String> query, Instant now) {
-        for (String name : query.keySet()) {
-            if (!PARAMETERS.contains(name)) {
-                throw Refusal.badRequest(
-                        "Unknown filter '%s'; the filters are %s".formatted(name, String.join(", ", PARAMETERS)));
+    /** How far a reader has come in each topic. It means the same on every node. */
+    record Bookmark(long revision, Map<String, Long> ends) {
+        static Bookmark parse(String text) {
+            if (!text.matches("\\d{1,18}(\\.[a-z]\\d{1,6}-\\d{1,18})*+")) {
+                throw new IllegalArgumentException("it must be as a reply gave it");
             }
+            List<String> parts = List.of(text.split("\\.", -1));
+            return new Bookmark(
+                    Long.parseLong(parts.get(0)),
+                    parts.stream()
+                            .skip(1)
+                            .map(part -> part.split("-", 2))
+                            .collect(Collectors.toMap(
+                                    pair -> pair[0], pair -> Long.parseLong(pair[1]), (first, again) -> first)));
         }
+
+        @Override
+        public String toString() {
+            return revision
+                    + new TreeMap<>(ends)
+                            .entrySet().stream()
+                                    .map(end -> "." + end.getKey() + "-" + end.getValue())
+                                    .collect(joining());
+        }
+    }
+
+    static AuditQuery parse(Query query, Instant now) {
+        query.only(
+                "principal", "object", "kind", "outcome", "job", "since", "until", "limit", "from", "page", "follow");
         return new AuditQuery(
-                query.get("principal"),
-                read(query, "object", ObjectPath::split).orElse(List.of()),
-                read(query, "kind", text -> EntryKind.valueOf(oneOf(KINDS, text).toUpperCase(Locale.ROOT)))
+                query.text("principal").orElse(null),
+                query.read("object", ObjectPath::split).orElse(List.of()),
+                query.oneOf("kind", KINDS)
+                        .map(text -> EntryKind.valueOf(text.toUpperCase(Locale.ROOT)))
                         .orElse(null),
-                read(query, "outcome", text -> oneOf(OUTCOMES, text)).orElse(null),
-                read(query, "since", text -> time(text, now)).orElse(Instant.MIN),
-                read(query, "until", text -> time(text, now)).orElse(Instant.MAX),
-                read(query, "limit", AuditQuery::limit).orElse(DEFAULT_LIMIT));
+                query.oneOf("outcome", OUTCOMES).orElse(null),
+                query.text("job").orElse(null),
+                query.time("since", now).orElse(Instant.MIN),
+                query.time("until", now).orElse(Instant.MAX),
+                query.count("limit", MAX_LIMIT).orElse(DEFAULT_LIMIT),
+                query.oneOf("from", List.of("newest", "oldest"))
+                        .orElse("newest")
+                        .equals("newest"),
+                query.read("page", Entry.Position::parse).orElse(null),
+                query.read("follow", Bookmark::parse).orElse(null));
     }
 
     /** Everything but the object, for which the state is needed. */
     boolean matches(Entry entry) {
+        Subject subject = entry.decision() == null ? null : entry.decision().subject();
         return (kind == null || kind == entry.kind())
-                && (principal == null || principal.equals(entry.principal()))
+                && (principal == null
+                        || principal.equals(entry.principal())
+                        || (subject != null
+                                && subject.actor() != null
+                                && principal.equals(subject.actor().name())))
                 && (outcome == null || outcome.equals(entry.outcome()))
+                && (job == null || job.equals(entry.job()))
                 && !entry.time().isBefore(since)
-                && entry.time().isBefore(until);
+                && entry.time().isBefore(until)
+                && (page == null || order().compare(entry.position(), page) > 0);
+    }
+
+    /** In which pages are filled. */
+    Comparator<Entry.Position> order() {
+        return fromNewest ? Comparator.reverseOrder() : Comparator.naturalOrder();
     }
 
     boolean names(ObjectPath path) {
@@ -77,45 +121,10 @@ record AuditQuery(
                 && path.parts().subList(0, object.size()).equals(object);
     }
 
-    boolean wantsReads() {
+    Set<Topic> topics() {
         return (kind == null || kind.isRead())
-                && (outcome == null || outcome.equals(Entry.ALLOWED) || outcome.equals(Entry.DENIED));
-    }
-
-    private static <T> Optional<T> read(Map<String, String> query, String name, Function<String, T> parser) {
-        try {
-            return Optional.ofNullable(query.get(name)).map(parser);
-        } catch (IllegalArgumentException e) {
-            throw Refusal.badRequest("The filter '%s' is wrong: %s".formatted(name, e.getMessage()));
-        }
-    }
-
-    private static String oneOf(List<String> known, String text) {
-        if (!known.contains(text)) {
-            throw new IllegalArgumentException("'%s' is not one of %s".formatted(text, String.join(", ", known)));
-        }
-        return text;
-    }
-
-    private static Instant time(String text, Instant now) {
-        try {
-            if (!text.matches("\\d{4}-.*")) {
-                return now.minus(Durations.parse(text));
-            }
-            return text.contains("T")
-                    ? OffsetDateTime.parse(text).toInstant()
-                    : LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
-        } catch (DateTimeException | IllegalArgumentException | ArithmeticException e) {
-            throw new IllegalArgumentException(
-                    "write a time as 2026-01-31T09:00:00Z, as 2026-01-31, or as an age such as 2h", e);
-        }
-    }
-
-    private static int limit(String text) {
-        int limit = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
-        if (limit < 1 || limit > MAX_LIMIT) {
-            throw new IllegalArgumentException("it must be a number from 1 to " + MAX_LIMIT);
-        }
-        return limit;
+                        && (outcome == null || outcome.equals(Entry.ALLOWED) || outcome.equals(Entry.DENIED))
+                ? Trail.WITH_READS
+                : Trail.ACTIVITY;
     }
 }

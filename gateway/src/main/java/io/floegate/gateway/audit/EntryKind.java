@@ -27,6 +27,8 @@ enum EntryKind {
     ALTER,
     RENAME,
     DROP,
+    /** A change that was made behind the gateway's back. */
+    OUTSIDE,
     /** Files that the gateway deleted. */
     FILES,
     READ,

@@ -71,10 +71,11 @@ final class ExplainCommand implements Callable<Integer> {
                     .forEach(
                             reason -> terminal.say("  " + reason.path("message").asText()));
             if (!answer.path("grants").isEmpty()) {
-                terminal.grants(answer.path("grants"));
-            }
-            if (answer.path("grantIds").size() > answer.path("grants").size()) {
-                terminal.say("It involved grants that have ended since; 'floegate audit log' has their history.");
+                if (words.size() == 1) {
+                    AuditCommand.chains(terminal, answer.path("grants"));
+                } else {
+                    terminal.grants(answer.path("grants"));
+                }
             }
         });
         return allowed ? 0 : Main.NO;

@@ -6,7 +6,11 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -19,6 +23,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,7 +110,41 @@ final class GatewayClient {
 
     /** The headers replace the client's own. */
     JsonNode send(String method, String path, @Nullable Object body, Map<String, String> headers) {
-        HttpRequest.Builder request = request(path)
+        HttpRequest.Builder request = authorized(method, path, body);
+        headers.forEach(request::setHeader);
+        return exchange(request);
+    }
+
+    /** The body of a long reply, as it comes. */
+    InputStream download(String method, String path, @Nullable Object body) throws IOException {
+        HttpResponse<InputStream> response = call(authorized(method, path, body), BodyHandlers.ofInputStream());
+        if (response.statusCode() != 200) {
+            try (InputStream in = response.body()) {
+                read(response.statusCode(), new String(in.readAllBytes(), UTF_8));
+            }
+        }
+        return response.body();
+    }
+
+    /** The result of a pass over the log, which tells its percentage until then. */
+    JsonNode awaitPass(String path, Map<String, Object> body, IntConsumer progress) throws IOException {
+        body.put("progress", true);
+        try (var lines = new BufferedReader(new InputStreamReader(download("POST", path, body), UTF_8))) {
+            for (String text = lines.readLine(); text != null; text = lines.readLine()) {
+                JsonNode line = json.readTree(text);
+                if (!line.has("percent")) {
+                    return line.has("result")
+                            ? line.get("result")
+                            : read(line.at("/error/code").asInt(500), text);
+                }
+                progress.accept(line.get("percent").asInt());
+            }
+        }
+        throw new Failure("The answer of %s broke off".formatted(url));
+    }
+
+    private HttpRequest.Builder authorized(String method, String path, @Nullable Object body) {
+        return request(path)
                 .header("Authorization", "Bearer " + token)
                 .header("Content-Type", "application/json")
                 .method(
@@ -113,8 +152,6 @@ final class GatewayClient {
                         body == null
                                 ? BodyPublishers.noBody()
                                 : BodyPublishers.ofString(json.valueToTree(body).toString()));
-        headers.forEach(request::setHeader);
-        return exchange(request);
     }
 
     /** Trades the login for a job token, of the caller or of the principal that it acts for. */
@@ -149,8 +186,13 @@ final class GatewayClient {
     }
 
     private JsonNode exchange(HttpRequest.Builder request) {
+        HttpResponse<String> response = call(request, BodyHandlers.ofString());
+        return read(response.statusCode(), response.body());
+    }
+
+    private <T> HttpResponse<T> call(HttpRequest.Builder request, HttpResponse.BodyHandler<T> handler) {
         try {
-            return read(http.send(request.build(), BodyHandlers.ofString()));
+            return http.send(request.build(), handler);
         } catch (ConnectException | HttpConnectTimeoutException e) {
             throw new Failure("Cannot reach a gateway at %s: is it running, and is FLOEGATE_URL right?".formatted(url));
         } catch (IOException e) {
@@ -161,11 +203,11 @@ final class GatewayClient {
         }
     }
 
-    private JsonNode read(HttpResponse<String> response) {
-        int status = response.statusCode();
+    @CanIgnoreReturnValue
+    private JsonNode read(int status, String text) {
         JsonNode body;
         try {
-            body = response.body().isEmpty() ? json.createObjectNode() : json.readTree(response.body());
+            body = text.isEmpty() ? json.createObjectNode() : json.readTree(text);
         } catch (JsonProcessingException e) {
             throw new Failure("%s answered %d without JSON: is that a Floegate?".formatted(url, status));
         }

@@ -76,6 +76,18 @@ final class Terminal {
         err.println("floegate: " + visible(line));
     }
 
+    void progress(int percent) {
+        warn(percent + "% of the log");
+    }
+
+    void warnOfFlaws(JsonNode reply) {
+        if (reply.path("skipped-records").asLong() + reply.path("chain-breaks").asLong() > 0) {
+            warn(
+                    "the log has %s records that fail their checks, and %s breaks in its chains: run 'floegate audit verify'"
+                            .formatted(reply.path("skipped-records"), reply.path("chain-breaks")));
+        }
+    }
+
     /** A column's cells are at a JSON pointer, as in {@code "NAME=/name"}. Columns with nothing in them are left out. */
     void table(JsonNode rows, String... columns) {
         if (rows.isEmpty()) {
@@ -129,7 +141,7 @@ final class Terminal {
         return status == 403 ? Main.NO : Main.ERROR;
     }
 
-    private static String cell(JsonNode value) {
+    static String cell(JsonNode value) {
         return value.isArray() ? value.valueStream().map(JsonNode::asText).collect(joining(",")) : value.asText("");
     }
 

@@ -58,6 +58,7 @@ public final class ConfigFile {
                 root.optional("serve-reads-without-kafka", Values::flag).orElse(false),
                 root.section("kafka", ConfigFile::kafka),
                 root.section("tokens", ConfigFile::tokens),
+                root.section("alerts", ConfigFile::alerts),
                 root.section("identity-providers", ProviderConfig::readAll),
                 catalogs,
                 root.section("mounts", all -> MountsConfig.readAll(all, catalogs.keySet())));
@@ -84,6 +85,14 @@ public final class ConfigFile {
                 kafka.optionalList("bootstrap-servers", Values::addresses).orElse(null),
                 kafka.optional("embedded-port", Values::port).orElse(0),
                 kafka.section("properties", all -> all.each(name -> all.required(name, Secret::new))));
+    }
+
+    private static GatewayConfig.Alerts alerts(Section alerts) {
+        return new GatewayConfig.Alerts(
+                alerts.optional("webhook", text -> new Secret(Values.url(text).toString()))
+                        .orElse(null),
+                alerts.optional("ddl-per-minute", Values::count).orElse(30),
+                alerts.optional("denials-per-minute", Values::count).orElse(100));
     }
 
     private static Tokens tokens(Section tokens) {

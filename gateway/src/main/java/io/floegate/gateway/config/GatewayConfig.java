@@ -26,6 +26,7 @@ public record GatewayConfig(
         boolean serveReadsWithoutKafka,
         Kafka kafka,
         Tokens tokens,
+        Alerts alerts,
         Map<String, ProviderConfig> providers,
         Map<String, CatalogConfig> catalogs,
         Map<String, MountsConfig> mounts) {
@@ -48,6 +49,7 @@ public record GatewayConfig(
                 serveReadsWithoutKafka,
                 kafka,
                 tokens,
+                alerts,
                 providers,
                 others,
                 mounts);
@@ -70,4 +72,7 @@ public record GatewayConfig(
     }
 
     public record Tokens(Duration lifetime, Duration maxJobLifetime) {}
+
+    /** @param ddlPerMinute of one principal in one catalog, as {@code denialsPerMinute} is */
+    public record Alerts(@Nullable Secret webhook, int ddlPerMinute, int denialsPerMinute) {}
 }

@@ -3,6 +3,7 @@ package io.floegate.gateway.config;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -28,11 +29,24 @@ public final class Times {
             }
             String seconds = Objects.requireNonNullElse(parts.group(6), "").replace(',', '.');
             String zone = parts.group(7);
-            return date.atTime(
-                            java.time.LocalTime.parse("%02d:%s%s".formatted(number(parts, 4), parts.group(5), seconds)))
+            return date.atTime(LocalTime.parse("%02d:%s%s".formatted(number(parts, 4), parts.group(5), seconds)))
                     .toInstant(Character.isLetter(zone.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(zone));
         } catch (DateTimeException e) {
             throw malformed();
+        }
+    }
+
+    /** Also takes {@code now}, and an age such as {@code 2h}. */
+    public static Instant parseOrAge(String text, Instant now) {
+        try {
+            return text.strip().equalsIgnoreCase("now")
+                    ? now
+                    : text.matches("\\s*\\d{4}[-/].*")
+                            ? parse(text)
+                            : now.minus(Durations.parse(text.replaceFirst("\\s+ago$", "")));
+        } catch (DateTimeException | IllegalArgumentException | ArithmeticException e) {
+            throw new IllegalArgumentException(
+                    "write a time with its zone, as 2030-01-31T09:00:00Z, a date, as 2030-01-31, or an age, as 2h", e);
         }
     }
 

@@ -55,6 +55,11 @@ final class Values {
         return word.matches("true|yes|on");
     }
 
+    static int count(String value) {
+        require(value.strip().matches("[1-9]\\d{0,8}"), "must be a whole number, 1 or more");
+        return Integer.parseInt(value.strip());
+    }
+
     static int port(String value) {
         String digits = value.strip();
         require(digits.matches("\\d{1,5}") && Integer.parseInt(digits) <= 65535, "must have a port from 0 to 65535");

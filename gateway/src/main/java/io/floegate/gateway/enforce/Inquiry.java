@@ -60,6 +60,10 @@ public final class Inquiry {
         return now;
     }
 
+    public Map<String, CatalogSettings> catalogs() {
+        return catalogs;
+    }
+
     public List<String> activeRoleNames() {
         return holdings.principalRoleNames();
     }
@@ -83,7 +87,7 @@ public final class Inquiry {
             }
         }
         return new Decision(
-                Id.random(),
+                Id.at(now),
                 now,
                 state.revision(),
                 Policies.inForce(state).digest(),

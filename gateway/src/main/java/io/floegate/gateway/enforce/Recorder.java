@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.Landing;
 import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.journal.EventTooLargeException;
@@ -48,32 +49,22 @@ public final class Recorder {
     }
 
     /** Never holds up the reply: a commit that was applied is a success even while Kafka is away. */
-    public void conclude(
-            Permit permit,
-            Outcome outcome,
-            @Nullable Integer status,
-            @Nullable String uuid,
-            @Nullable String baseLocation,
-            @Nullable String newLocation) {
-        journal.recordEventually(new ActivityEvent.Concluded(
-                permit.decision().id(),
-                keyOf(permit.decision()),
-                clock.instant(),
-                outcome,
-                status,
-                uuid,
-                baseLocation,
-                newLocation));
+    public void conclude(Permit permit, Outcome outcome, @Nullable Integer status, List<Landing> landings) {
+        conclude(permit.decision(), outcome, status, landings);
     }
 
-    /** For an attempt that the upstream did not answer. */
+    /** For an attempt that was not sent on. */
     public void conclude(Permit permit, Outcome outcome) {
         conclude(permit.decision(), outcome);
     }
 
     void conclude(Decision decision, Outcome outcome) {
+        conclude(decision, outcome, null, List.of());
+    }
+
+    private void conclude(Decision decision, Outcome outcome, @Nullable Integer status, List<Landing> landings) {
         journal.recordEventually(new ActivityEvent.Concluded(
-                decision.id(), keyOf(decision), clock.instant(), outcome, null, null, null, null));
+                decision.id(), keyOf(decision), clock.instant(), outcome, status, landings, false));
     }
 
     /** Completes when it is durable that these keys leave. */

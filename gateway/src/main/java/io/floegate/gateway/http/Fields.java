@@ -17,6 +17,17 @@ public record Fields(ObjectNode node, String where) {
         throw Refusal.badRequest("Expected a JSON object as " + where);
     }
 
+    /** Refuses any other field, since a misspelt one would quietly be left out. */
+    public Fields only(String... known) {
+        node.fieldNames().forEachRemaining(name -> {
+            if (!List.of(known).contains(name)) {
+                throw Refusal.badRequest(
+                        "Unknown field '%.64s' in %s; it takes %s".formatted(name, where, String.join(", ", known)));
+            }
+        });
+        return this;
+    }
+
     public boolean has(String name) {
         return node.hasNonNull(name);
     }

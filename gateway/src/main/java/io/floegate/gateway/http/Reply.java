@@ -9,8 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A whole HTTP reply. A body is JSON unless a header says otherwise. */
 public record Reply(
-        int status, Map<String, String> headers, @Nullable Buffer body) {
+        int status,
+        Map<String, String> headers,
+        @Nullable Buffer body,
+        @Nullable Streamed streamed) {
     public static final String DECISION_HEADER = "X-Floegate-Decision";
+
+    public Reply(int status, Map<String, String> headers, @Nullable Buffer body) {
+        this(status, headers, body, null);
+    }
+
+    public static Reply streamed(String contentType, Streamed body) {
+        return new Reply(200, Map.of("Content-Type", contentType), null, body);
+    }
 
     public static Reply empty(int status) {
         return new Reply(status, Map.of(), null);
@@ -34,7 +45,7 @@ public record Reply(
         }
         var more = new HashMap<>(headers);
         more.put(name, value);
-        return new Reply(status, more, body);
+        return new Reply(status, more, body, streamed);
     }
 
     public Reply decidedBy(Id decision) {

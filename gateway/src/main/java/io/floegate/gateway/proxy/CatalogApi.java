@@ -19,6 +19,7 @@ import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import java.net.URI;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -61,7 +62,7 @@ public final class CatalogApi implements Service {
                         .compose(permit -> Admission.underDecision(
                                 permit,
                                 () -> forward(new Exchange(
-                                        call, caller, operation, permit, upstreams.of(operation.path()))))));
+                                        call, caller, operation, permit, upstreams.of(operation.path()), List.of())))));
     }
 
     static Caller declaring(Call call, Caller caller) {

@@ -1,5 +1,6 @@
 package io.floegate.gateway.proxy;
 
+import io.floegate.eventlog.event.Landing;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.identity.Caller;
@@ -7,12 +8,22 @@ import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.Map;
 
-/** A request that may be forwarded, with all that is known about it. */
-record Exchange(Call call, Caller caller, Operation operation, Permit permit, Upstream upstream) {
+/**
+ * A request that may be forwarded, with all that is known about it.
+ *
+ * @param expected for each step of a write, what the node saw there before it was sent
+ */
+record Exchange(
+        Call call, Caller caller, Operation operation, Permit permit, Upstream upstream, List<Landing> expected) {
     Exchange under(Permit renewed) {
-        return new Exchange(call, caller, operation, renewed, upstream);
+        return new Exchange(call, caller, operation, renewed, upstream, expected);
+    }
+
+    Exchange expecting(List<Landing> landings) {
+        return new Exchange(call, caller, operation, permit, upstream, landings);
     }
 
     Future<UpstreamReply> forward(Map<String, String> parameters) {

@@ -3,6 +3,7 @@ package io.floegate.gateway.proxy;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.event.Landing;
 import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Placement;
@@ -22,6 +23,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,7 +42,8 @@ final class Writes {
         this.purges = purges;
     }
 
-    Future<Reply> forward(Exchange exchange) {
+    Future<Reply> forward(Exchange permitted) {
+        Exchange exchange = permitted.expecting(Landings.expected(permitted));
         return EventLoop.attempt(() -> {
                     pin(exchange);
                     if (makesTable(exchange) && exchange.upstream().config().guardsLocations()) {
@@ -115,7 +118,7 @@ final class Writes {
                     if (!undone) {
                         return accept(exchange, reply, metadata);
                     }
-                    recorder.conclude(exchange.permit(), Outcome.REJECTED, reply.status(), null, null, null);
+                    recorder.conclude(exchange.permit(), Outcome.REJECTED, reply.status(), List.of());
                     return failedFuture(Refusal.forbidden("%s is not created: %s".formatted(step.path(), objection)));
                 },
                 failure -> unanswered(
@@ -126,18 +129,20 @@ final class Writes {
     private Future<Reply> accept(Exchange exchange, UpstreamReply reply, @Nullable MetadataReply metadata) {
         Operation operation = exchange.operation();
         String uuid = metadata == null ? null : metadata.uuid();
-        recorder.conclude(
-                exchange.permit(),
-                Outcome.COMMITTED,
-                reply.status(),
-                uuid,
-                metadata == null ? null : metadata.previousMetadataLocation(),
-                metadata == null ? null : metadata.metadataLocation());
+        Consumer<List<Landing>> conclude =
+                landings -> recorder.conclude(exchange.permit(), Outcome.COMMITTED, reply.status(), landings);
+        // A transaction's new tables must be bound as created before they are looked at.
+        boolean looksAfter = operation.route() == Route.COMMIT_TRANSACTION;
+        if (!looksAfter) {
+            conclude.accept(Landings.told(exchange, metadata));
+        }
         Sighting seen = metadata == null || uuid == null ? null : Sighting.of(metadata);
         return Future.all(operation.steps().stream()
                         .filter(step -> !isRepeatedCreate(exchange, step, uuid))
                         .map(step -> exchange.upstream().inventory().applied(exchange.permit(), step, seen))
                         .toList())
+                .compose(bound ->
+                        looksAfter ? Landings.seenAfter(exchange).onSuccess(conclude::accept) : succeededFuture())
                 .compose(recorded -> metadata == null
                         ? succeededFuture(Replies.shape(operation, reply))
                         : withStorage(exchange, reply, metadata));
@@ -179,7 +184,7 @@ final class Writes {
         Outcome outcome = reply.status() == 409
                 ? Outcome.CONFLICT
                 : reply.status() / 100 == 4 ? Outcome.REJECTED : Outcome.UNKNOWN;
-        recorder.conclude(exchange.permit(), outcome, reply.status(), null, null, null);
+        recorder.conclude(exchange.permit(), outcome, reply.status(), exchange.expected());
         return succeededFuture(Replies.error(exchange.operation(), reply));
     }
 
@@ -187,7 +192,9 @@ final class Writes {
         boolean neverActedOn = failure instanceof Outage outage && outage.safeToRepeat();
         recorder.conclude(
                 exchange.permit(),
-                failure instanceof Refusal ? Outcome.REJECTED : neverActedOn ? Outcome.NOT_FORWARDED : Outcome.UNKNOWN);
+                failure instanceof Refusal ? Outcome.REJECTED : neverActedOn ? Outcome.NOT_FORWARDED : Outcome.UNKNOWN,
+                null,
+                exchange.expected());
         return failedFuture(failure);
     }
 }

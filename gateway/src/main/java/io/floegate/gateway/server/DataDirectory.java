@@ -28,6 +28,10 @@ public record DataDirectory(Path root) {
         return root.resolve("state");
     }
 
+    Path index() {
+        return state().resolve("index");
+    }
+
     /** The secret in the file, which is first made, for its owner's eyes only, if it is missing. */
     String readOrGenerate(Path file) {
         try {

@@ -4,6 +4,7 @@ import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Errors;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Percent;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
@@ -158,7 +159,13 @@ final class FrontDoor implements Handler<HttpServerRequest> {
                     .putHeader("X-Content-Type-Options", "nosniff");
         }
         reply.headers().forEach(response::putHeader);
-        if (body == null) {
+        if (reply.streamed() != null) {
+            try {
+                Chunks.send(response, reply.streamed());
+            } catch (Outage busy) {
+                send(request, Errors.reply(busy));
+            }
+        } else if (body == null) {
             response.end();
         } else {
             response.end(body);

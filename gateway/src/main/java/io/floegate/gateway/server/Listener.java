@@ -2,6 +2,7 @@ package io.floegate.gateway.server;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.gateway.audit.Watch;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.http.Limits;
@@ -41,8 +42,8 @@ final class Listener extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        var upstreams = new Upstreams(
-                new Upstreams.Surroundings(vertx, node.issuer(), node.enforcer(), node.administration(), node.syncs()));
+        var upstreams = new Upstreams(new Upstreams.Surroundings(
+                vertx, node.issuer(), node.enforcer(), node.administration(), node.syncs(), node.sightings()));
         List<Upstream> first = upstreams.adopt(node.config().catalogs().values());
         FrontDoor door = Routes.of(vertx, node, upstreams, health, reloads);
         GatewayConfig.Listen listen = node.config().listen();
@@ -50,9 +51,12 @@ final class Listener extends VerticleBase {
         // A negative port is a free one that all event loops share.
         return server.listen(listen.port() == 0 ? -1 : listen.port(), listen.host())
                 .onSuccess(bound -> {
-                    // The first event loop to listen also looks after the inventories.
-                    Consumer<List<Upstream>> lookAfter =
-                            boundPort.getAndSet(bound.actualPort()) == 0 ? Listener::keepSynced : fresh -> {};
+                    // The first event loop to listen also looks after the inventories, and keeps the watch.
+                    boolean isFirst = boundPort.getAndSet(bound.actualPort()) == 0;
+                    if (isFirst) {
+                        new Watch(vertx, node.trail(), upstreams, node.sightings(), node.enforcer()).keepRunning();
+                    }
+                    Consumer<List<Upstream>> lookAfter = isFirst ? Listener::keepSynced : fresh -> {};
                     lookAfter.accept(first);
                     reloads.alsoTell(catalogs -> Future.future(adopted -> context.runOnContext(now -> {
                         lookAfter.accept(upstreams.adopt(catalogs.values()));

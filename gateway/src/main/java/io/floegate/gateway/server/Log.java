@@ -10,9 +10,12 @@ import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.identity.Secrets;
+import io.floegate.projections.activity.ActivityIndex;
+import io.floegate.projections.activity.AlertRules;
 import io.floegate.projections.replica.Proposal;
 import io.floegate.projections.replica.Replica;
 import io.floegate.projections.state.AccessState;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -71,6 +74,13 @@ final class Log implements AutoCloseable {
 
     Replica replica() {
         return replica;
+    }
+
+    /** It is closed with the log, before the rest. */
+    ActivityIndex openIndex(Path directory, AlertRules rules, Clock clock) {
+        var index = new ActivityIndex(settings, directory, replica::vouches, rules, clock);
+        closers.push(index::close);
+        return index;
     }
 
     Journal journal() {

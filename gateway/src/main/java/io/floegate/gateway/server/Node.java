@@ -2,7 +2,10 @@ package io.floegate.gateway.server;
 
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.seal.RealmKey;
+import io.floegate.gateway.admin.AccessFileApi;
+import io.floegate.gateway.audit.Alerts;
 import io.floegate.gateway.audit.AuditApi;
+import io.floegate.gateway.audit.Trail;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.enforce.Administration;
@@ -13,8 +16,10 @@ import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.login.SecretCheck;
 import io.floegate.gateway.proxy.OpaqueTokens;
 import io.floegate.gateway.storage.Stores;
+import io.floegate.gateway.upstream.Sightings;
 import io.floegate.gateway.upstream.SyncProgress;
 import io.floegate.gateway.upstream.TokenIssuer;
+import io.floegate.projections.activity.AlertRules;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
@@ -41,6 +46,8 @@ record Node(
         Stores stores,
         Map<String, SyncProgress> syncs,
         OpaqueTokens opaqueTokens,
+        Sightings sightings,
+        Trail trail,
         AuditApi audit) {
 
     static Node assemble(GatewayConfig config, Clock clock, Log log, Supplier<URI> publicUrl) {
@@ -52,6 +59,14 @@ record Node(
         RealmKey key = log.settings().key();
         var tokens = new AccessTokens(config.realm(), key.derive("access-tokens"));
         var administration = new Administration(log.replica(), enforcer, recorder);
+        var rules = new AlertRules(
+                config.alerts().ddlPerMinute(),
+                config.alerts().denialsPerMinute(),
+                new Alerts(meters, config.alerts().webhook()));
+        var trail = new Trail(
+                log.settings(),
+                log.journal(),
+                log.openIndex(new DataDirectory(config.dataDir()).index().resolve(config.realm()), rules, clock));
         return new Node(
                 config,
                 clock,
@@ -68,7 +83,9 @@ record Node(
                 new Stores(config.catalogs().values(), enforcer, recorder),
                 new ConcurrentHashMap<>(),
                 new OpaqueTokens(key.derive("opaque-tokens")),
-                new AuditApi(administration, log.settings(), log.journal()));
+                new Sightings(),
+                trail,
+                new AuditApi(administration, trail, AccessFileApi::eventsOf));
     }
 
     static Map<String, CatalogSettings> settingsOf(Map<String, CatalogConfig> catalogs) {

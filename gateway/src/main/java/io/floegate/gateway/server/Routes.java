@@ -5,7 +5,6 @@ import static io.vertx.core.http.HttpMethod.POST;
 
 import io.floegate.gateway.admin.AccessApi;
 import io.floegate.gateway.admin.AccessFileApi;
-import io.floegate.gateway.admin.DecisionApi;
 import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.ManagementApi;
 import io.floegate.gateway.audit.AuditApi;
@@ -54,8 +53,6 @@ final class Routes {
                 upstreams, node.stores(), enforcer, node.recorder(), node.opaqueTokens(), node.publicUrl());
         var catalogApi = new VirtualCatalogs(config.mounts(), realCatalogs, upstreams, enforcer, node.recorder());
         var locator = new Locator(upstreams);
-        var decisions = new DecisionApi(
-                administration, node.log().settings(), node.log().journal());
         return new FrontDoor(authenticator, node.meters())
                 .open(GET, "/healthz", call -> health.alive())
                 .open(GET, "/readyz", call -> health.ready())
@@ -71,14 +68,15 @@ final class Routes {
                 .mount("/v1", catalogApi, Limits.BODY_BYTES)
                 .mount("/api/catalog/v1", catalogApi, Limits.BODY_BYTES)
                 .mount("/api/management/v1", new ManagementApi(administration, locator))
-                .mount(AuditApi.MOUNT, node.audit())
+                .mount(AuditApi.MOUNT, node.audit(), Limits.BODY_BYTES)
                 .mount(Reloads.MOUNT, reloads)
                 .mount(AccessFileApi.MOUNT, new AccessFileApi(administration, locator), Limits.BODY_BYTES)
                 .mount(
                         DoctorApi.MOUNT,
                         new DoctorApi(
                                 administration, node.log().replica(), node.log().journal(), upstreams, node.stores()))
-                .mount("/api/floegate/v1/decisions", decisions)
+                .mount("/api/floegate/v1/decisions", node.audit()::serveDecision)
+                .mount("/api/floegate/v1/alerts", node.audit()::serveAlerts)
                 .mount(
                         "/api/floegate/v1",
                         new AccessApi(

@@ -45,12 +45,15 @@ public final class Inventory {
     private final boolean tracksLocations;
     private final StorageConfig storage;
 
-    Inventory(Lookups lookups, Enforcer enforcer, Administration administration, CatalogConfig catalog) {
+    private final Sightings sightings;
+
+    Inventory(Upstreams.Surroundings node, Lookups lookups, CatalogConfig catalog) {
+        this.sightings = node.sightings();
         this.tracksLocations = catalog.guardsLocations();
         this.storage = catalog.storage();
         this.lookups = lookups;
-        this.enforcer = enforcer;
-        this.administration = administration;
+        this.enforcer = node.enforcer();
+        this.administration = node.administration();
     }
 
     /** Looks at what the name holds, and records it if that is news. */
@@ -77,6 +80,12 @@ public final class Inventory {
         return Future.all(checks).compose(done -> {
             Set<Id> vacated =
                     checks.stream().flatMap(check -> check.result().stream()).collect(Collectors.toSet());
+            Stream.concat(
+                            before.bindings().at(path).stream(),
+                            vacated.stream().flatMap(id -> before.bindings().get(id).stream()))
+                    .filter(binding -> !(binding.uuid().equals(uuid)
+                            && binding.path().folded().equals(path.folded())))
+                    .forEach(binding -> sightings.missed(binding, enforcer.now()));
             return note(state -> Rebinding.observed(state, before, path, uuid, vacated));
         });
     }
@@ -103,6 +112,11 @@ public final class Inventory {
 
     /** Records where a table lives and what its columns are, if that is news. */
     public Future<Void> locate(ObjectPath table, Sighting seen) {
+        String file = seen.metadataFile();
+        if (file != null) {
+            bindingOf(enforcer.lastKnown(), table, seen)
+                    .ifPresent(binding -> sightings.saw(binding, file, enforcer.now()));
+        }
         List<AccessEvent> columns = described(enforcer.lastKnown(), table, seen);
         Function<AccessState, Stream<AccessEvent>> stillNews = state -> columns.stream()
                 .filter(event -> event instanceof AccessEvent.ObjectDescribed e
@@ -126,15 +140,21 @@ public final class Inventory {
         MetadataReply metadata = seen.metadata();
         return metadata == null
                 ? List.of()
-                : state
-                        .bindings()
-                        .at(path)
-                        .filter(binding -> binding.uuid().equals(seen.uuid()))
+                : bindingOf(state, path, seen)
                         .<AccessEvent>flatMap(binding -> metadata.columnsOtherThan(
                                         state.bindings().columnsOf(binding.id()))
                                 .map(columns -> new AccessEvent.ObjectDescribed(binding.id(), columns)))
                         .stream()
                         .toList();
+    }
+
+    private static Optional<Binding> bindingOf(AccessState state, ObjectPath path, Sighting seen) {
+        return state.bindings().at(path).filter(binding -> binding.uuid().equals(seen.uuid()));
+    }
+
+    /** The metadata file that this node last saw for what the name holds. */
+    public Optional<String> lastSeen(AccessState state, ObjectPath path) {
+        return state.bindings().at(path).flatMap(binding -> sightings.last(binding.id()));
     }
 
     /** Waits a little for the first look at all tables, which for most catalogs is over soon after the first start. */
@@ -195,6 +215,14 @@ public final class Inventory {
         AccessState before = permit.state();
         ObjectPath path = step.path();
         Optional<Id> object = before.bindings().at(path).map(Binding::id);
+        if (step.type() == Step.Type.UPDATE
+                && result != null
+                && result.metadata() != null
+                && result.metadataFile() != null) {
+            String base = result.metadata().previousMetadataLocation();
+            String file = result.metadataFile();
+            bindingOf(before, path, result).ifPresent(binding -> sightings.wrote(binding, base, file, enforcer.now()));
+        }
         return switch (step.type()) {
             case STAGE ->
                 result == null || !tracksLocations

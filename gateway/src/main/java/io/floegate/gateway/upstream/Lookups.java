@@ -25,15 +25,19 @@ final class Lookups {
     }
 
     Future<Sighting> look(ObjectPath path) {
-        return look(session.dialect(), path);
+        return look(session.dialect(), path, "refs");
+    }
+
+    Future<Sighting> lookWithSnapshots(ObjectPath path) {
+        return look(session.dialect(), path, "all");
     }
 
     /** What the name held at one of Nessie's commits. */
     Future<Sighting> lookAt(String commit, ObjectPath path) {
-        return look(session.dialectAt(commit), path);
+        return look(session.dialectAt(commit), path, "refs");
     }
 
-    private Future<Sighting> look(Future<Dialect> spoken, ObjectPath path) {
+    private Future<Sighting> look(Future<Dialect> spoken, ObjectPath path, String snapshots) {
         Route route = switch (path.kind()) {
             case TABLE -> Route.LOAD_TABLE;
             case VIEW -> Route.LOAD_VIEW;
@@ -41,7 +45,7 @@ final class Lookups {
             case NAMESPACE -> Route.LOAD_NAMESPACE;
             case CATALOG, SERVICE -> throw new IllegalArgumentException("Nothing to look up for " + path);
         };
-        Map<String, String> query = route == Route.LOAD_TABLE ? Map.of("snapshots", "refs") : Map.of();
+        Map<String, String> query = route == Route.LOAD_TABLE ? Map.of("snapshots", snapshots) : Map.of();
         return spoken.compose(dialect -> session.read(
                                 Errand.own(path), HttpMethod.GET, dialect.target(route, path, query), Map.of(), null)
                         .compose(reply -> EventLoop.process(
@@ -53,7 +57,6 @@ final class Lookups {
                                 : failure));
     }
 
-    /** @param served whether the upstream has the route at all; if not, its 404 says nothing about a file */
     /** The namespaces, tables or views right inside a container, through all pages. */
     Future<List<ObjectPath>> list(ObjectPath container, Kind kind) {
         Route route = kind == Kind.NAMESPACE
@@ -97,6 +100,7 @@ final class Lookups {
                 });
     }
 
+    /** @param served whether the upstream has the route at all; if not, its 404 says nothing about a file */
     private static Sighting read(ObjectPath path, UpstreamReply reply, boolean served) {
         if (reply.succeeded()) {
             return path.kind().hasIdentity() ? Sighting.of(MetadataReply.scan(reply.body())) : Sighting.SOMETHING;

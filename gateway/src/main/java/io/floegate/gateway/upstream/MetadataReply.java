@@ -16,6 +16,7 @@ import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +126,23 @@ public final class MetadataReply {
         return known.filter(columns -> columns.version() == schemaVersion).isPresent()
                 ? Optional.empty()
                 : Optional.of(Schemas.columns(schemaVersion, bytes, metadataStart, metadataEnd - metadataStart));
+    }
+
+    Map<Long, Instant> snapshotTimes() {
+        try {
+            return JSON.reader()
+                    .at("/snapshots")
+                    .forType(JsonNode.class)
+                    .<JsonNode>readValue(bytes, metadataStart, metadataEnd - metadataStart)
+                    .valueStream()
+                    .collect(Collectors.toMap(
+                            snapshot -> snapshot.path("snapshot-id").asLong(),
+                            snapshot -> Instant.ofEpochMilli(
+                                    snapshot.path("timestamp-ms").asLong()),
+                            (first, again) -> first));
+        } catch (IOException hasNone) {
+            return Map.of();
+        }
     }
 
     boolean keepsFiles() {

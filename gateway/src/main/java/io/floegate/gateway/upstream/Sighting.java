@@ -4,7 +4,9 @@ import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -49,5 +51,10 @@ public record Sighting(
         return (exists && uuid == null)
                 || Objects.equals(
                         uuid, state.bindings().at(path).map(Binding::uuid).orElse(null));
+    }
+
+    /** When each of its snapshots was made, by id. It reads the whole metadata. */
+    public Map<Long, Instant> snapshotTimes() {
+        return metadata == null ? Map.of() : metadata.snapshotTimes();
     }
 }

@@ -39,7 +39,7 @@ public final class Upstream {
         this.config = config;
         this.session = new Session(node, config);
         this.lookups = new Lookups(session);
-        this.inventory = new Inventory(lookups, node.enforcer(), node.administration(), config);
+        this.inventory = new Inventory(node, lookups, config);
         this.sync = new CatalogSync(node, config, lookups, inventory);
     }
 
@@ -137,6 +137,11 @@ public final class Upstream {
             }
             return uuid.equals(seen.uuid()) ? drop(permit, table) : failedFuture(Inventory.keepsChanging(table));
         });
+    }
+
+    /** The gateway's own look at a table, with all of its history. */
+    public Future<Sighting> lookWithSnapshots(ObjectPath path) {
+        return lookups.lookWithSnapshots(path);
     }
 
     /** Shows that the upstream takes the login for that capability, with a request that changes nothing. */

@@ -30,7 +30,8 @@ public final class Upstreams {
             TokenIssuer issuer,
             Enforcer enforcer,
             Administration administration,
-            Map<String, SyncProgress> syncs) {}
+            Map<String, SyncProgress> syncs,
+            Sightings sightings) {}
 
     public Upstreams(Surroundings node) {
         this.node = node;

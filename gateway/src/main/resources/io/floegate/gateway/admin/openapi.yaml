@@ -588,7 +588,11 @@ paths:
         - {name: outcome, in: query, schema: {type: string, example: denied}}
         - {name: since, in: query, description: "A time, a date, or an age such as 2h", schema: {type: string}}
         - {name: until, in: query, schema: {type: string}}
+        - {name: job, in: query, schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, default: 1000, maximum: 10000}}
+        - {name: from, in: query, schema: {type: string, enum: [newest, oldest], default: newest}}
+        - {name: page, in: query, description: The next of an earlier reply, schema: {type: string}}
+        - {name: follow, in: query, description: The follow of an earlier reply, schema: {type: string}}
       responses:
         "200":
           description: Each kind of entry adds fields of its own
@@ -598,6 +602,8 @@ paths:
                 type: object
                 properties:
                   truncated: {type: boolean}
+                  next: {type: string, nullable: true}
+                  follow: {type: string}
                   skipped-records: {type: integer}
                   chain-breaks: {type: integer}
                   events:
@@ -611,6 +617,102 @@ paths:
                         object: {type: string, nullable: true}
                         outcome: {type: string}
                         decision: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /audit/who-can:
+    get:
+      operationId: whoCan
+      summary: Who held a privilege or a preset on an object at a moment
+      parameters:
+        - {name: "privilege", in: query, required: true, schema: {type: string}}
+        - {name: "on", in: query, required: true, schema: {type: string}}
+        - {name: "kind", in: query, schema: {type: string}}
+        - {name: "ref", in: query, schema: {type: string}}
+        - {name: "at", in: query, schema: {type: string}}
+      responses:
+        "200": {description: "principals and groups, each with name and via; and unknown"}
+        default: {$ref: "#/components/responses/Error"}
+  /audit/can:
+    get:
+      operationId: whatCan
+      summary: What a principal or group held at a moment
+      parameters:
+        - {name: "principal", in: query, required: true, schema: {type: string}}
+        - {name: "at", in: query, schema: {type: string}}
+      responses:
+        "200": {description: "grants, each with its chain; and unknown"}
+        default: {$ref: "#/components/responses/Error"}
+  /audit/diff:
+    get:
+      operationId: diffAccess
+      summary: Who gained and lost what between two moments
+      parameters:
+        - {name: "from", in: query, required: true, schema: {type: string}}
+        - {name: "to", in: query, schema: {type: string}}
+      responses:
+        "200": {description: "gained, lost, other and unknown"}
+        default: {$ref: "#/components/responses/Error"}
+  /audit/review:
+    get:
+      operationId: reviewAccess
+      summary: Unused grants, idle principals, and the least grants for the traffic seen
+      parameters:
+        - {name: "days", in: query, schema: {type: string}}
+      responses:
+        "200": {description: "unusedGrants, idlePrincipals, the proposal as YAML, and unknown"}
+        default: {$ref: "#/components/responses/Error"}
+  /audit/replay:
+    post:
+      operationId: replay
+      summary: Decide recorded requests again, as they were or under a change
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                since: {type: string}
+                until: {type: string}
+                policy: {type: string, format: byte, description: A built bundle}
+                access: {type: string, description: An access file}
+                accessName: {type: string}
+                prune: {type: boolean}
+                progress: {type: boolean, description: "Answer in JSON lines: some with percent, then one with result or error"}
+      responses:
+        "200": {description: "The number of decisions, and the differences by principal and object"}
+        default: {$ref: "#/components/responses/Error"}
+  /audit/verify:
+    post:
+      operationId: verifyLog
+      summary: Check every seal and chain
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                checkpoint: {type: object, description: From an earlier reply}
+                progress: {type: boolean, description: "Answer in JSON lines: some with percent, then one with result or error"}
+      responses:
+        "200": {description: "intact, records, flaws, and a checkpoint if it is intact"}
+        default: {$ref: "#/components/responses/Error"}
+  /audit/archive:
+    get:
+      operationId: exportLog
+      summary: The three topics as they are stored
+      responses:
+        "200": {description: "As application/zip"}
+        default: {$ref: "#/components/responses/Error"}
+  /alerts:
+    get:
+      operationId: listAlerts
+      summary: The newest alerts about what the caller may audit, oldest first
+      parameters:
+        - {name: "since", in: query, schema: {type: string}}
+        - {name: "limit", in: query, schema: {type: string}}
+      responses:
+        "200": {description: "alerts, each with id, time, kind, principal, object, message and decision"}
         default: {$ref: "#/components/responses/Error"}
   /openapi.yaml:
     get:

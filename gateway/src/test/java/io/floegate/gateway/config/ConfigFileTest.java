@@ -77,6 +77,7 @@ class ConfigFileTest {
                         true,
                         new GatewayConfig.Kafka("k1:9092,k2:9092", 19092, Map.of("retries", new Secret("007"))),
                         new GatewayConfig.Tokens(Duration.ofMinutes(5), Duration.ofDays(1)),
+                        new GatewayConfig.Alerts(null, 30, 100),
                         Map.of(),
                         Map.of(
                                 "prod",

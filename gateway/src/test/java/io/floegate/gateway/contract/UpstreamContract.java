@@ -182,7 +182,7 @@ abstract class UpstreamContract {
         Answer committed =
                 root.post(Lake.url(table), Lake.commit(Lake.SET_PROPERTY)).expect(200);
 
-        assertThat(rig.outcomeOf(committed).newMetadataLocation())
+        assertThat(rig.outcomeOf(committed).landing(0).newMetadataLocation())
                 .isEqualTo(committed.json().get("metadata-location").asText())
                 .isEqualTo(root.get(Lake.url(table))
                         .json()

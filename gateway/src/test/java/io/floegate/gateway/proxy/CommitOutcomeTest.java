@@ -41,8 +41,8 @@ class CommitOutcomeTest {
         assertThat(recordedFirst).isTrue();
         ActivityEvent.Concluded outcome = rig.outcomeOf(answer);
         assertThat(outcome.outcome()).isEqualTo(Outcome.COMMITTED);
-        assertThat(outcome.baseMetadataLocation()).isEqualTo(base);
-        assertThat(outcome.newMetadataLocation())
+        assertThat(outcome.landing(0).baseMetadataLocation()).isEqualTo(base);
+        assertThat(outcome.landing(0).newMetadataLocation())
                 .isEqualTo(answer.json().get("metadata-location").asText())
                 .isNotEqualTo(base);
     }

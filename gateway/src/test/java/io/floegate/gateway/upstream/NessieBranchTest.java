@@ -158,7 +158,7 @@ class NessieBranchTest {
                         .json()
                         .get("metadata-location")
                         .asText())
-                .isEqualTo(rig.outcomeOf(committed).newMetadataLocation());
+                .isEqualTo(rig.outcomeOf(committed).landing(0).newMetadataLocation());
     }
 
     @Test
@@ -171,7 +171,7 @@ class NessieBranchTest {
 
         assertThat(committed.json().get("metadata-location").asText()).matches("urn:floegate:unnamed:\\w+");
         assertThat(rig.outcomeOf(committed).outcome()).isEqualTo(Outcome.COMMITTED);
-        assertThat(rig.outcomeOf(committed).newMetadataLocation()).isNull();
+        assertThat(rig.outcomeOf(committed).landing(0).newMetadataLocation()).isNull();
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.floegate.projections.stream.AccessStreams;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -93,6 +94,14 @@ public final class Replica implements AutoCloseable {
             return new Proposal<>(null, true);
         };
         return sequencer.submit(needsRealm, true).thenAccept(done -> {});
+    }
+
+    /** Whether the key may have sealed a record of that time. Before it says no, it blocks to catch up. */
+    public boolean vouches(String keyId, Instant time) {
+        if (!projection.applied().head().keys().vouches(keyId, time)) {
+            caughtUp().join();
+        }
+        return projection.applied().head().keys().vouches(keyId, time);
     }
 
     /** Why this node cannot serve, if it cannot. */

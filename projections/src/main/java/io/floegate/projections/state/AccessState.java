@@ -48,6 +48,13 @@ public record AccessState(
                 : Optional.of(((Securable.Container) securable).path());
     }
 
+    /** Where a securable is or, for a table or view that is gone, where it was last seen. A principal is under the service. */
+    public ObjectPath lastPathOf(Securable securable) {
+        return securable instanceof Securable.Entity entity
+                ? bindings.get(entity.object()).map(Binding::path).orElse(ObjectPath.SERVICE)
+                : ((Securable.Container) securable).path();
+    }
+
     AccessState at(long next, Instant when) {
         return new AccessState(next, when, realm, principals, roles, grants, bindings, logins, requests, places);
     }

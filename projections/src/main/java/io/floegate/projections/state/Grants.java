@@ -72,6 +72,11 @@ public record Grants(
         return cutOffs.contains(securable);
     }
 
+    /** Where there is a deny. */
+    public Set<Securable> guarded() {
+        return denies.entries().keySet();
+    }
+
     /** The namespaces with a deny or a cut-off that an upstream might take this path to mean. */
     public Set<Securable> guardedLike(ObjectPath path) {
         return path.kind() != Kind.NAMESPACE || guardedNamespaces.entries().isEmpty()

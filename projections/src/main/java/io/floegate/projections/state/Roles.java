@@ -4,6 +4,7 @@ import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Role;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,16 @@ public record Roles(PMap<Id, Role> byId, PMap<Name, Id> idByName, Index<Grantee,
 
     public Set<Grantee> holdersOf(Id role) {
         return holders.get(role);
+    }
+
+    /** The grantee's roles, and the catalog roles of those. */
+    public Set<Id> reachedBy(Grantee grantee) {
+        var roles = new HashSet<Id>();
+        for (Id role : assignedTo(grantee)) {
+            roles.add(role);
+            roles.addAll(assignedTo(Grantee.role(role)));
+        }
+        return roles;
     }
 
     Roles plus(Role role) {

@@ -1,0 +1,105 @@
+package io.floegate.gateway.audit;
+
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What a caller may audit today. The right follows a table through renames, as every right does. Used by one thread at a time. */
+final class Auditor {
+    /** Stands for an earlier holder of a name, so that rights on the present holder do not count. */
+    private static final Id SOME_OTHER_OBJECT = new Id("unknown");
+
+    private final Inquiry inquiry;
+    private final Predicate<Target> holds;
+
+    private Auditor(Inquiry inquiry) {
+        this.inquiry = inquiry;
+        this.holds = inquiry.filter(AuditApi.ACTION);
+    }
+
+    /** Whoever may audit nothing is refused before the log is read. */
+    static Auditor ofSomething(Authority authority) {
+        var auditor = new Auditor(authority.inquiry());
+        authority.require(authority
+                .inquiry()
+                .placesOfGrants()
+                .map(path -> Target.of(path, Privilege.AUDIT_READ))
+                .filter(auditor.holds)
+                .findFirst()
+                .orElse(Target.of(ObjectPath.SERVICE, Privilege.AUDIT_READ)));
+        return auditor;
+    }
+
+    static Auditor ofService(Authority authority) {
+        authority.require(Target.of(ObjectPath.SERVICE, Privilege.AUDIT_READ));
+        return new Auditor(authority.inquiry());
+    }
+
+    /** For the records as they are stored, from which nothing can be left out. */
+    static Auditor ofEverything(Authority authority) {
+        Auditor auditor = ofService(authority);
+        AccessState state = authority.state();
+        authority.require(Stream.concat(
+                        state.realm().catalogs().keySet().stream()
+                                .sorted()
+                                .map(name -> Target.of(ObjectPath.ofCatalog(name), Privilege.AUDIT_READ)),
+                        state.grants().guarded().stream()
+                                .map(on -> auditor.present(Entry.About.of(state, on)))
+                                .filter(auditor.holds.negate())
+                                .limit(1))
+                .toList());
+        return auditor;
+    }
+
+    Inquiry inquiry() {
+        return inquiry;
+    }
+
+    AccessState state() {
+        return inquiry.state();
+    }
+
+    Instant now() {
+        return inquiry.now();
+    }
+
+    boolean mayAudit(Entry.About about) {
+        return holds.test(present(about));
+    }
+
+    boolean mayAudit(Decision decision) {
+        return decision.action().targets().stream().map(Entry.About::of).allMatch(this::mayAudit);
+    }
+
+    /** The need to audit that object, under the name that it has now. */
+    Target present(Entry.About about) {
+        Target then = Target.of(about.path(), Privilege.AUDIT_READ);
+        if (!about.path().kind().hasIdentity()) {
+            return then;
+        }
+        Optional<Binding> binding = about.id() != null ? state().bindings().get(about.id()) : identify(about);
+        return binding.map(
+                        known -> Target.of(known.path(), Privilege.AUDIT_READ).boundTo(known.id()))
+                .orElse(then.boundTo(SOME_OTHER_OBJECT));
+    }
+
+    /** A create, or a first request, was decided before its table had an id. A copied UUID identifies nothing. */
+    private Optional<Binding> identify(Entry.About about) {
+        List<Binding> candidates =
+                about.uuid() == null ? List.of() : state().bindings().withUuid(about.uuid());
+        return candidates.stream()
+                .filter(binding -> candidates.size() == 1 || binding.path().equals(about.path()))
+                .findFirst();
+    }
+}

@@ -1,0 +1,108 @@
+package io.floegate.gateway.audit;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.gateway.enforce.GrantJson;
+import io.floegate.gateway.http.Json;
+import io.floegate.projections.history.AccessHistory;
+import io.floegate.projections.state.AccessState;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Tells how somebody came to hold a grant at one revision: through which roles, who assigned and granted, and why. */
+record Chains(AccessHistory history, AccessState state) {
+
+    /** The principal, with the groups that its users last came with. */
+    Subject subjectOf(Principal principal) {
+        List<String> groups = state.logins().identitiesOf(principal.id()).stream()
+                .flatMap(identity -> identity.groups().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new Subject(
+                principal.id(),
+                principal.name(),
+                principal.mustRotate() ? List.of() : null,
+                groups,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** A member who has no other right. */
+    static Subject memberOf(String group) {
+        return Subject.of(new Id("member"), "group:" + group, List.of(group));
+    }
+
+    static List<Grantee> granteesOf(Subject subject) {
+        return Stream.concat(
+                        Stream.of(Grantee.principal(subject.principal())),
+                        subject.groups().stream().map(Grantee::group))
+                .toList();
+    }
+
+    Stream<String> groups() {
+        return state.roles().all().stream()
+                .flatMap(role -> state.roles().holdersOf(role.id()).stream())
+                .filter(holder -> holder.type() == Grantee.Type.GROUP)
+                .map(Grantee::key)
+                .distinct()
+                .sorted();
+    }
+
+    ArrayNode of(Subject subject, Stream<Id> grants) {
+        return Json.object()
+                .arrayNode()
+                .addAll(grants.flatMap(id -> state.grants().get(id).stream())
+                        .map(grant -> of(subject, grant))
+                        .sorted(Comparator.comparing(JsonNode::toString))
+                        .toList());
+    }
+
+    ObjectNode of(Subject subject, Grant grant) {
+        ObjectNode json = GrantJson.of(state, grant);
+        history.originOf(grant.id())
+                .ifPresent(origin -> json.put("grantedBy", origin.by())
+                        .put("grantedAt", origin.at().toString()));
+        List<Grantee> path = Stream.concat(Stream.of(subject), Stream.ofNullable(subject.actor()))
+                .flatMap(who -> granteesOf(who).stream())
+                .flatMap(start -> pathsTo(grant.role(), start))
+                .min(Comparator.comparing(Object::toString))
+                .orElse(List.of(Grantee.role(grant.role())));
+        ArrayNode assignments = json.putArray("assignments");
+        for (int i = 1; i < path.size(); i++) {
+            ObjectNode link = assignments
+                    .addObject()
+                    .put("holder", GrantJson.nameOf(state, path.get(i - 1)))
+                    .put("role", GrantJson.nameOf(state, path.get(i)));
+            history.originOf(new Id(path.get(i).key()), path.get(i - 1), state.revision())
+                    .ifPresent(origin -> link.put("assignedBy", origin.by())
+                            .put("assignedAt", origin.at().toString()));
+        }
+        return json.put(
+                "chain",
+                path.stream().map(step -> GrantJson.nameOf(state, step)).collect(joining(" > ")));
+    }
+
+    private Stream<List<Grantee>> pathsTo(Id role, Grantee start) {
+        return state.roles().assignedTo(start).stream()
+                .flatMap(held -> held.equals(role)
+                        ? Stream.of(List.of(start, Grantee.role(role)))
+                        : Stream.of(List.of(start, Grantee.role(held), Grantee.role(role)))
+                                .filter(path -> state.roles()
+                                        .assignedTo(Grantee.role(held))
+                                        .contains(role)));
+    }
+}

@@ -1,0 +1,91 @@
+package io.floegate.gateway.audit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.CatalogSettings;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.Policies;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.operation.Route;
+import io.floegate.projections.history.AccessHistory;
+import io.floegate.projections.state.AccessState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A point in the realm's past, at which the policy of that time can be asked. Used by one thread. */
+final class Moment {
+    private final Policies policies;
+    private final Instant time;
+    private final Chains chains;
+    private final Map<String, CatalogSettings> catalogs = new HashMap<>();
+
+    /** A catalog's environment is in the log. Its other settings are not, so this node's stand in, without shadow mode. */
+    Moment(Policies policies, AccessHistory history, Auditor auditor, Instant time) {
+        this.policies = policies;
+        this.time = time;
+        this.chains = new Chains(history, history.at(time));
+        state().realm().manifests().forEach((name, pinned) -> {
+            CatalogSettings now = auditor.inquiry().catalogs().get(name);
+            catalogs.put(
+                    name,
+                    new CatalogSettings(
+                            pinned.environment(),
+                            now != null && now.readOnly(),
+                            now != null && now.strict(),
+                            now != null && now.readAcross(),
+                            false,
+                            null,
+                            null));
+        });
+    }
+
+    Instant time() {
+        return time;
+    }
+
+    AccessState state() {
+        return chains.state();
+    }
+
+    Chains chains() {
+        return chains;
+    }
+
+    /** Asks as an engine's request would, since a published policy may look at the operation. */
+    Decision decide(Subject subject, Target target) {
+        boolean writes = target.needs().stream()
+                .anyMatch(need -> need.privilege() != null && !need.privilege().reads());
+        String operation =
+                target.path().kind() != Kind.TABLE ? "explain" : (writes ? Route.UPDATE_TABLE : Route.LOAD_TABLE).id();
+        return new Inquiry(policies, state(), subject, time, catalogs)
+                .decide(new Action(operation, writes, List.of(target), null));
+    }
+
+    ObjectNode toJson() {
+        return Json.object().put("at", time.toString()).put("revision", state().revision());
+    }
+
+    /** What the log cannot tell about who had access then. */
+    List<String> unknowns() {
+        var unknowns = new ArrayList<String>();
+        if (chains.groups().findAny().isPresent()) {
+            unknowns.add(
+                    "A user counts with the groups of their last call before then. Members of a group who had never called are not known.");
+        }
+        if (state().realm().policy() != null && state().realm().policy().builtInVersion() == null) {
+            unknowns.add(
+                    "A published policy was in force. It was asked as for a plain load or commit with no job, and may have told other requests apart.");
+        }
+        unknowns.add(
+                "A catalog's read-only, strict and read-across-environments are taken as this node has them now, and shadow mode is left out.");
+        unknowns.add("Storage keys that were still out, and access that went around the gateway, are not counted.");
+        return unknowns;
+    }
+}

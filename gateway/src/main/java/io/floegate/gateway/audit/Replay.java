@@ -1,0 +1,160 @@
+package io.floegate.gateway.audit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.Change;
+import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.reader.Extent;
+import io.floegate.eventlog.reader.LogReader;
+import io.floegate.eventlog.reader.LogSource;
+import io.floegate.eventlog.reader.ReadReport;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.Policies;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.policy.CompiledPolicy;
+import io.floegate.policy.PolicyBundle;
+import io.floegate.policy.PolicyException;
+import io.floegate.projections.history.AccessHistory;
+import io.floegate.projections.state.AccessFold;
+import io.floegate.projections.state.AccessState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides recorded requests again, each on the state, the policy and the clock of its time; or, for a what-if, with a
+ * change laid over that state. Its memory follows the access topic, not the activity. Used once, by one thread.
+ */
+public final class Replay {
+    /** A record is written after its events, but by another node's clock. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
+
+    /** @param until exclusive */
+    public record Period(Instant since, Instant until) {}
+
+    private final Policies policies = new Policies();
+    private final Differences differences = new Differences();
+    private final Cache<Long, Optional<AccessState>> states =
+            Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
+    private final Period period;
+    private final @Nullable Function<AccessState, List<AccessEvent>> whatIf;
+    private final Predicate<Decision> shown;
+    private List<Change> overlay = List.of();
+    private long decisions;
+
+    /** @param whatIf gives the change, for the state at the log's end */
+    public Replay(Period period, @Nullable Function<AccessState, List<AccessEvent>> whatIf, Predicate<Decision> shown) {
+        this.period = period;
+        this.whatIf = whatIf;
+        this.shown = shown;
+    }
+
+    /** The event that would put a bundle, given in base64, in force. */
+    public static AccessEvent activation(String bundle) {
+        try {
+            PolicyBundle parsed = PolicyBundle.of(Base64.getDecoder().decode(bundle));
+            var unused = CompiledPolicy.check(parsed);
+            return Policies.activationOf(parsed);
+        } catch (IllegalArgumentException | PolicyException e) {
+            throw Refusal.badRequest("The policy cannot be used: " + e.getMessage());
+        }
+    }
+
+    /** Closes the source. */
+    public ObjectNode run(LogSource source, Progress progress) {
+        try (var reader = new LogReader(source)) {
+            // Taken before the access topic is read, so that it has every revision that these were decided on.
+            Instant from =
+                    Collections.min(List.of(period.since(), Instant.now())).minus(CLOCK_SKEW);
+            var extents = new EnumMap<Topic, List<Extent>>(Topic.class);
+            Trail.WITH_READS.forEach(topic -> extents.put(
+                    topic,
+                    source.extents(topic).stream()
+                            .map(extent -> from.isAfter(Instant.EPOCH) ? source.since(topic, extent, from) : extent)
+                            .toList()));
+            progress.expect(extents.values());
+            var changesOfAccess = new ArrayList<Decision>();
+            var history = new AccessHistory(
+                    step -> Optional.ofNullable(step.change().decision()).ifPresent(changesOfAccess::add));
+            ReadReport report = reader.readAccess(history);
+            if (whatIf != null) {
+                overlay = List.of(Change.byGateway(whatIf.apply(history.latest())));
+            }
+            changesOfAccess.forEach(decision -> replay(history, decision, true));
+            for (var topic : extents.entrySet()) {
+                report = report.plus(reader.read(
+                        topic.getKey(),
+                        topic.getValue(),
+                        event -> event.decided()
+                                .ifPresent(decision -> replay(
+                                        history,
+                                        decision,
+                                        event instanceof ActivityEvent.Attempted attempt
+                                                && attempt.changes().isEmpty())),
+                        progress::step));
+            }
+            return differences
+                    .addTo(Json.object().put("decisions", decisions))
+                    .put("skipped-records", report.skipped())
+                    .put("chain-breaks", report.breaks());
+        }
+    }
+
+    /** @param sequenced whether it may have been decided between two changes of its revision */
+    private void replay(AccessHistory history, Decision recorded, boolean sequenced) {
+        if (recorded.time().isBefore(period.since())
+                || !recorded.time().isBefore(period.until())
+                || !shown.test(recorded)) {
+            return;
+        }
+        decisions++;
+        try {
+            Optional<Decision> again = states.get(
+                            recorded.revision(),
+                            revision -> history.at(revision).map(this::overlaid))
+                    .map(state -> decide(state, recorded));
+            if (again.filter(decision -> agrees(recorded, decision)).isPresent()
+                    || (sequenced
+                            && history.within(recorded.revision()).stream()
+                                    .anyMatch(state -> agrees(recorded, decide(overlaid(state), recorded))))) {
+                return;
+            }
+            again.ifPresentOrElse(
+                    decision -> differences.add(recorded, decision),
+                    () -> differences.addFailure(recorded, "The log lacks the revision that it was decided on"));
+        } catch (Outage noDecision) {
+            differences.addFailure(recorded, noDecision.message());
+        }
+    }
+
+    private AccessState overlaid(AccessState state) {
+        return AccessFold.apply(state, state.revision(), state.time(), overlay);
+    }
+
+    private Decision decide(AccessState state, Decision recorded) {
+        return new Inquiry(policies, state, recorded.subject(), recorded.time(), recorded.catalogs())
+                .decide(recorded.action());
+    }
+
+    /** A what-if asks only whether the request would have passed. */
+    private boolean agrees(Decision recorded, Decision again) {
+        return whatIf != null
+                ? Differences.resultOf(recorded).equals(Differences.resultOf(again))
+                : recorded.verdict().equals(again.verdict())
+                        && recorded.policy().equals(again.policy());
+    }
+}

@@ -1,0 +1,62 @@
+package io.floegate.gateway.audit;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.upstream.Sightings;
+import io.floegate.gateway.upstream.Upstreams;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Holds the log against the upstreams in the background: settles attempts, and records changes that none explains. One event loop of the node owns it. */
+public final class Watch {
+    private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+    private static final Duration EVERY = Duration.ofSeconds(1);
+
+    /** Unless an auditor asks sooner, the index waits until the node has warmed up. */
+    private static final int TURNS_BEFORE_INDEX = 30;
+
+    private final Vertx vertx;
+    private final Trail trail;
+    private final Settlements settlements;
+    private final OutsideChanges outsideChanges;
+    private long turns;
+
+    public Watch(Vertx vertx, Trail trail, Upstreams upstreams, Sightings sightings, Enforcer enforcer) {
+        this.vertx = vertx;
+        this.trail = trail;
+        this.settlements = new Settlements(trail, upstreams, enforcer);
+        this.outsideChanges = new OutsideChanges(trail.journal(), sightings, enforcer);
+    }
+
+    public void keepRunning() {
+        vertx.setTimer(
+                EVERY.toMillis(),
+                timer -> turn().onComplete(done -> {
+                    if (done.failed()) {
+                        LOG.debug("The watch missed a turn: {}", done.cause().getMessage());
+                    }
+                    keepRunning();
+                }));
+    }
+
+    private Future<?> turn() {
+        if (++turns < TURNS_BEFORE_INDEX && !trail.index().started()) {
+            return succeededFuture();
+        }
+        // What was seen before the index is asked has its attempt in the index, if it has one.
+        int surprises = outsideChanges.waiting();
+        return EventLoop.offload(() -> trail.index().read(Trail.ACTIVITY, EVERY, view -> {
+                    outsideChanges.check(view, surprises);
+                    return view.unsettled(Settlements.LOOKED_AT);
+                }))
+                .map(open -> {
+                    settlements.begin(open);
+                    return open;
+                });
+    }
+}

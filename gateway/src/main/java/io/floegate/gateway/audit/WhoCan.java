@@ -1,0 +1,147 @@
+package io.floegate.gateway.audit;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Preset;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.enforce.GrantJson;
+import io.floegate.gateway.enforce.Policies;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.projections.history.AccessHistory;
+import io.floegate.projections.state.AccessState;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Asks the policy of a past moment about everybody who existed then. */
+record WhoCan(Policies policies, AccessHistory history, Auditor auditor) {
+
+    ObjectNode answer(Query query) {
+        query.only("privilege", "on", "kind", "ref", "at");
+        var moment = new Moment(
+                policies, history, auditor, query.time("at", auditor.now()).orElse(auditor.now()));
+        Target object = find(moment.state(), query);
+        if (!auditor.mayAudit(Entry.About.of(object))) {
+            throw Refusal.forbidden("That takes AUDIT_READ on " + query.required("on"));
+        }
+        List<Need> needs = query
+                .read("privilege", word -> Preset.expand(word, object.path().kind()))
+                .orElseThrow(() -> Query.missing("privilege"))
+                .stream()
+                .map(privilege -> Need.asked(privilege, query.text("ref").orElse(null)))
+                .toList();
+        var target = new Target(object.path(), needs, object.object());
+        Chains chains = moment.chains();
+        ObjectNode json = moment.toJson().setAll(GrantJson.place(object.path()));
+        ArrayNode principals = json.putArray("principals");
+        Map<Securable, List<Grant>> rightsToAct = moment.state().grants().byId().values().stream()
+                .filter(grant -> grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE && !grant.denies())
+                .collect(Collectors.groupingBy(Grant::on));
+        moment.state().principals().all().stream()
+                .sorted(Comparator.comparing(Principal::name))
+                .forEach(principal -> holder(moment, principal.name(), chains.subjectOf(principal), target)
+                        .ifPresent(found -> principals.add(found.<ObjectNode>set(
+                                "actors", Json.tree(actorsFor(moment, principal, rightsToAct))))));
+        ArrayNode groups = json.putArray("groups");
+        if (moment.state().revision() > 0) {
+            chains.groups()
+                    .forEach(group -> holder(moment, group, Chains.memberOf(group), target)
+                            .ifPresent(groups::add));
+        }
+        List<String> unknowns = moment.unknowns();
+        if (object.path().kind().hasIdentity() && object.object() == null) {
+            unknowns.add(
+                    0,
+                    "The gateway knew no %s of that name then, so only grants above it count."
+                            .formatted(object.path().kind().label()));
+        }
+        return json.set("unknown", Json.tree(unknowns));
+    }
+
+    private static Optional<ObjectNode> holder(Moment moment, String name, Subject subject, Target target) {
+        return Optional.of(moment.decide(subject, target).verdict())
+                .filter(Verdict::allowed)
+                .map(verdict -> Json.object()
+                        .put("name", name)
+                        .put("until", Objects.toString(verdict.until(), null))
+                        .set("via", moment.chains().of(subject, verdict.grants().stream())));
+    }
+
+    /** Those who could act in the principal's name, and so had its access too. */
+    private static List<String> actorsFor(Moment moment, Principal principal, Map<Securable, List<Grant>> rightsToAct) {
+        if (!rightsToAct.containsKey(Securable.SERVICE)
+                && !rightsToAct.containsKey(new Securable.Entity(principal.id()))) {
+            return List.of();
+        }
+        AccessState state = moment.state();
+        Set<Id> roles = Stream.of(Securable.SERVICE, new Securable.Entity(principal.id()))
+                .flatMap(on -> rightsToAct.getOrDefault(on, List.of()).stream())
+                .map(Grant::role)
+                .collect(Collectors.toSet());
+        Target acting =
+                Target.of(ObjectPath.SERVICE, Privilege.PRINCIPAL_IMPERSONATE).boundTo(principal.id());
+        return roles.stream()
+                .flatMap(role -> state.roles().holdersOf(role).stream())
+                .distinct()
+                .flatMap(holder -> holder.type() == Grantee.Type.GROUP
+                        ? Stream.of(Chains.memberOf(holder.key()))
+                        : state.principals().get(new Id(holder.key())).map(moment.chains()::subjectOf).stream())
+                .filter(actor -> moment.decide(actor, acting).allowed())
+                .map(Subject::name)
+                .sorted()
+                .toList();
+    }
+
+    /** What held the name then; or else what holds it now, under its name of then. */
+    private Target find(AccessState then, Query query) {
+        List<String> parts = query.read("on", ObjectPath::split).orElseThrow(() -> Query.missing("on"));
+        Optional<String> kind = query.oneOf("kind", List.of("catalog", "namespace", "table", "view"));
+        List<ObjectPath> meanings = ObjectPath.meanings(parts).stream()
+                .filter(path -> kind.map(path.kind().label()::equals).orElse(true))
+                .toList();
+        if (meanings.isEmpty()) {
+            throw Refusal.badRequest("That is not the name of a " + kind.orElseThrow());
+        }
+        return Stream.concat(
+                        meanings.stream().flatMap(path -> then.bindings().at(path).stream()),
+                        meanings.stream()
+                                .flatMap(
+                                        path -> auditor
+                                                .state()
+                                                .bindings()
+                                                .at(path)
+                                                .flatMap(now -> then.bindings().get(now.id()))
+                                                .stream()))
+                .map(binding -> new Target(binding.path(), List.of(), binding.id()))
+                .findFirst()
+                .orElseGet(() -> new Target(
+                        meanings.stream()
+                                .filter(path -> isKnownNamespace(then, path))
+                                .findFirst()
+                                .orElse(meanings.get(0)),
+                        List.of(),
+                        null));
+    }
+
+    private static boolean isKnownNamespace(AccessState state, ObjectPath path) {
+        return path.kind().holdsOthers()
+                && (state.grants().on(new Securable.Container(path)).findAny().isPresent()
+                        || state.bindings().attached().keySet().stream().anyMatch(path::covers));
+    }
+}

@@ -1,0 +1,173 @@
+package io.floegate.projections.activity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.floegate.eventlog.kafka.Clients;
+import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.kafka.Topics;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.seal.Digests;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.KafkaClientSupplier;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This node's Streams application for the activity. It is the only member of its group, so it gets every partition. */
+final class ActivityStreams implements AutoCloseable {
+    static final String STORE = "activity";
+
+    /** Raise it when the store's layout changes, or an activity event is added: nodes then build their index anew. */
+    private static final int FORMAT = 1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(ActivityStreams.class);
+    private static final Duration CLOSE_WITHIN = Duration.ofSeconds(10);
+
+    private final KafkaStreams streams;
+
+    ActivityStreams(LogSettings settings, Path directory, BiPredicate<String, Instant> vouches, Alerting alerting) {
+        var clients = new KeepingConsumer();
+        var shared = new Indexer.Shared(settings, vouches, alerting, () -> requireNonNull(clients.main));
+        Topology topology = new Topology()
+                .addSource(
+                        AutoOffsetReset.earliest(),
+                        "journal",
+                        (record, partitionTime) -> Math.max(0, record.timestamp()),
+                        new ByteArrayDeserializer(),
+                        new ByteArrayDeserializer(),
+                        settings.nameOf(Topic.ACTIVITY),
+                        settings.nameOf(Topic.READS))
+                .addProcessor("index", () -> new Indexer(shared), "journal")
+                .addStateStore(
+                        Stores.keyValueStoreBuilder(
+                                        Stores.persistentKeyValueStore(STORE), Serdes.Bytes(), Serdes.ByteArray())
+                                .withLoggingDisabled(),
+                        "index");
+        streams = new KafkaStreams(topology, config(settings, directory), clients);
+        streams.setUncaughtExceptionHandler(failure -> {
+            LOG.warn("The audit index stumbled, and starts again where it was: {}", failure.toString());
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+        });
+        streams.start();
+    }
+
+    /** Empty while the application is starting. */
+    Optional<ReadOnlyKeyValueStore<Bytes, byte[]>> store(int partition) {
+        try {
+            return streams.state() != KafkaStreams.State.RUNNING
+                    ? Optional.empty()
+                    : Optional.of(streams.store(StoreQueryParameters.fromNameAndType(
+                                    STORE, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+                            .withPartition(partition)));
+        } catch (InvalidStateStoreException notRunningYet) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        streams.close(CLOSE_WITHIN);
+    }
+
+    private static StreamsConfig config(LogSettings settings, Path directory) {
+        Map<String, Object> config = Clients.common(settings, "index");
+        Clients.consumerRules().forEach((name, value) -> config.put(StreamsConfig.mainConsumerPrefix(name), value));
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, applicationId(settings, directory));
+        config.put(StreamsConfig.STATE_DIR_CONFIG, directory.toString());
+        // After a crash it takes its own place in the group at once.
+        config.put(StreamsConfig.mainConsumerPrefix("group.instance.id"), "node");
+        config.put(StreamsConfig.mainConsumerPrefix("max.poll.records"), 200);
+        config.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 50);
+        config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
+        config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+        config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SmallStores.class);
+        return new StreamsConfig(config);
+    }
+
+    /** The name of the directory that is there, if its index is of these very topics. Offsets mean nothing in others. */
+    private static String applicationId(LogSettings settings, Path directory) {
+        String stem = "floegate.%s.activity-%s-"
+                .formatted(
+                        settings.realm(),
+                        Digests.of((FORMAT + Topics.identity(settings)).getBytes(UTF_8))
+                                .substring(0, 8));
+        try (Stream<Path> all = Files.list(Files.createDirectories(directory))) {
+            String found = stem + Id.random();
+            for (Path old : all.toList()) {
+                if (old.getFileName().toString().startsWith(stem)) {
+                    found = old.getFileName().toString();
+                } else {
+                    Utils.delete(old.toFile());
+                }
+            }
+            return found;
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot keep the audit index in " + directory + ": " + e, e);
+        }
+    }
+
+    private static final class KeepingConsumer implements KafkaClientSupplier {
+        private volatile @Nullable Consumer<byte[], byte[]> main;
+
+        @Override
+        public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
+            Consumer<byte[], byte[]> made = getRestoreConsumer(config);
+            main = made;
+            return made;
+        }
+
+        @Override
+        public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> config) {
+            return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        }
+
+        @Override
+        public Consumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> config) {
+            return getRestoreConsumer(config);
+        }
+
+        @Override
+        public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
+            return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+        }
+
+        @Override
+        public Admin getAdmin(Map<String, Object> config) {
+            return Admin.create(config);
+        }
+    }
+}

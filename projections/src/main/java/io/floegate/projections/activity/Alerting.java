@@ -1,0 +1,171 @@
+package io.floegate.projections.activity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.floegate.eventlog.alert.Alert;
+import io.floegate.eventlog.alert.AlertLog;
+import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Verdict;
+import io.floegate.eventlog.seal.Digests;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/**
+ * Finds alerts in tumbling windows of the events' own time. A principal's events lie in all partitions, whose tallies
+ * are added up; they all belong to the one stream thread that uses this.
+ */
+final class Alerting {
+    private static final Duration WINDOW = Duration.ofMinutes(1);
+
+    /** Less than the topic keeps them, so that a rebuild does not raise again what has expired there. */
+    private static final Duration RAISED_WITHIN = Duration.ofDays(7);
+
+    private static final Set<String> ACROSS = Set.of("other-environment", "no-environment", "declared-elsewhere");
+    private static final Set<String> DEFINING =
+            Set.of("add-schema", "add-spec", "add-sort-order", "set-location", "add-view-version");
+
+    private final Map<Integer, KeyValueStore<Bytes, byte[]>> stores = new HashMap<>();
+    private final AlertRules rules;
+    private final AlertLog log;
+    private final Clock clock;
+
+    Alerting(AlertRules rules, AlertLog log, Clock clock) {
+        this.rules = rules;
+        this.log = log;
+        this.clock = clock;
+    }
+
+    void attach(int partition, KeyValueStore<Bytes, byte[]> store) {
+        stores.put(partition, store);
+    }
+
+    void detach(int partition) {
+        stores.remove(partition);
+    }
+
+    void watch(ActivityEvent event, KeyValueStore<Bytes, byte[]> store) {
+        Decision decision = event.decided().orElse(null);
+        if ((event instanceof ActivityEvent.Read read && read.decision().allowed())
+                || event.time().isBefore(clock.instant().minus(RAISED_WITHIN))) {
+            return;
+        }
+        if (event instanceof ActivityEvent.ChangedOutside change) {
+            raise(new Alert(
+                    idOf(event.time(), "changed-outside", change.object().value()),
+                    "changed-outside",
+                    event.time(),
+                    null,
+                    change.path(),
+                    change.object(),
+                    "%s %s behind the gateway's back".formatted(change.path(), change.phrase()),
+                    null));
+        }
+        if (decision == null) {
+            return;
+        }
+        String who = decision.subject().name();
+        for (Verdict.Reason reason : decision.verdict().reasons()) {
+            if (ACROSS.contains(reason.cause())) {
+                raise(
+                        "across-environments",
+                        decision,
+                        "%s tried %s from outside the catalog's environment"
+                                .formatted(who, decision.action().name()));
+            } else if (reason.cause().equals("outside-locations")) {
+                raise(
+                        "outside-locations",
+                        decision,
+                        "%s named a location outside the catalog's: %s".formatted(who, reason.ref()));
+            }
+        }
+        if (!decision.allowed() && count("denial-burst", decision, store) >= rules.denialsPerMinute()) {
+            raise(
+                    "denial-burst",
+                    decision,
+                    "%s was refused %d times within a minute".formatted(who, rules.denialsPerMinute()));
+        }
+        if (event instanceof ActivityEvent.Attempted attempt
+                && decision.allowed()
+                && isDdl(attempt)
+                && count("ddl-burst", decision, store) >= rules.ddlPerMinute()) {
+            raise(
+                    "ddl-burst",
+                    decision,
+                    "%s made %d changes of definition within a minute".formatted(who, rules.ddlPerMinute()));
+        }
+    }
+
+    void forget(KeyValueStore<Bytes, byte[]> store, Instant now) {
+        try (var old = store.range(
+                Keys.TALLY.of(Topic.ACTIVITY, 0L), Keys.TALLY.of(Topic.ACTIVITY, windowOf(now.minus(RAISED_WITHIN))))) {
+            old.forEachRemaining(tally -> store.put(tally.key, null));
+        }
+    }
+
+    private static boolean isDdl(ActivityEvent.Attempted attempt) {
+        return attempt.changes().stream()
+                .anyMatch(change -> change.updates().stream().anyMatch(DEFINING::contains)
+                        || !Set.of("updateTable", "commitTransaction")
+                                .contains(attempt.decision().action().name()));
+    }
+
+    private long count(String kind, Decision decision, KeyValueStore<Bytes, byte[]> store) {
+        Bytes key = Keys.TALLY.of(Topic.ACTIVITY, windowOf(decision.time()), Keys.hash(kind + subjectOf(decision)));
+        store.put(key, Keys.bytes(tally(store, key) + 1));
+        return stores.values().stream().mapToLong(each -> tally(each, key)).sum();
+    }
+
+    private static long tally(KeyValueStore<Bytes, byte[]> store, Bytes key) {
+        byte[] value = store.get(key);
+        return value == null ? 0 : Keys.number(value, 0);
+    }
+
+    private void raise(String kind, Decision decision, String message) {
+        raise(new Alert(
+                idOf(decision.time(), kind, subjectOf(decision)),
+                kind,
+                decision.time(),
+                decision.subject().name(),
+                catalogOf(decision),
+                null,
+                message,
+                decision.id()));
+    }
+
+    private void raise(Alert alert) {
+        if (log.raise(alert)) {
+            rules.listener().accept(alert);
+        }
+    }
+
+    /** A caller can make up any number of names, so those of no catalog count as one. */
+    private static ObjectPath catalogOf(Decision decision) {
+        return decision.catalogs().keySet().stream()
+                .sorted()
+                .findFirst()
+                .map(ObjectPath::ofCatalog)
+                .orElse(ObjectPath.SERVICE);
+    }
+
+    private static String subjectOf(Decision decision) {
+        return decision.subject().principal() + " " + catalogOf(decision);
+    }
+
+    private static String idOf(Instant time, String kind, String subject) {
+        return Digests.of((windowOf(time) + " " + kind + " " + subject).getBytes(UTF_8))
+                .substring(0, 24);
+    }
+
+    private static long windowOf(Instant time) {
+        return time.getEpochSecond() / WINDOW.toSeconds();
+    }
+}

@@ -1,0 +1,244 @@
+package io.floegate.projections.activity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.Outcome;
+import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.reader.PartitionCheck;
+import io.floegate.eventlog.reader.Stored;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Indexes one partition of both topics. The store has no changelog, since the topics are one, and it says itself how far
+ * it has come: after a crash the committed offset may be ahead of what reached the disk.
+ */
+final class Indexer implements Processor<byte[], byte[], Void, Void> {
+    private static final byte[] NOTHING = new byte[0];
+    private static final Duration EXPIRE_EVERY = Duration.ofMinutes(1);
+    private static final int EXPIRED_AT_ONCE = 2000;
+    private static final int USES_REMEMBERED = 20_000;
+
+    /** What the partitions share. Only the one stream thread uses it. */
+    record Shared(
+            LogSettings settings,
+            BiPredicate<String, Instant> vouches,
+            Alerting alerting,
+            Supplier<Consumer<byte[], byte[]>> consumer) {}
+
+    private final Shared shared;
+    private final Map<Id, Long> recentUses = new HashMap<>();
+    private @Nullable ProcessorContext<Void, Void> context;
+    private @Nullable KeyValueStore<Bytes, byte[]> opened;
+
+    Indexer(Shared shared) {
+        this.shared = shared;
+    }
+
+    @Override
+    public void init(ProcessorContext<Void, Void> given) {
+        context = given;
+        opened = given.getStateStore(ActivityStreams.STORE);
+        shared.alerting().attach(given.taskId().partition(), store());
+        for (Topic topic : List.of(Topic.ACTIVITY, Topic.READS)) {
+            assigned(topic)
+                    .ifPresent(partition -> shared.consumer().get().seek(partition, number(Keys.NEXT.of(topic))));
+        }
+        given.schedule(EXPIRE_EVERY, PunctuationType.WALL_CLOCK_TIME, now -> expire(Instant.ofEpochMilli(now)));
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        RecordMetadata place = requireNonNull(context).recordMetadata().orElseThrow();
+        Topic topic = place.topic().equals(shared.settings().nameOf(Topic.READS)) ? Topic.READS : Topic.ACTIVITY;
+        long offset = place.offset();
+        long next = number(Keys.NEXT.of(topic));
+        if (offset < next) {
+            return;
+        }
+        var memory = new ChainMemory(topic);
+        // A gap in the offsets of the reads is their expiry. The activity never expires.
+        boolean midway = topic == Topic.READS && (offset > next || store().get(Keys.MIDWAY.of(topic)) != null);
+        if (midway && offset > next) {
+            store().put(Keys.MIDWAY.of(topic), NOTHING);
+        }
+        new PartitionCheck(
+                        shared.settings(),
+                        topic,
+                        shared.vouches(),
+                        midway,
+                        memory,
+                        flaw -> store().put(Keys.FLAW.of(topic, offset), Keys.bytes(flaw.gap() ? 1 : 0)))
+                .accept(new Stored(place.partition(), offset, record.key(), record.value()))
+                .filter(checked -> !checked.allEvents().isEmpty())
+                .ifPresent(checked -> index(topic, offset, record.value(), checked.allEvents()));
+        memory.save();
+        store().put(Keys.NEXT.of(topic), Keys.bytes(offset + 1));
+    }
+
+    @Override
+    public void close() {
+        shared.alerting().detach(requireNonNull(context).taskId().partition());
+    }
+
+    private void index(Topic topic, long offset, byte[] value, List<ActivityEvent> events) {
+        store().put(Keys.RECORD.of(topic, offset), value);
+        pointers(topic, offset, events).forEach(key -> store().put(key, NOTHING));
+        for (ActivityEvent event : events) {
+            event.decided().ifPresent(decision -> noteUses(topic, offset, decision));
+            if (event instanceof ActivityEvent.Attempted attempt
+                    && attempt.decision().allowed()) {
+                String id = attempt.decision().id().value();
+                store().put(Keys.ATTEMPT.of(topic, id), Keys.bytes(offset));
+                if (store().get(Keys.OUTCOME.of(topic, id)) == null) {
+                    store().put(Keys.OPEN.of(topic, id), Keys.bytes(offset));
+                }
+            } else if (event instanceof ActivityEvent.Concluded end) {
+                join(offset, end);
+            }
+            shared.alerting().watch(event, store());
+        }
+    }
+
+    /** What the node saw itself outranks what was settled, and anything outranks "unknown". */
+    private void join(long offset, ActivityEvent.Concluded end) {
+        Bytes key = Keys.OUTCOME.of(Topic.ACTIVITY, end.decision().value());
+        byte[] known = store().get(key);
+        long rank = end.outcome() == Outcome.UNKNOWN ? 0 : end.settled() ? 1 : 2;
+        if (known == null || rank > Keys.number(known, 1)) {
+            store().put(key, Keys.bytes(offset, rank));
+        }
+        if (rank > 0 || end.settled()) {
+            store().delete(Keys.OPEN.of(Topic.ACTIVITY, end.decision().value()));
+        }
+    }
+
+    private void noteUses(Topic topic, long offset, Decision decision) {
+        long minute = decision.time().getEpochSecond() / 60;
+        for (Id id : decision.usedIds()) {
+            if (topic != Topic.READS || !Long.valueOf(minute).equals(recentUses.put(id, minute))) {
+                Bytes key = Keys.USE.of(topic, id.value());
+                if (number(key) < minute) {
+                    store().put(key, Keys.bytes(minute, offset));
+                }
+            }
+        }
+        if (recentUses.size() > USES_REMEMBERED) {
+            recentUses.clear();
+        }
+    }
+
+    private static Set<Bytes> pointers(Topic topic, long offset, List<ActivityEvent> events) {
+        var keys = new HashSet<Bytes>();
+        events.forEach(event -> Facets.of(
+                event,
+                facet -> keys.add(
+                        Keys.POINTER.of(topic, Keys.hash(facet), event.time().getEpochSecond(), offset))));
+        return keys;
+    }
+
+    /** Frees the disk of reads that Kafka has dropped. Queries pass over them from that moment on. */
+    private void expire(Instant now) {
+        shared.alerting().forget(store(), now);
+        assigned(Topic.READS).ifPresent(partition -> {
+            long start;
+            try {
+                start = requireNonNull(shared.consumer()
+                        .get()
+                        .beginningOffsets(List.of(partition), Duration.ofSeconds(1))
+                        .get(partition));
+            } catch (TimeoutException untilNextTime) {
+                return;
+            }
+            try (var records = store().range(Keys.RECORD.of(Topic.READS, 0L), Keys.RECORD.of(Topic.READS, start))) {
+                for (int left = EXPIRED_AT_ONCE;
+                        left > 0 && records.hasNext() && Keys.number(records.peekNextKey(), 0) < start;
+                        left--) {
+                    var old = records.next();
+                    pointers(
+                                    Topic.READS,
+                                    Keys.number(old.key, 0),
+                                    PartitionCheck.reread(old.value).allEvents())
+                            .forEach(key -> store().put(key, null));
+                    store().put(old.key, null);
+                }
+            }
+        });
+    }
+
+    private Optional<TopicPartition> assigned(Topic topic) {
+        return Optional.of(new TopicPartition(
+                        shared.settings().nameOf(topic),
+                        requireNonNull(context).taskId().partition()))
+                .filter(shared.consumer().get().assignment()::contains);
+    }
+
+    private long number(Bytes key) {
+        byte[] value = store().get(key);
+        return value == null ? 0 : Keys.number(value, 0);
+    }
+
+    private KeyValueStore<Bytes, byte[]> store() {
+        return requireNonNull(opened);
+    }
+
+    /** It is saved after the record's index, or a crash in between would make the record look like a repeat. */
+    private final class ChainMemory implements PartitionCheck.Memory {
+        private final Topic topic;
+        private final Map<Bytes, byte[]> unsaved = new LinkedHashMap<>();
+
+        ChainMemory(Topic topic) {
+            this.topic = topic;
+        }
+
+        @Override
+        public Optional<PartitionCheck.Tip> tipOf(String writer) {
+            return Optional.ofNullable(store().get(Keys.TIP.of(topic, writer))).map(value -> {
+                String[] parts = new String(value, UTF_8).split(" ", 2);
+                return new PartitionCheck.Tip(Long.parseLong(parts[0]), Set.of(parts[1].split(" ", -1)));
+            });
+        }
+
+        @Override
+        public Instant latest() {
+            return Instant.ofEpochMilli(number(Keys.LATEST.of(topic)));
+        }
+
+        @Override
+        public void remember(String writer, PartitionCheck.Tip tip, Instant latest) {
+            unsaved.put(Keys.LATEST.of(topic), Keys.bytes(latest.toEpochMilli()));
+            unsaved.put(
+                    Keys.TIP.of(topic, writer),
+                    (tip.sequence() + " " + String.join(" ", tip.digests())).getBytes(UTF_8));
+        }
+
+        void save() {
+            unsaved.forEach(store()::put);
+        }
+    }
+}

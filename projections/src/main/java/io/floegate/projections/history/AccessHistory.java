@@ -1,0 +1,159 @@
+package io.floegate.projections.history;
+
+import io.floegate.eventlog.chain.AccessRecord;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.Change;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.projections.state.AccessFold;
+import io.floegate.projections.state.AccessState;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the whole access topic, and folds from the nearest kept state. Used by one thread. */
+public final class AccessHistory implements Consumer<AccessRecord> {
+    private static final int KEPT_EVERY = 64;
+
+    /** One change, with the states around it. */
+    public record Step(AccessRecord record, Change change, AccessState before, AccessState after) {}
+
+    /** @param by absent where the gateway itself acted */
+    public record Origin(@Nullable String by, Instant at, long revision) {}
+
+    private final Consumer<Step> listener;
+    private final List<AccessRecord> records = new ArrayList<>();
+    private final List<AccessState> kept = new ArrayList<>(List.of(AccessState.EMPTY));
+    private final Map<Id, Origin> granted = new HashMap<>();
+    private final Map<Id, Origin> revoked = new HashMap<>();
+    private final Map<AccessEvent.RoleAssigned, List<Origin>> assigned = new HashMap<>();
+    private final Map<Id, Set<ObjectPath>> names = new HashMap<>();
+    private AccessState latest = AccessState.EMPTY;
+    private AccessState[] unfolded = new AccessState[0];
+
+    public AccessHistory(Consumer<Step> listener) {
+        this.listener = listener;
+    }
+
+    @Override
+    public void accept(AccessRecord record) {
+        for (Change change : record.changes()) {
+            AccessState before = latest;
+            latest = AccessFold.apply(before, record.revision(), record.time(), List.of(change));
+            var origin = new Origin(
+                    change.decision() == null
+                            ? null
+                            : change.decision().subject().name(),
+                    record.time(),
+                    record.revision());
+            change.events().forEach(event -> note(event, origin));
+            listener.accept(new Step(record, change, before, latest));
+        }
+        latest = AccessFold.apply(latest, record.revision(), record.time(), List.of());
+        records.add(record);
+        if (records.size() % KEPT_EVERY == 0) {
+            kept.add(latest);
+        }
+    }
+
+    public AccessState latest() {
+        return latest;
+    }
+
+    /** Empty for a revision that the log does not have. */
+    public Optional<AccessState> at(long revision) {
+        if (revision < 0 || revision >= latest.revision()) {
+            return Optional.of(latest).filter(state -> state.revision() == revision);
+        }
+        int block = (int) (revision / KEPT_EVERY);
+        if (unfolded.length == 0 || unfolded[0].revision() != (long) block * KEPT_EVERY) {
+            unfolded = new AccessState[KEPT_EVERY];
+            unfolded[0] = kept.get(block);
+        }
+        int place = (int) (revision % KEPT_EVERY);
+        for (int i = 1; i <= place; i++) {
+            if (unfolded[i] == null) {
+                AccessRecord record = records.get(block * KEPT_EVERY + i - 1);
+                unfolded[i] = AccessFold.apply(unfolded[i - 1], record.revision(), record.time(), record.changes());
+            }
+        }
+        return Optional.of(unfolded[place]);
+    }
+
+    /** With every change made at or before that moment. */
+    public AccessState at(Instant moment) {
+        int low = 0;
+        for (int high = records.size(); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (records.get(middle).time().truncatedTo(ChronoUnit.MILLIS).isAfter(moment)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return at(low).orElseThrow();
+    }
+
+    /** The states after each change of that revision, on which a node decided the commands that came next. */
+    public List<AccessState> within(long revision) {
+        var states = new ArrayList<AccessState>();
+        if (revision >= 1 && revision <= records.size()) {
+            AccessRecord record = records.get((int) revision - 1);
+            AccessState state = at(revision - 1).orElseThrow();
+            for (Change change : record.changes()) {
+                state = AccessFold.apply(state, revision, record.time(), List.of(change));
+                states.add(state);
+            }
+        }
+        return states;
+    }
+
+    public Optional<Origin> originOf(Id grant) {
+        return Optional.ofNullable(granted.get(grant));
+    }
+
+    public Optional<Origin> revocationOf(Id grant) {
+        return Optional.ofNullable(revoked.get(grant));
+    }
+
+    /** Of the assignment that stood at that revision. */
+    public Optional<Origin> originOf(Id role, Grantee holder, long revision) {
+        return assigned.getOrDefault(new AccessEvent.RoleAssigned(role, holder), List.of()).stream()
+                .filter(origin -> origin.revision() <= revision)
+                .reduce((earlier, later) -> later);
+    }
+
+    /** Every name that a table or view has had, if it was ever renamed. */
+    public Map<Id, Set<ObjectPath>> namesOfRenamed() {
+        return names.entrySet().stream()
+                .filter(object -> object.getValue().size() > 1)
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private void note(AccessEvent event, Origin origin) {
+        if (event instanceof AccessEvent.Granted e) {
+            granted.put(e.grant().id(), origin);
+        } else if (event instanceof AccessEvent.Revoked e) {
+            revoked.put(e.grant().id(), origin);
+        } else if (event instanceof AccessEvent.RoleAssigned e) {
+            assigned.computeIfAbsent(e, first -> new ArrayList<>()).add(origin);
+        } else if (event instanceof AccessEvent.ObjectBound e) {
+            names.put(e.object(), Set.of(e.path()));
+        } else if (event instanceof AccessEvent.ObjectMoved e) {
+            names.put(
+                    e.object(),
+                    Stream.concat(names.getOrDefault(e.object(), Set.of()).stream(), Stream.of(e.to()))
+                            .collect(Collectors.toSet()));
+        }
+    }
+}

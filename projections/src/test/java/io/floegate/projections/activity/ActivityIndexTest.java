@@ -1,0 +1,80 @@
+package io.floegate.projections.activity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.floegate.eventlog.broker.EmbeddedBroker;
+import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.journal.Journal;
+import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.reader.ReadReport;
+import io.floegate.eventlog.seal.RealmKey;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ActivityIndexTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private static ActivityIndex open(LogSettings settings, Path directory) {
+        return new ActivityIndex(
+                settings, directory, (key, time) -> true, new AlertRules(10, 10, alert -> {}), Clock.systemUTC());
+    }
+
+    private static void write(LogSettings settings, String... addresses) {
+        try (Journal journal = Journal.open(settings, Clock.systemUTC())) {
+            Stream.of(addresses)
+                    .forEach(address -> journal.record(new ActivityEvent.LoginFailed(Instant.now(), null, address))
+                            .join());
+        }
+    }
+
+    private static List<String> addresses(LogSettings settings, Path directory) {
+        try (ActivityIndex index = open(settings, directory)) {
+            return index.read(Set.of(Topic.ACTIVITY), PATIENCE, view -> {
+                var found = new ArrayList<String>();
+                view.find(
+                        List.of(Facets.ALL),
+                        Instant.MIN,
+                        Instant.MAX,
+                        false,
+                        second -> true,
+                        hit -> found.add(hit.event().key()));
+                assertThat(view.flaws()).isEqualTo(new ReadReport(0, 0));
+                return found;
+            });
+        }
+    }
+
+    private static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> all = Files.walk(from)) {
+            for (Path file : all.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file)));
+            }
+        }
+    }
+
+    /** As after a crash that loses what the store had not flushed, while Kafka has the group's later offsets. */
+    @Test
+    void aStoreThatIsBehindItsCommittedOffsetsGoesOnFromItsOwn(@TempDir Path directory) throws IOException {
+        try (EmbeddedBroker broker = EmbeddedBroker.start(directory.resolve("kafka"), 0)) {
+            var settings = new LogSettings("realm", broker.bootstrapServers(), RealmKey.of("k".repeat(32)));
+            write(settings, "a", "b");
+            assertThat(addresses(settings, directory.resolve("index"))).containsExactlyInAnyOrder("a", "b");
+            copy(directory.resolve("index"), directory.resolve("older"));
+            write(settings, "a", "c");
+
+            assertThat(addresses(settings, directory.resolve("index"))).containsExactlyInAnyOrder("a", "b", "a", "c");
+            assertThat(addresses(settings, directory.resolve("older"))).containsExactlyInAnyOrder("a", "b", "a", "c");
+        }
+    }
+}
