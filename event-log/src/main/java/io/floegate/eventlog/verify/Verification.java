@@ -42,13 +42,14 @@ public final class Verification {
     /**
      * @param flaws the first ones; within a partition, in the order of their offsets
      * @param readsSince the time of the oldest read that is left, if some have expired
+     * @param checkpoint absent if there is a flaw: a broken log must not become the measure of later ones
      */
     public record Result(
             Map<String, Long> records,
             long flawCount,
             List<Flaw> flaws,
             @Nullable Instant readsSince,
-            Checkpoint checkpoint) {}
+            @Nullable Checkpoint checkpoint) {}
 
     private record Chain(String topic, int partition, String writer) {}
 
@@ -130,8 +131,14 @@ public final class Verification {
                                 .min(Comparator.naturalOrder())
                                 .orElse(now)
                         : null,
-                new Checkpoint(
-                        Checkpoint.FORMAT, source.seals().realm(), now, prefixes, List.copyOf(readHeads.values())));
+                flawCount > 0
+                        ? null
+                        : new Checkpoint(
+                                Checkpoint.FORMAT,
+                                source.seals().realm(),
+                                now,
+                                prefixes,
+                                List.copyOf(readHeads.values())));
     }
 
     private ChainHead verifyAccess(Extent extent) {
@@ -239,6 +246,15 @@ public final class Verification {
                 .flatMap(checkpoint -> checkpoint.prefixes().stream())
                 .filter(prefix -> prefix.topic().equals(topic.suffix()) && prefix.partition() == extent.partition())
                 .findFirst();
+        // With whole chains gone, and their anchors, nothing else would show it.
+        if (topic == Topic.ACTIVITY && extent.start() > 0) {
+            flag(new Flaw(
+                    source.seals().nameOf(topic),
+                    extent.partition(),
+                    0,
+                    true,
+                    "its records before offset %d were deleted".formatted(extent.start())));
+        }
         var count = new AtomicLong();
         var digest = new StringBuilder(Digests.NONE);
         source.scan(topic, extent, stored -> {

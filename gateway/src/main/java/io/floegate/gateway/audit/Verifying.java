@@ -30,10 +30,9 @@ public final class Verifying {
                     .put("intact", result.flawCount() == 0)
                     .put("seals-checked", !(source.seals() instanceof Seals.Unchecked));
             body.setAll(json.<ObjectNode>valueToTree(result));
-            // A broken log must not become the measure of later ones.
-            return result.flawCount() == 0 ? body : body.without("checkpoint");
+            return body;
         } catch (JsonProcessingException e) {
-            throw Refusal.badRequest("That is not a checkpoint from 'floegate audit verify'");
+            throw Refusal.badRequest("That is not a checkpoint from 'floegate audit verify', or it is damaged");
         } catch (IllegalArgumentException e) {
             throw Refusal.badRequest(String.valueOf(e.getMessage()));
         }

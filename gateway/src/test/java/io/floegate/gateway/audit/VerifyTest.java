@@ -199,6 +199,29 @@ class VerifyTest {
     }
 
     @Test
+    void aDamagedCheckpointIsRefusedAndNotTakenForOneThatHoldsLess() throws IOException {
+        JsonNode sound = offline.run("audit verify --archive %s", whole).json().get("checkpoint");
+        List<Consumer<ObjectNode>> edits = List.of(
+                file -> file.withArray("prefixes").removeAll(),
+                file -> file.withArray("prefixes").remove(0),
+                file -> file.withArray("prefixes").remove(3),
+                file -> file.withObject("/prefixes/0").put("records", 0),
+                file -> file.withObject("/prefixes/0").put("records", -1),
+                file -> file.withObject("/prefixes/1").putNull("topic"),
+                file -> file.withObject("/prefixes/0").putNull("digest"),
+                file -> file.withObject("/read-heads/0").put("sequence", 0),
+                file -> file.withObject("/read-heads/0").putNull("time"));
+        for (Consumer<ObjectNode> edit : edits) {
+            ObjectNode damaged = sound.deepCopy();
+            edit.accept(damaged);
+            Path file = Files.writeString(directory.resolve("damaged.json"), damaged.toString());
+            Cli.Result result = Cli.as(rig.root()).run("audit verify --checkpoint %s", file);
+            assertThat(result.status()).as(damaged.toString()).isEqualTo(2);
+            assertThat(result.err()).contains("or it is damaged");
+        }
+    }
+
+    @Test
     void theStoredRecordsAreOnlyForWhoMayAuditEverything() {
         User auditor = rig.user("auditor");
         rig.allow(auditor, Privilege.AUDIT_READ, Lake.CATALOG);
@@ -262,6 +285,16 @@ class VerifyTest {
                             .get("skipped-records")
                             .asInt())
                     .isEqualTo(1);
+
+            // Now no chain and no anchor is left to miss anything.
+            admin.deleteRecords(source.extents(Topic.ACTIVITY).stream()
+                            .collect(Collectors.toMap(
+                                    extent -> new TopicPartition(own.log().nameOf(Topic.ACTIVITY), extent.partition()),
+                                    extent -> RecordsToDelete.beforeOffset(extent.end()))))
+                    .all()
+                    .get();
+            assertThat(firstFlaw(root.run("audit verify")).get("problem").asText())
+                    .contains("were deleted");
         }
     }
 }
