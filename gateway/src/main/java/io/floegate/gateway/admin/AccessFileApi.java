@@ -59,14 +59,27 @@ public final class AccessFileApi implements Service {
         routes.add(HttpMethod.PUT, "", "applyAccess", this::apply);
     }
 
-    /** The events that applying the file would make. Names mean what the state knows by them, and else a namespace. */
-    public static List<AccessEvent> eventsOf(String name, String yaml, boolean prune, AccessState state, Instant now) {
+    /**
+     * The events that applying the file would make. Names mean what the state knows by them, and else a namespace.
+     *
+     * @param audited where the caller may learn what there is, which even an error would tell
+     */
+    public static List<AccessEvent> eventsOf(
+            String name, String yaml, boolean prune, AccessState state, Instant now, Predicate<ObjectPath> audited) {
         AccessFile file = parse(name, yaml);
+        if (concernsTheService(file) && !audited.test(ObjectPath.SERVICE)) {
+            throw Refusal.forbidden("Trying out a file with principals or their roles takes AUDIT_READ on the service");
+        }
         return Edit.draft(
                 state,
                 now,
                 edit -> new Applying(edit, name, prune, place -> {
-                            List<ObjectPath> meanings = candidates(place).paths();
+                            List<ObjectPath> meanings = candidates(place).paths().stream()
+                                    .filter(audited)
+                                    .toList();
+                            if (meanings.isEmpty()) {
+                                throw Refusal.forbidden("Trying that out takes AUDIT_READ on what it names");
+                            }
                             return meanings.stream()
                                     .filter(path -> state.securableAt(path).isPresent())
                                     .findFirst()
@@ -140,11 +153,7 @@ public final class AccessFileApi implements Service {
             requireEverything(authority);
         }
         var required = new LinkedHashSet<>(List.of(Target.of(ObjectPath.SERVICE, Need.SEE)));
-        if (!file.principals().isEmpty()
-                || file.roles().stream().anyMatch(role -> role.catalog() == null)
-                || file.grants().stream()
-                        .anyMatch(grant ->
-                                ActingCalls.principalNamed(grant.place().on()).isPresent())) {
+        if (concernsTheService(file)) {
             required.add(Target.of(ObjectPath.SERVICE, Privilege.SERVICE_MANAGE_ACCESS));
         }
         Predicate<Target> holds = authority.inquiry().filter("applyAccess");
@@ -184,6 +193,14 @@ public final class AccessFileApi implements Service {
                 }));
         authority.require(List.copyOf(required));
         return places;
+    }
+
+    private static boolean concernsTheService(AccessFile file) {
+        return !file.principals().isEmpty()
+                || file.roles().stream().anyMatch(role -> role.catalog() == null)
+                || file.grants().stream()
+                        .anyMatch(grant ->
+                                ActingCalls.principalNamed(grant.place().on()).isPresent());
     }
 
     /** @param settled whether it is a container that has grants already, which a file may name even while it is gone */

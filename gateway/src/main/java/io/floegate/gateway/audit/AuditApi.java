@@ -10,6 +10,7 @@ import io.floegate.eventlog.chain.BrokenLogException;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.reader.LogSource;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Authority;
@@ -45,6 +46,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -59,7 +61,8 @@ public final class AuditApi implements Service {
 
     /** Gives the events that applying an access file would make. */
     public interface AccessFiles {
-        List<AccessEvent> eventsOf(String name, String yaml, boolean prune, AccessState state, Instant now);
+        List<AccessEvent> eventsOf(
+                String name, String yaml, boolean prune, AccessState state, Instant now, Predicate<ObjectPath> audited);
     }
 
     private record Route(Function<Authority, Auditor> check, BiFunction<Call, Auditor, Future<Reply>> answer) {}
@@ -162,10 +165,7 @@ public final class AuditApi implements Service {
         }
         var times = new HashMap<String, String>();
         Stream.of("since", "until").filter(body::has).forEach(name -> times.put(name, body.text(name)));
-        var query = new Query(times);
-        var period = new Replay.Period(
-                query.time("since", auditor.now()).orElse(Instant.EPOCH),
-                query.time("until", auditor.now()).orElse(Instant.MAX));
+        Replay.Period period = new Query(times).period(auditor.now());
         return pass(body.flag("progress"), progress -> {
             var changes = new ArrayList<AccessEvent>();
             if (body.has("policy")) {
@@ -177,7 +177,8 @@ public final class AuditApi implements Service {
                         body.text("access"),
                         body.flag("prune"),
                         auditor.state(),
-                        auditor.now()));
+                        auditor.now(),
+                        auditor::mayAudit));
             }
             return new Replay(
                             period,

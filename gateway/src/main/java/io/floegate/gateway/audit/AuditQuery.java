@@ -77,6 +77,7 @@ record AuditQuery(
     static AuditQuery parse(Query query, Instant now) {
         query.only(
                 "principal", "object", "kind", "outcome", "job", "since", "until", "limit", "from", "page", "follow");
+        Replay.Period period = query.period(now);
         return new AuditQuery(
                 query.text("principal").orElse(null),
                 query.read("object", ObjectPath::split).orElse(List.of()),
@@ -85,8 +86,8 @@ record AuditQuery(
                         .orElse(null),
                 query.oneOf("outcome", OUTCOMES).orElse(null),
                 query.text("job").orElse(null),
-                query.time("since", now).orElse(Instant.MIN),
-                query.time("until", now).orElse(Instant.MAX),
+                period.since(),
+                period.until(),
                 query.count("limit", MAX_LIMIT).orElse(DEFAULT_LIMIT),
                 query.oneOf("from", List.of("newest", "oldest"))
                         .orElse("newest")

@@ -8,9 +8,7 @@ import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.projections.state.AccessState;
-import io.floegate.projections.state.Binding;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -82,24 +80,20 @@ final class Auditor {
         return decision.action().targets().stream().map(Entry.About::of).allMatch(this::mayAudit);
     }
 
-    /** The need to audit that object, under the name that it has now. */
+    /** About whatever has that name now. */
+    boolean mayAudit(ObjectPath path) {
+        return holds.test(Target.of(path, Privilege.AUDIT_READ));
+    }
+
+    /** The need to audit that object, under the name that it has now; or, if it is gone, under the one that is given. */
     Target present(Entry.About about) {
         Target then = Target.of(about.path(), Privilege.AUDIT_READ);
         if (!about.path().kind().hasIdentity()) {
             return then;
         }
-        Optional<Binding> binding = about.id() != null ? state().bindings().get(about.id()) : identify(about);
-        return binding.map(
-                        known -> Target.of(known.path(), Privilege.AUDIT_READ).boundTo(known.id()))
+        return Optional.ofNullable(about.id())
+                .flatMap(state().bindings()::get)
+                .map(known -> Target.of(known.path(), Privilege.AUDIT_READ).boundTo(known.id()))
                 .orElse(then.boundTo(SOME_OTHER_OBJECT));
-    }
-
-    /** A create, or a first request, was decided before its table had an id. A copied UUID identifies nothing. */
-    private Optional<Binding> identify(Entry.About about) {
-        List<Binding> candidates =
-                about.uuid() == null ? List.of() : state().bindings().withUuid(about.uuid());
-        return candidates.stream()
-                .filter(binding -> candidates.size() == 1 || binding.path().equals(about.path()))
-                .findFirst();
     }
 }

@@ -2,19 +2,22 @@ package io.floegate.gateway.audit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.reader.ReadReport;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.activity.Facets;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one query of the audit log: a page of it, or what has come since an earlier reply. */
 final class LogPages {
@@ -26,6 +29,9 @@ final class LogPages {
 
     /** The entry that would be given up first is on top. */
     private final PriorityQueue<Entry> kept;
+
+    private Trail.@Nullable Past past;
+    private boolean readAgain;
 
     LogPages(Trail trail, Auditor auditor, AuditQuery query) {
         this.trail = trail;
@@ -40,11 +46,11 @@ final class LogPages {
     }
 
     private ObjectNode page() {
-        Trail.Past past = trail.past(new AccessEntries(this::offer));
+        Trail.Past first = readAccess(0, this::offer);
         return trail.read(query.topics(), view -> {
             Instant edge = query.page() == null ? null : query.page().time();
             view.find(
-                    facets(past.history()),
+                    facets(first.history()),
                     edge != null && !query.fromNewest() ? edge : query.since(),
                     edge != null && query.fromNewest() ? edge : query.until(),
                     query.fromNewest(),
@@ -54,13 +60,12 @@ final class LogPages {
             if (truncated) {
                 kept.remove();
             }
-            ReadReport report = past.report().plus(view.flaws());
-            return reply(decision -> past.history().at(decision.revision()).orElse(auditor.state()))
-                    .put("truncated", truncated)
+            ReadReport report = first.report().plus(view.flaws());
+            return reply().put("truncated", truncated)
                     .put("next", truncated ? kept.element().position().toString() : null)
                     .put(
                             "follow",
-                            new AuditQuery.Bookmark(past.history().latest().revision(), view.ends()).toString())
+                            new AuditQuery.Bookmark(first.history().latest().revision(), view.ends()).toString())
                     .put("skipped-records", report.skipped())
                     .put("chain-breaks", report.breaks());
         });
@@ -72,17 +77,9 @@ final class LogPages {
                 kept.add(entry);
             }
         };
-        var entries = new AccessEntries(sink);
         long revision = from.revision() >= auditor.state().revision()
                 ? from.revision()
-                : trail.past(step -> {
-                            if (step.record().revision() > from.revision()) {
-                                entries.accept(step);
-                            }
-                        })
-                        .history()
-                        .latest()
-                        .revision();
+                : readAccess(from.revision(), sink).history().latest().revision();
         return trail.read(query.topics(), view -> {
             Map<String, Long> reached = from.ends();
             Map<String, Long> before;
@@ -90,10 +87,47 @@ final class LogPages {
                 before = reached;
                 reached = view.after(before, FOLLOWED_AT_ONCE, new ActivityEntries(sink));
             } while (kept.size() < query.limit() && !reached.equals(before));
-            return reply(decision -> auditor.state())
-                    .put("truncated", !reached.equals(before))
+            return reply().put("truncated", !reached.equals(before))
                     .put("follow", new AuditQuery.Bookmark(revision, reached).toString());
         });
+    }
+
+    /** The entries are given last, since what became of their objects comes later in the topic. */
+    private Trail.Past readAccess(long afterRevision, Consumer<Entry> sink) {
+        var found = new ArrayList<Entry>();
+        var entries = new AccessEntries(entry -> {
+            if (query.matches(entry)) {
+                found.add(entry);
+            }
+        });
+        Trail.Past read = trail.past(step -> {
+            if (step.record().revision() > afterRevision) {
+                entries.accept(step);
+            }
+        });
+        past = read;
+        found.forEach(sink);
+        return read;
+    }
+
+    /** A follower asks every second, and mostly does without. */
+    private AccessHistory history() {
+        if (past == null) {
+            past = trail.past(step -> {});
+        }
+        return past.history();
+    }
+
+    private AccessState stateOf(Decision decision) {
+        if (decision.revision() == auditor.state().revision()) {
+            return auditor.state();
+        }
+        // The index is asked after the access topic, and may be ahead of it.
+        if (decision.revision() > history().latest().revision() && !readAgain) {
+            readAgain = true;
+            past = null;
+        }
+        return history().at(decision.revision()).orElse(auditor.state());
     }
 
     /** The narrowest way into the index. A table is also looked for under the names that it had before. */
@@ -109,11 +143,7 @@ final class LogPages {
         }
         var facets = new HashSet<>(Set.of(Facets.name(query.object())));
         history.namesOfRenamed().forEach((id, names) -> {
-            if (auditor.state()
-                    .bindings()
-                    .get(id)
-                    .filter(binding -> query.names(binding.path()))
-                    .isPresent()) {
+            if (query.names(names.get(names.size() - 1))) {
                 names.stream()
                         .filter(name -> !query.names(name))
                         .forEach(name -> facets.add(Facets.name(name.parts())));
@@ -123,10 +153,39 @@ final class LogPages {
     }
 
     private boolean wanted(Entry entry) {
-        return query.matches(entry)
-                && (query.names(entry.about().path())
-                        || query.names(auditor.present(entry.about()).path()))
-                && auditor.mayAudit(entry.about());
+        if (!query.matches(entry)) {
+            return false;
+        }
+        Entry.About about = identified(entry);
+        return (query.names(about.path()) || isNamedByLastName(about)) && auditor.mayAudit(about);
+    }
+
+    /** A create, or a first request, was decided before its table had an id. A UUID alone will not do: it can be copied. */
+    private Entry.About identified(Entry entry) {
+        Entry.About about = entry.about();
+        return about.id() != null || about.uuid() == null
+                ? about
+                : new Entry.About(
+                        about.path(),
+                        history()
+                                .mintedFor(
+                                        about.path(),
+                                        about.uuid(),
+                                        entry.position().revision())
+                                .orElse(null),
+                        about.uuid());
+    }
+
+    private boolean isNamedByLastName(Entry.About about) {
+        Id id = about.id();
+        return id != null
+                && auditor.state()
+                        .bindings()
+                        .get(id)
+                        .map(Binding::path)
+                        .or(() -> history().lastNameOf(id))
+                        .filter(name -> query.names(name) && auditor.mayAudit(new Entry.About(name, id, null)))
+                        .isPresent();
     }
 
     /** One more than the limit is kept, to tell whether there is a next page. */
@@ -143,12 +202,20 @@ final class LogPages {
                         : second <= kept.element().time().getEpochSecond());
     }
 
-    private ObjectNode reply(Function<Decision, AccessState> stateOf) {
+    private ObjectNode reply() {
         ObjectNode json = Json.object();
+        // An age would mean another moment in the next call.
+        if (query.since().isAfter(Instant.EPOCH)) {
+            json.put("since", query.since().toString());
+        }
+        if (query.until().isAfter(Instant.EPOCH) && query.until().isBefore(Instant.MAX)) {
+            json.put("until", query.until().toString());
+        }
+
         json.putArray("events")
                 .addAll(kept.stream()
                         .sorted(Comparator.comparing(Entry::position))
-                        .map(entry -> entry.toJson(stateOf))
+                        .map(entry -> entry.toJson(this::stateOf))
                         .toList());
         return json;
     }

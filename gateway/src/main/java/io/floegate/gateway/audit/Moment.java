@@ -13,6 +13,7 @@ import io.floegate.gateway.http.Json;
 import io.floegate.gateway.operation.Route;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import java.util.Map;
 final class Moment {
     private final Policies policies;
     private final Instant time;
+    private final boolean toCome;
     private final Chains chains;
     private final Map<String, CatalogSettings> catalogs = new HashMap<>();
 
@@ -30,6 +32,7 @@ final class Moment {
     Moment(Policies policies, AccessHistory history, Auditor auditor, Instant time) {
         this.policies = policies;
         this.time = time;
+        this.toCome = time.isAfter(auditor.now().plus(Duration.ofMinutes(1)));
         this.chains = new Chains(history, history.at(time));
         state().realm().manifests().forEach((name, pinned) -> {
             CatalogSettings now = auditor.inquiry().catalogs().get(name);
@@ -75,6 +78,9 @@ final class Moment {
     /** What the log cannot tell about who had access then. */
     List<String> unknowns() {
         var unknowns = new ArrayList<String>();
+        if (toCome) {
+            unknowns.add("That moment is still to come: the answer holds if nothing is changed until then.");
+        }
         if (chains.groups().findAny().isPresent()) {
             unknowns.add(
                     "A user counts with the groups of their last call before then. Members of a group who had never called are not known.");

@@ -41,6 +41,11 @@ record Query(Map<String, String> parameters) {
         return read(name, text -> Times.parseOrAge(text, now));
     }
 
+    Replay.Period period(Instant now) {
+        return new Replay.Period(
+                time("since", now).orElse(Instant.MIN), time("until", now).orElse(Instant.MAX));
+    }
+
     Optional<String> oneOf(String name, List<String> known) {
         return read(
                 name,

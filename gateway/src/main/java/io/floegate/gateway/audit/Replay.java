@@ -8,6 +8,8 @@ import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.reader.Extent;
 import io.floegate.eventlog.reader.LogReader;
 import io.floegate.eventlog.reader.LogSource;
@@ -29,8 +31,10 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +48,14 @@ public final class Replay {
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
 
     /** @param until exclusive */
-    public record Period(Instant since, Instant until) {}
+    public record Period(Instant since, Instant until) {
+        public Period {
+            // Easily done with ages, and the empty answer would look like one.
+            if (since.isAfter(until)) {
+                throw Refusal.badRequest("'since' (%s) must not be after 'until' (%s)".formatted(since, until));
+            }
+        }
+    }
 
     private final Policies policies = new Policies();
     private final Differences differences = new Differences();
@@ -55,6 +66,9 @@ public final class Replay {
     private final Predicate<Decision> shown;
     private List<Change> overlay = List.of();
     private long decisions;
+
+    /** Where the change grants or denies, and no request has come so far. */
+    private final Set<ObjectPath> untouched = new HashSet<>();
 
     /** @param whatIf gives the change, for the state at the log's end */
     public Replay(Period period, @Nullable Function<AccessState, List<AccessEvent>> whatIf, Predicate<Decision> shown) {
@@ -78,8 +92,9 @@ public final class Replay {
     public ObjectNode run(LogSource source, Progress progress) {
         try (var reader = new LogReader(source)) {
             // Taken before the access topic is read, so that it has every revision that these were decided on.
-            Instant from =
-                    Collections.min(List.of(period.since(), Instant.now())).minus(CLOCK_SKEW);
+            Instant from = Collections.min(
+                            List.of(Collections.max(List.of(period.since(), Instant.EPOCH)), Instant.now()))
+                    .minus(CLOCK_SKEW);
             var extents = new EnumMap<Topic, List<Extent>>(Topic.class);
             Trail.WITH_READS.forEach(topic -> extents.put(
                     topic,
@@ -92,7 +107,15 @@ public final class Replay {
                     step -> Optional.ofNullable(step.change().decision()).ifPresent(changesOfAccess::add));
             ReadReport report = reader.readAccess(history);
             if (whatIf != null) {
-                overlay = List.of(Change.byGateway(whatIf.apply(history.latest())));
+                List<AccessEvent> events = whatIf.apply(history.latest());
+                overlay = List.of(Change.byGateway(events));
+                for (AccessEvent event : events) {
+                    if (event instanceof AccessEvent.Granted e
+                            && e.grant().on() instanceof Securable.Container on
+                            && on.path().depth() > 0) {
+                        untouched.add(on.path());
+                    }
+                }
             }
             changesOfAccess.forEach(decision -> replay(history, decision, true));
             for (var topic : extents.entrySet()) {
@@ -110,7 +133,15 @@ public final class Replay {
             return differences
                     .addTo(Json.object().put("decisions", decisions))
                     .put("skipped-records", report.skipped())
-                    .put("chain-breaks", report.breaks());
+                    .put("chain-breaks", report.breaks())
+                    .set(
+                            "unknown",
+                            Json.tree(untouched.stream()
+                                    .map(place ->
+                                            "No replayed request is on the %s %s. A name that the log knows as no table or view is taken for a namespace."
+                                                    .formatted(place.kind().label(), place))
+                                    .sorted()
+                                    .toList()));
         }
     }
 
@@ -122,6 +153,9 @@ public final class Replay {
             return;
         }
         decisions++;
+        if (!untouched.isEmpty()) {
+            recorded.action().targets().forEach(target -> untouched.removeIf(place -> place.covers(target.path())));
+        }
         try {
             Optional<Decision> again = states.get(
                             recorded.revision(),

@@ -101,7 +101,13 @@ record Rights(Policies policies, Trail trail, Auditor auditor) {
         return json.<ObjectNode>set("gained", gained)
                 .<ObjectNode>set("lost", lost)
                 .<ObjectNode>set("other", other)
-                .set("unknown", Json.tree(after.unknowns()));
+                .set(
+                        "unknown",
+                        Json.tree(Stream.concat(
+                                        Stream.of(
+                                                "A right that both began and ended between the two moments is not listed; the log has it."),
+                                        after.unknowns().stream())
+                                .toList()));
     }
 
     /** Only grants that came or went, and the roles of those whose roles changed, need a look. */

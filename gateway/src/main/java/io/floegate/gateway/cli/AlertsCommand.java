@@ -3,6 +3,7 @@ package io.floegate.gateway.cli;
 import static io.floegate.gateway.cli.GatewayClient.fields;
 import static io.floegate.gateway.cli.GatewayClient.own;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,8 +26,9 @@ final class AlertsCommand implements Runnable {
 
     @Override
     public void run() {
+        JsonNode answer = terminal.connect().get(own("alerts"), fields("since", since, "limit", limit));
         terminal.show(
-                terminal.connect().get(own("alerts"), fields("since", since, "limit", limit)),
+                answer,
                 reply -> terminal.table(
                         reply.path("alerts"),
                         "TIME=/time",
@@ -34,5 +36,6 @@ final class AlertsCommand implements Runnable {
                         "OBJECT=/object",
                         "MESSAGE=/message",
                         "DECISION=/decision"));
+        terminal.warnIfCut(answer);
     }
 }

@@ -179,9 +179,7 @@ final class AuditCommand {
                 answer,
                 forPeople.andThen(
                         shown -> shown.path("unknown").forEach(limit -> terminal.say("Note: " + limit.asText()))));
-        if (answer.path("truncated").asBoolean()) {
-            terminal.warn("the answer is too long, and was cut");
-        }
+        terminal.warnIfCut(answer);
         return answer;
     }
 

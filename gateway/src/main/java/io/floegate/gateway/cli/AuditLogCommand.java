@@ -132,6 +132,9 @@ final class AuditLogCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (page != null && (all || follow)) {
+            throw new Failure("--page goes with neither --all nor --follow");
+        }
         terminal.json |= format == Format.JSON;
         format = !terminal.json ? format : follow ? Format.JSONL : Format.JSON;
         GatewayClient gateway = terminal.connect();
@@ -188,6 +191,9 @@ final class AuditLogCommand implements Callable<Integer> {
                         all ? "oldest" : null,
                         cursorName,
                         cursor));
+        // An age or "now" must not move on with each call.
+        since = reply.path("since").asText(since);
+        until = reply.path("until").asText(until);
         JsonNode events = reply.path("events");
         switch (format) {
             case JSON -> events.forEach(gathered::add);

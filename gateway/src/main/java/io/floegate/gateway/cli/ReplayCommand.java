@@ -90,8 +90,10 @@ final class ReplayCommand implements Callable<Integer> {
             }
             terminal.say("Decisions made again: %s. With another result: %s."
                     .formatted(result.path("decisions"), result.path("different-decisions")));
+            result.path("unknown").forEach(limit -> terminal.say("Note: " + limit.asText()));
         });
         terminal.warnOfFlaws(result);
+        terminal.warnIfCut(result);
         return result.path("differences").isEmpty() ? 0 : Main.NO;
     }
 
@@ -124,7 +126,7 @@ final class ReplayCommand implements Callable<Integer> {
         static JsonNode replay(ReplayCommand asked) {
             Instant now = Instant.now();
             var period = new Replay.Period(
-                    time("--since", asked.since, now, Instant.EPOCH), time("--until", asked.until, now, Instant.MAX));
+                    time("--since", asked.since, now, Instant.MIN), time("--until", asked.until, now, Instant.MAX));
             List<AccessEvent> policy = asked.policy == null
                     ? List.of()
                     : List.of(Replay.activation(bundle(asked.policy, PolicyBundle.builtIn())));
@@ -138,7 +140,8 @@ final class ReplayCommand implements Callable<Integer> {
                                             AccessFileReader.load(file),
                                             asked.prune,
                                             state,
-                                            state.time())
+                                            state.time(),
+                                            everywhere -> true)
                                             .stream())
                             .toList();
             return new Replay(period, policy.isEmpty() && file == null ? null : change, decision -> true)

@@ -80,6 +80,12 @@ final class Terminal {
         warn(percent + "% of the log");
     }
 
+    void warnIfCut(JsonNode answer) {
+        if (answer.path("truncated").asBoolean()) {
+            warn("the answer is too long, and was cut");
+        }
+    }
+
     void warnOfFlaws(JsonNode reply) {
         if (reply.path("skipped-records").asLong() + reply.path("chain-breaks").asLong() > 0) {
             warn(

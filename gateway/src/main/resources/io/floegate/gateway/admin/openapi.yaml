@@ -604,6 +604,8 @@ paths:
                   truncated: {type: boolean}
                   next: {type: string, nullable: true}
                   follow: {type: string}
+                  since: {type: string, description: "The moment that it was taken for, to pass with next or follow"}
+                  until: {type: string}
                   skipped-records: {type: integer}
                   chain-breaks: {type: integer}
                   events:

@@ -2,6 +2,7 @@ package io.floegate.gateway.audit;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.model.Kind;
@@ -18,6 +19,7 @@ import io.floegate.gateway.http.Reply;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +31,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -203,6 +206,9 @@ class QuestionsTest {
                         .map(event -> event.get("kind").asText() + " "
                                 + event.get("outcome").asText()))
                 .containsExactly("commit committed", "revoke committed", "commit denied");
+        assertThat(next.at("/events/0/grants").findValuesAsText("on"))
+                .as("the grants of its time")
+                .contains(orders.toString());
         assertThat(log.get("&follow=" + next.get("follow").asText()).json().get("events"))
                 .isEmpty();
     }
@@ -256,5 +262,160 @@ class QuestionsTest {
 
         assertThat(out.toString().lines()).hasSize(4).first().asString().startsWith("time,kind,principal");
         assertThat(out.toString()).contains(",\"'=cmd|'/c calc'!A1\",", ",\"'@x,\"\"y\"\"\",", "'007");
+    }
+
+    private static List<String> changesOf(Cli cli, ObjectPath object) {
+        return cli.run("audit log --object %s", object)
+                .json()
+                .get("events")
+                .valueStream()
+                .map(event -> event.get("kind").asText())
+                .filter(kind -> kind.matches("create|commit|rename|drop"))
+                .toList();
+    }
+
+    private Cli auditorOf(ObjectPath path) {
+        User auditor = rig.user("auditor");
+        rig.allow(auditor, Privilege.AUDIT_READ, path);
+        return Cli.as(auditor);
+    }
+
+    @Test
+    void aDroppedTableKeepsItsHistoryFromBeforeARename() {
+        ObjectPath last = sales.child(Kind.TABLE, "last");
+        append(1).expect(200);
+        admin.catalog().post("/tables/rename", Lake.rename(orders, last)).expect(204);
+        admin.catalog().delete(Lake.url(last)).expect(204);
+        Lake.create(admin.catalog(), orders);
+
+        assertThat(changesOf(root, last)).containsExactly("create", "commit", "rename", "drop");
+        assertThat(root.run("audit log --object %s --kind grant", last).json().get("events"))
+                .hasSize(1);
+    }
+
+    @Test
+    void aTableWithACopiedUuidDoesNotInheritTheCreateOfTheOriginal() {
+        ObjectPath other = Lake.namespace(admin.catalog(), "other");
+        ObjectPath copy = other.child(Kind.TABLE, "copy");
+        String file = admin.catalog()
+                .get(Lake.url(orders))
+                .json()
+                .get("metadata-location")
+                .asText();
+        admin.catalog().delete(Lake.url(orders)).expect(204);
+        admin.catalog()
+                .post(Lake.url(other) + "/register", "{'name':'copy','metadata-location':'%s'}".formatted(file))
+                .expect(200);
+
+        assertThat(changesOf(auditorOf(copy), Lake.CATALOG)).containsExactly("create");
+        assertThat(changesOf(auditorOf(sales), orders)).containsExactly("create", "drop");
+    }
+
+    @Test
+    void aWhatIfTellsNoAuditorWhichTablesThereAreElsewhere(@TempDir Path directory) {
+        ObjectPath own = Lake.namespace(admin.catalog(), "hr");
+        Cli limited = auditorOf(own);
+        Function<String, Cli.Result> tryOut = yaml -> {
+            try {
+                return limited.run(
+                        "audit replay --access %s", Files.writeString(directory.resolve("access.yaml"), yaml));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+        for (String yaml : List.of(
+                "grants: [{allow: reader, on: %s, kind: table, to: 'group:x'}]".formatted(orders),
+                "grants: [{allow: reader, on: %s.absent, kind: table, to: 'group:x'}]".formatted(sales),
+                "principals: {%s: {client-id: guess}}".formatted(etl.name()))) {
+            assertThat(tryOut.apply(yaml).err()).as(yaml).contains("takes AUDIT_READ on");
+        }
+        assertThat(tryOut.apply("grants: [{allow: reader, on: %s, to: 'group:x'}]".formatted(own))
+                        .json()
+                        .get("differences"))
+                .isEmpty();
+    }
+
+    @Test
+    void aWhatIfOnAMisspelledTableSaysThatItMetNoRequest(@TempDir Path directory) throws IOException {
+        append(1).expect(200);
+        Path file = Files.writeString(
+                directory.resolve("access.yaml"),
+                "grants: [{deny: writer, on: %1$s.ordrs, to: %2$s}, {allow: reader, on: %1$s, to: %2$s}]"
+                        .formatted(sales, role));
+
+        assertThat(root.run("audit replay --since 1h --access %s", file).json().get("unknown"))
+                .singleElement()
+                .asString()
+                .contains("namespace " + sales + ".ordrs");
+    }
+
+    @Test
+    void anAnswerThatCouldMisleadIsRefusedOrSaysSo() {
+        for (String question : List.of("log", "replay")) {
+            assertThat(root.run("audit %s --since 1h --until 2h", question).err())
+                    .contains("must not be after");
+        }
+        assertThat(root.run("audit log --all --page 1.1.a").err()).contains("--page goes with neither");
+        assertThat(root.run("audit can root --at 2999-01-01")
+                        .json()
+                        .get("unknown")
+                        .toString())
+                .contains("still to come");
+        assertThat(root.run("audit diff 1h").json().get("unknown").toString()).contains("both began and ended");
+    }
+
+    @Test
+    void followingFromNowDoesNotMoveOnWithTheClock() throws InterruptedException {
+        var out = new StringWriter();
+        var follower = new Thread(() -> Main.run(
+                root.env(),
+                new PrintWriter(out, true),
+                new PrintWriter(new StringWriter()),
+                "audit",
+                "log",
+                "--follow",
+                "--since",
+                "now",
+                "--object",
+                orders.toString(),
+                "--format",
+                "csv"));
+        follower.start();
+        try {
+            await().until(() -> out.toString().startsWith("time,kind"));
+            append(1).expect(200);
+            await().untilAsserted(() -> assertThat(out.toString()).contains(",commit,"));
+        } finally {
+            follower.interrupt();
+            follower.join();
+        }
+    }
+
+    @Test
+    @Tag("programs")
+    void aPolicyIsTriedOutAtTheGatewayAndOnAnArchiveWithoutComingIntoForce(@TempDir Path directory) {
+        Instant since = rig.clock().instant();
+        append(1).expect(200);
+        etl.catalog().get(Lake.url(orders)).expect(200);
+        Path archive = directory.resolve("audit.zip");
+        root.run("audit export %s", archive).json();
+        String question = "audit replay --since %s --policy ../policy-bundles/examples/release-job".formatted(since);
+
+        for (Cli.Result result :
+                List.of(root.run("%s", question), new Cli(Map.of()).run("%s --archive %s", question, archive))) {
+            assertThat(result.status()).as(result.err()).isEqualTo(1);
+            assertThat(Answer.parse(result.out())
+                            .get("differences")
+                            .valueStream()
+                            .map(group -> Stream.of("principal", "was", "now", "count", "reason")
+                                    .map(field -> group.get(field).asText())
+                                    .collect(joining(" "))))
+                    .singleElement()
+                    .asString()
+                    .startsWith(etl.name() + " allowed denied 1")
+                    .contains("only the release job moves main of " + orders);
+        }
+        assertThat(auditorOf(sales).run("%s", question).err()).contains("takes AUDIT_READ on the service");
+        append(2).expect(200);
     }
 }

@@ -9,6 +9,7 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.harness.Answer;
+import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
@@ -156,6 +157,7 @@ class WatchTest {
         assertThat(alertsAbout(job.name()).stream()
                         .map(alert -> alert.get("kind").asText()))
                 .containsExactlyInAnyOrderElementsOf(kinds);
+        assertThat(Cli.as(root).run("alerts --limit 1").err()).contains("was cut");
         Client.to(second.url())
                 .bearing(root.token())
                 .get("/api/floegate/v1/alerts")

@@ -14,11 +14,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the whole access topic, and folds from the nearest kept state. Used by one thread. */
@@ -31,13 +31,16 @@ public final class AccessHistory implements Consumer<AccessRecord> {
     /** @param by absent where the gateway itself acted */
     public record Origin(@Nullable String by, Instant at, long revision) {}
 
+    private record Birth(ObjectPath path, String uuid) {}
+
     private final Consumer<Step> listener;
     private final List<AccessRecord> records = new ArrayList<>();
     private final List<AccessState> kept = new ArrayList<>(List.of(AccessState.EMPTY));
     private final Map<Id, Origin> granted = new HashMap<>();
     private final Map<Id, Origin> revoked = new HashMap<>();
     private final Map<AccessEvent.RoleAssigned, List<Origin>> assigned = new HashMap<>();
-    private final Map<Id, Set<ObjectPath>> names = new HashMap<>();
+    private final Map<Id, List<ObjectPath>> names = new HashMap<>();
+    private final Map<Birth, NavigableMap<Long, Id>> births = new HashMap<>();
     private AccessState latest = AccessState.EMPTY;
     private AccessState[] unfolded = new AccessState[0];
 
@@ -133,11 +136,23 @@ public final class AccessHistory implements Consumer<AccessRecord> {
                 .reduce((earlier, later) -> later);
     }
 
-    /** Every name that a table or view has had, if it was ever renamed. */
-    public Map<Id, Set<ObjectPath>> namesOfRenamed() {
+    /** The names of each table or view that was ever renamed, in their order. Those that were dropped count too. */
+    public Map<Id, List<ObjectPath>> namesOfRenamed() {
         return names.entrySet().stream()
                 .filter(object -> object.getValue().size() > 1)
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** It is known even when the state has forgotten the object. */
+    public Optional<ObjectPath> lastNameOf(Id object) {
+        return Optional.ofNullable(names.get(object)).map(all -> all.get(all.size() - 1));
+    }
+
+    /** The first id, from that revision on, that was minted for that name and UUID. */
+    public Optional<Id> mintedFor(ObjectPath path, String uuid, long revision) {
+        return Optional.ofNullable(births.get(new Birth(path, uuid)))
+                .map(ids -> ids.ceilingEntry(revision))
+                .map(Map.Entry::getValue);
     }
 
     private void note(AccessEvent event, Origin origin) {
@@ -148,12 +163,11 @@ public final class AccessHistory implements Consumer<AccessRecord> {
         } else if (event instanceof AccessEvent.RoleAssigned e) {
             assigned.computeIfAbsent(e, first -> new ArrayList<>()).add(origin);
         } else if (event instanceof AccessEvent.ObjectBound e) {
-            names.put(e.object(), Set.of(e.path()));
+            names.put(e.object(), new ArrayList<>(List.of(e.path())));
+            births.computeIfAbsent(new Birth(e.path(), e.uuid()), first -> new TreeMap<>())
+                    .putIfAbsent(origin.revision(), e.object());
         } else if (event instanceof AccessEvent.ObjectMoved e) {
-            names.put(
-                    e.object(),
-                    Stream.concat(names.getOrDefault(e.object(), Set.of()).stream(), Stream.of(e.to()))
-                            .collect(Collectors.toSet()));
+            names.computeIfAbsent(e.object(), first -> new ArrayList<>()).add(e.to());
         }
     }
 }
