@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -135,7 +137,7 @@ final class Terminal {
 
     /** Reports why a command ended, and returns its exit status. */
     int fail(Exception e) {
-        String message = Objects.requireNonNullElse(e.getMessage(), e.toString());
+        String message = messageOf(e);
         int status = e instanceof Failure failure ? failure.httpStatus() : 0;
         warn(message);
         if (env.containsKey("FLOEGATE_DEBUG")) {
@@ -145,6 +147,16 @@ final class Terminal {
         document.putObject("error").put("message", message).put("code", status == 0 ? null : Integer.valueOf(status));
         show(document, unused -> {});
         return status == 403 ? Main.NO : Main.ERROR;
+    }
+
+    /** Of these two, the JDK's message is only a path. */
+    private static String messageOf(Exception e) {
+        if (e instanceof NoSuchFileException) {
+            return e.getMessage() + ": no such file or directory";
+        }
+        return e instanceof AccessDeniedException
+                ? e.getMessage() + ": permission denied"
+                : Objects.requireNonNullElse(e.getMessage(), e.toString());
     }
 
     static String cell(JsonNode value) {

@@ -222,6 +222,17 @@ class VerifyTest {
     }
 
     @Test
+    void aFileThatCannotBeWrittenIsNamedWithTheCause() {
+        Path absent = directory.resolve("absent");
+        for (String command : List.of("export", "verify --checkpoint", "review --proposal")) {
+            assertThat(Cli.as(rig.root())
+                            .run("audit %s %s", command, absent.resolve("file"))
+                            .err())
+                    .contains(absent.toString(), "no such file or directory");
+        }
+    }
+
+    @Test
     void theStoredRecordsAreOnlyForWhoMayAuditEverything() {
         User auditor = rig.user("auditor");
         rig.allow(auditor, Privilege.AUDIT_READ, Lake.CATALOG);
