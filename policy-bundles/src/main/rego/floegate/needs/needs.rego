@@ -5,6 +5,7 @@ package floegate.needs
 import data.floegate.environments
 import data.floegate.grants
 import data.floegate.sight
+import data.floegate.tags
 
 # The grants that carry the need, and until when. Undefined if the need is not met.
 carried(target, need) := {"grants": [], "until": grants.forever} if {
@@ -24,7 +25,8 @@ carried(target, need) := {"grants": [], "until": grants.forever} if {
 		postponed(deny, need)
 	}
 	last := max([grants.end(grant) | some grant in carriers])
-	ends := array.concat([last], [deny.not_before | some deny in against])
+	cleared := array.concat([last], tags.open_until(target, need))
+	ends := array.concat(cleared, [deny.not_before | some deny in against])
 }
 
 guarded(target) if target.guarded_until > input.now

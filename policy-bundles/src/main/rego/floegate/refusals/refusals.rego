@@ -6,6 +6,7 @@ import data.floegate.environments
 import data.floegate.grants
 import data.floegate.needs
 import data.floegate.sight
+import data.floegate.tags
 
 of(index, target, need) := {key: value |
 	some part in [{"target": index}, object.filter(need, ["privilege", "ref"]), cause(target, need)]
@@ -23,6 +24,10 @@ cause(target, need) := {"cause": objection} if {
 	denies := [deny | some deny in needs.denies(target, need); not needs.postponed(deny, need)]
 } else := {"cause": "narrowed"} if {
 	needs.narrowed(target, need)
+} else := {"cause": concat("", ["restricted: ", tags.closing(target)])} if {
+	not tags.open_until(target, need)
+	some grant in target.grants
+	needs.carries(target, grant, need)
 } else := {"cause": nearest[1], "grant": nearest[2]} if {
 	nearest := min([array.concat(shortfall(target, grant, need), [grant.id]) |
 		some grant in target.grants

@@ -31,7 +31,7 @@ includes := {
 }
 
 # What holding a privilege gives on the service itself, and on nothing in it.
-includes_on_service := {"SERVICE_MANAGE_ACCESS": {"AUDIT_READ"}}
+includes_on_service := {"SERVICE_MANAGE_ACCESS": {"AUDIT_READ", "TAG_MANAGE"}}
 
 structure_updates := {
 	"TABLE_ADD_PARTITION_SPEC", "TABLE_ADD_SCHEMA", "TABLE_ADD_SORT_ORDER", "TABLE_ASSIGN_UUID",

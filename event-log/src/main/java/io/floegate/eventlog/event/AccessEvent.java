@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Columns;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -18,6 +19,9 @@ import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Staging;
 import io.floegate.eventlog.model.Stop;
+import io.floegate.eventlog.model.TagClearance;
+import io.floegate.eventlog.model.TagName;
+import io.floegate.eventlog.model.Tagging;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -168,10 +172,37 @@ public sealed interface AccessEvent {
     @JsonTypeName("places-held")
     record PlacesHeld(ObjectPath path, List<Location> locations, Instant until) implements Creation {}
 
+    /** @param location the main one, by which lineage events name a table */
     @JsonTypeName("object-described")
-    record ObjectDescribed(Id object, Columns columns) implements Creation {}
+    record ObjectDescribed(
+            Id object, Columns columns, @Nullable Location location) implements Creation {}
 
     /** An approved promotion was applied to the table with that id. */
     @JsonTypeName("promoted")
     record Promoted(Id request, Promotion.Source source, Id object) implements AccessEvent {}
+
+    @JsonTypeName("tagged")
+    record Tagged(Tagging tagging) implements AccessEvent {}
+
+    @JsonTypeName("untagged")
+    record Untagged(Tagging tagging) implements AccessEvent {}
+
+    /** The whole edge, new or changed. */
+    @JsonTypeName("lineage-set")
+    record LineageSet(Edge edge) implements AccessEvent {}
+
+    @JsonTypeName("lineage-removed")
+    record LineageRemoved(Edge edge) implements AccessEvent {}
+
+    @JsonTypeName("tag-restricted")
+    record TagRestricted(TagName tag) implements AccessEvent {}
+
+    @JsonTypeName("tag-unrestricted")
+    record TagUnrestricted(TagName tag) implements Creation {}
+
+    @JsonTypeName("cleared")
+    record Cleared(TagClearance clearance) implements Creation {}
+
+    @JsonTypeName("clearance-ended")
+    record ClearanceEnded(TagClearance clearance) implements AccessEvent {}
 }

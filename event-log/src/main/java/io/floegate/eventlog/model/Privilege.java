@@ -127,7 +127,7 @@ public enum Privilege {
 
     public boolean grantableOn(Kind kind) {
         return switch (kind) {
-            case SERVICE -> reach == SERVICE;
+            case SERVICE -> reach == SERVICE || this == TAG_MANAGE;
             case CATALOG -> reach != NOWHERE && reach != SERVICE;
             case NAMESPACE -> grantableOn(Kind.CATALOG) && reach != CATALOGS;
             case TABLE -> reach == TABLES || reach == ANYWHERE;

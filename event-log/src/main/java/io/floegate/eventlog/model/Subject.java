@@ -41,6 +41,11 @@ public record Subject(
         return new Subject(principal, name, null, groups, null, null, null, null, null, null);
     }
 
+    /** A member of the group who has no other right. */
+    public static Subject memberOf(String group) {
+        return of(new Id("member"), "group:" + group, List.of(group));
+    }
+
     public List<Narrowing> everyNarrowing() {
         return narrowings == null ? List.of() : narrowings;
     }

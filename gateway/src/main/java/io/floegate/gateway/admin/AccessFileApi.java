@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
@@ -38,6 +40,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -156,17 +160,25 @@ public final class AccessFileApi implements Service {
         if (concernsTheService(file)) {
             required.add(Target.of(ObjectPath.SERVICE, Privilege.SERVICE_MANAGE_ACCESS));
         }
+        AccessFile.Tags tags = file.tags();
+        if (!tags.restricted().isEmpty()
+                || !tags.clearances().isEmpty()
+                || tags.places().anyMatch(AccessFile.Place::isOutside)) {
+            required.add(Target.of(ObjectPath.SERVICE, Privilege.TAG_MANAGE));
+        }
         Predicate<Target> holds = authority.inquiry().filter("applyAccess");
-        Predicate<ObjectPath> manages = path ->
-                (path.depth() == 0 || authority.state().realm().catalogs().containsKey(path.catalog()))
-                        && holds.test(Target.of(path, Delegation.managing(path.kind())));
-        Function<Candidates, List<ObjectPath>> managed = candidates -> {
+        BiFunction<Candidates, Function<Kind, Privilege>, List<ObjectPath>> managed = (candidates, right) -> {
+            Predicate<ObjectPath> manages = path ->
+                    (path.depth() == 0 || authority.state().realm().catalogs().containsKey(path.catalog()))
+                            && holds.test(Target.of(path, right.apply(path.kind())));
             List<ObjectPath> paths = candidates.paths().stream().filter(manages).toList();
-            List<ObjectPath> found = paths.isEmpty() ? candidates.managed(authority) : paths;
+            List<ObjectPath> found = paths.isEmpty()
+                    ? candidates.permitted(authority, path -> Need.of(right.apply(path.kind())))
+                    : paths;
             // One target for a whole catalog keeps the decision small. Denies under it are looked at with the events.
             found.stream()
                     .map(path -> path.depth() > 1 && manages.test(path.ancestor(1)) ? path.ancestor(1) : path)
-                    .forEach(path -> required.add(Target.of(path, Delegation.managing(path.kind()))));
+                    .forEach(path -> required.add(Target.of(path, right.apply(path.kind()))));
             return found;
         };
         for (AccessFile.RoleEntry role : file.roles()) {
@@ -174,23 +186,20 @@ public final class AccessFileApi implements Service {
                     .ifPresent(catalog -> Applying.at(
                             order.name(),
                             role.line(),
-                            () -> managed.apply(Candidates.of(Inputs.valid(() -> ObjectPath.ofCatalog(catalog))))));
+                            () -> managed.apply(
+                                    Candidates.of(Inputs.valid(() -> ObjectPath.ofCatalog(catalog))),
+                                    Delegation::managing)));
         }
         var places = new LinkedHashMap<AccessFile.Place, Meanings>();
-        placesIn(file, authority.now())
-                .forEach(place -> Applying.at(order.name(), place.line(), () -> {
-                    List<ObjectPath> paths = managed.apply(named.apply(place));
-                    boolean settled = paths.size() == 1
-                            && paths.get(0).kind().holdsOthers()
-                            && Stream.of(new Securable.Container(paths.get(0)))
-                                    .anyMatch(on -> authority
-                                            .state()
-                                            .grants()
-                                            .on(on)
-                                            .findAny()
-                                            .isPresent());
-                    return Optional.ofNullable(places.put(place, new Meanings(paths, settled)));
-                }));
+        BiConsumer<AccessFile.Place, Function<Kind, Privilege>> note = (place, right) -> places.put(
+                place,
+                Meanings.of(
+                        authority.state(),
+                        Applying.at(order.name(), place.line(), () -> managed.apply(named.apply(place), right))));
+        placesIn(file, authority.now()).forEach(place -> note.accept(place, Delegation::managing));
+        tags.places()
+                .filter(place -> !place.isOutside())
+                .forEach(place -> note.accept(place, kind -> Privilege.TAG_MANAGE));
         authority.require(List.copyOf(required));
         return places;
     }
@@ -203,8 +212,21 @@ public final class AccessFileApi implements Service {
                                 ActingCalls.principalNamed(grant.place().on()).isPresent());
     }
 
-    /** @param settled whether it is a container that has grants already, which a file may name even while it is gone */
-    private record Meanings(List<ObjectPath> paths, boolean settled) {}
+    /** @param settled whether it is a container that has grants or tags already, which a file may name even while it is gone */
+    private record Meanings(List<ObjectPath> paths, boolean settled) {
+        static Meanings of(AccessState state, List<ObjectPath> paths) {
+            return new Meanings(
+                    paths,
+                    paths.size() == 1
+                            && paths.get(0).kind().holdsOthers()
+                            && Stream.of(new Securable.Container(paths.get(0)))
+                                    .anyMatch(on ->
+                                            state.grants().on(on).findAny().isPresent()
+                                                    || !state.tags()
+                                                            .setOn(Asset.of(on))
+                                                            .isEmpty()));
+        }
+    }
 
     private static Stream<AccessFile.Place> placesIn(AccessFile file, Instant now) {
         return Stream.concat(

@@ -71,6 +71,7 @@ final class Applying {
                                         grantee(GranteeName.parse("to", holder))))));
         file.grants().forEach(grant -> listed.addAll(at(name, grant.place().line(), () -> grant(grant))));
         file.cutOffs().forEach(place -> cutOffs.add(at(name, place.line(), () -> cutOff(place))));
+        TagFile.apply(edit, name, file.tags(), prune, paths, this::grantee);
         if (prune) {
             prune();
         }

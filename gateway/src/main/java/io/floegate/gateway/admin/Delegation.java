@@ -11,6 +11,7 @@ import io.floegate.eventlog.event.AccessEvent.Revoked;
 import io.floegate.eventlog.event.AccessEvent.RoleAssigned;
 import io.floegate.eventlog.event.AccessEvent.RoleDeleted;
 import io.floegate.eventlog.event.AccessEvent.RoleUnassigned;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -27,6 +28,7 @@ import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -112,6 +114,15 @@ final class Delegation {
             Directory.grantsThrough(before, e.role()).forEach(this::removing);
         } else if (event instanceof RoleDeleted e && isHeld(e.role())) {
             Directory.grantsThrough(before, e.role()).forEach(this::removing);
+        } else if (event instanceof AccessEvent.Tagged e) {
+            ask(e.tagging().on().securable(), Assets.MANAGE);
+        } else if (event instanceof AccessEvent.Untagged e) {
+            ask(e.tagging().on().securable(), Assets.MANAGE);
+            reaching(e.tagging().on().securable(), Assets.MANAGE, deny -> true);
+        } else if (event instanceof AccessEvent.LineageSet e && !onlyAddsDownstream(e.edge())) {
+            managingBothEnds(e.edge());
+        } else if (event instanceof AccessEvent.LineageRemoved e) {
+            managingBothEnds(e.edge());
         } else if (event instanceof InheritanceSet e) {
             reaching(e.on(), Need.of(CATALOG_MANAGE_ACCESS), this::barsManaging);
         } else if (event instanceof AccessEvent.IdentityLinked e) {
@@ -120,6 +131,18 @@ final class Delegation {
         } else if (event instanceof PrincipalUpdated e && takesOver(e.principal())) {
             Directory.grantsOf(before, Grantee.principal(e.principal().id())).forEach(this::adding);
         }
+    }
+
+    private boolean onlyAddsDownstream(Edge edge) {
+        Optional<Edge> old = before.tags().lineage().edge(edge.source(), edge.target());
+        return edge.propagation() == old.map(Edge::propagation).orElse(Edge.Propagation.ONE_TO_TWO)
+                && edge.blocked().equals(old.map(Edge::blocked).orElse(List.of()));
+    }
+
+    /** Whoever manages only a copy must not free it of its original's tags. */
+    private void managingBothEnds(Edge edge) {
+        ask(edge.source().securable(), Assets.MANAGE);
+        ask(edge.target().securable(), Assets.MANAGE);
     }
 
     private void adding(Grant grant) {
@@ -143,8 +166,10 @@ final class Delegation {
     }
 
     private void handingOut(Grant grant) {
-        if (grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE) {
-            // Its holder gets another's rights to content, which may lie in any catalog.
+        if (grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE
+                || (grant.privilege() == Privilege.TAG_MANAGE && grant.on().equals(Securable.SERVICE))) {
+            // Its holder gets another's rights to content, or a say over tags, in any catalog.
+
             holding(Securable.SERVICE, SERVICE_MANAGE_ACCESS, grant);
             for (String catalog : before.realm().catalogs().keySet()) {
                 holding(new Securable.Container(ObjectPath.ofCatalog(catalog)), CATALOG_MANAGE_ACCESS, grant);

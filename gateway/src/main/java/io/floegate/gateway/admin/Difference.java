@@ -7,6 +7,8 @@ import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.gateway.config.AccessFile;
+import io.floegate.gateway.enforce.TagEvents;
+import io.floegate.gateway.enforce.TagView;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
@@ -46,6 +48,11 @@ final class Difference {
     }
 
     private void describe(AccessEvent event) {
+        TagEvents.of(event, event instanceof AccessEvent.Cleared ? after : before)
+                .ifPresent(change -> line(
+                        change.adds() ? "add" : "remove",
+                        change.what()
+                                + (change.other() == null ? "" : ", from " + TagView.nameOf(before, change.other()))));
         if (event instanceof AccessEvent.PrincipalCreated e) {
             line("add", text(e.principal()));
         } else if (event instanceof AccessEvent.PrincipalUpdated e) {

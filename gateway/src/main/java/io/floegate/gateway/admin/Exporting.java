@@ -47,7 +47,8 @@ final class Exporting {
                 cutOffs()
                         .map(on -> AccessFile.Place.of(state.lastPathOf(on)))
                         .sorted(Comparator.comparing(AccessFile.Place::toString))
-                        .toList());
+                        .toList(),
+                TagFile.export(state, now));
     }
 
     Stream<Grant> grants() {

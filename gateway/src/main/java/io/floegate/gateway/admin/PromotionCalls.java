@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.AccessRequest;
+import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
@@ -30,6 +32,7 @@ import io.floegate.gateway.identity.Service;
 import io.floegate.gateway.promotion.Plan;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.state.Binding;
+import io.floegate.projections.state.Bindings;
 import io.floegate.projections.state.Requests;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -164,6 +167,7 @@ final class PromotionCalls {
                     Binding table = edit.state().bindings().at(target).orElseThrow(() -> Refusal.missing(target));
                     edit.emit(new AccessEvent.Promoted(
                             request.id(), requireNonNull(request.promotion()).source(), table.id()));
+                    link(edit, requireNonNull(request.promotion()).source(), table.id());
                     return RequestJson.of(
                                     edit.state(),
                                     edit.after().requests().get(request.id()).orElseThrow(),
@@ -177,6 +181,38 @@ final class PromotionCalls {
                                                 + failure.getMessage(),
                                         failure)
                                 : failure));
+    }
+
+    /** A column that is personal in development is so in production. */
+    private static void link(Edit edit, Promotion.Source source, Id table) {
+        Bindings bindings = edit.state().bindings();
+        Optional<Id> origin = Optional.ofNullable(source.object())
+                .filter(id -> bindings.get(id).isPresent());
+        if (origin.equals(Optional.of(table)) || (origin.isEmpty() && source.gateway() == null)) {
+            return;
+        }
+        List<Edge.Link> links = origin.flatMap(bindings::columnsOf).stream()
+                .flatMap(columns -> columns.names().entrySet().stream())
+                .flatMap(column -> bindings
+                        .columnsOf(table)
+                        .flatMap(own -> own.idOf(column.getValue()))
+                        .map(id -> new Edge.Link(column.getKey().toString(), id.toString()))
+                        .stream())
+                .toList();
+        Edge edge = Edge.reported(
+                origin.map(Asset::of)
+                        .orElseGet(() -> Inputs.valid(() -> Asset.outside(source.gateway() + "/" + source.path()))),
+                Asset.of(table),
+                links.isEmpty(),
+                links);
+        TagEdits.set(
+                edit,
+                edit.state()
+                        .tags()
+                        .lineage()
+                        .edge(edge.source(), edge.target())
+                        .map(old -> old.widenedBy(edge))
+                        .orElse(edge));
     }
 
     private static AccessRequest approved(AdminCall call, Authority authority) {

@@ -1,10 +1,12 @@
 package io.floegate.gateway.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.GrantJson;
@@ -101,13 +103,18 @@ final class Search {
                     && holds.test(Target.of(
                             path, table ? Privilege.TABLE_READ_PROPERTIES : Privilege.VIEW_READ_PROPERTIES))) {
                 hits.add(new Hit(path, columns));
-            } else if (named.test(path)
+            } else if ((named.test(path)
+                            || tagsOf(state, path).stream().map(TagName::text).anyMatch(matches))
                     && holds.test(Target.of(path, table ? Privilege.TABLE_LIST : Privilege.VIEW_LIST))) {
                 hits.add(new Hit(path, List.of()));
             }
         }
         containers.stream()
-                .filter(path -> named.test(path) && holds.test(Target.of(path, Need.SEE)))
+                .filter(path -> (named.test(path)
+                                || tagsOf(state, path).stream()
+                                        .map(TagName::text)
+                                        .anyMatch(matches))
+                        && holds.test(Target.of(path, Need.SEE)))
                 .forEach(path -> hits.add(new Hit(path, List.of())));
         return PolarisJson.list(
                         "results",
@@ -116,12 +123,19 @@ final class Search {
                                                 (Hit hit) -> !hit.path().name().equalsIgnoreCase(text))
                                         .thenComparing(hit -> hit.path().toString()))
                                 .limit(limit)
-                                .map(hit -> GrantJson.place(hit.path()).set("columns", Json.tree(hit.columns()))))
+                                .map(hit -> GrantJson.place(hit.path())
+                                        .<ObjectNode>set("columns", Json.tree(hit.columns()))
+                                        .set("tags", Json.tree(tagsOf(state, hit.path())))))
                 .put("truncated", hits.size() > limit)
                 .set(
                         "incomplete",
                         Json.tree(catalogs.stream()
                                 .filter(catalog -> !state.places().synced().contains(catalog))
                                 .toList()));
+    }
+
+    private static List<TagName> tagsOf(AccessState state, ObjectPath path) {
+        return state.tags()
+                .carriedBy(path, state.bindings().at(path).map(Binding::id).orElse(null));
     }
 }

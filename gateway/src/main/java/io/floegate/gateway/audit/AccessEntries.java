@@ -20,6 +20,8 @@ import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Stop;
 import io.floegate.gateway.audit.Entry.About;
+import io.floegate.gateway.enforce.TagEvents;
+import io.floegate.gateway.http.Json;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
@@ -117,6 +119,28 @@ final class AccessEntries implements Consumer<AccessHistory.Step> {
     }
 
     private Line lineOf(AccessEvent event) {
+        return TagEvents.of(
+                        event,
+                        event instanceof AccessEvent.Cleared || event instanceof AccessEvent.LineageSet
+                                ? after
+                                : before)
+                .map(change -> tagLine(event, change))
+                .orElseGet(() -> accessLine(event));
+    }
+
+    /** An edge is told under its target, without its source, which the same auditor may not see. */
+    private Line tagLine(AccessEvent event, TagEvents change) {
+        Line line = line(
+                event,
+                change.other() == null ? EntryKind.TAG : EntryKind.LINEAGE,
+                change.about() == null ? About.SERVICE : about(change.about().securable()),
+                "name",
+                change.what());
+        return new Line(
+                line.kind(), line.about(), line.details().andThen(json -> json.set("tags", Json.tree(change.tags()))));
+    }
+
+    private Line accessLine(AccessEvent event) {
         if (event instanceof AccessEvent.PrincipalCreated e) {
             return line(
                     event,

@@ -6,6 +6,7 @@ import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.TagName;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -32,6 +33,7 @@ record AuditQuery(
         @Nullable EntryKind kind,
         @Nullable String outcome,
         @Nullable String job,
+        @Nullable TagName tag,
         Instant since,
         Instant until,
         int limit,
@@ -76,7 +78,18 @@ record AuditQuery(
 
     static AuditQuery parse(Query query, Instant now) {
         query.only(
-                "principal", "object", "kind", "outcome", "job", "since", "until", "limit", "from", "page", "follow");
+                "principal",
+                "object",
+                "kind",
+                "outcome",
+                "job",
+                "tag",
+                "since",
+                "until",
+                "limit",
+                "from",
+                "page",
+                "follow");
         Replay.Period period = query.period(now);
         return new AuditQuery(
                 query.text("principal").orElse(null),
@@ -86,6 +99,7 @@ record AuditQuery(
                         .orElse(null),
                 query.oneOf("outcome", OUTCOMES).orElse(null),
                 query.text("job").orElse(null),
+                query.read("tag", TagName::parse).orElse(null),
                 period.since(),
                 period.until(),
                 query.count("limit", MAX_LIMIT).orElse(DEFAULT_LIMIT),

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
-import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.http.Json;
@@ -21,45 +20,11 @@ import java.util.stream.Stream;
 /** Tells how somebody came to hold a grant at one revision: through which roles, who assigned and granted, and why. */
 record Chains(AccessHistory history, AccessState state) {
 
-    /** The principal, with the groups that its users last came with. */
-    Subject subjectOf(Principal principal) {
-        List<String> groups = state.logins().identitiesOf(principal.id()).stream()
-                .flatMap(identity -> identity.groups().stream())
-                .distinct()
-                .sorted()
-                .toList();
-        return new Subject(
-                principal.id(),
-                principal.name(),
-                principal.mustRotate() ? List.of() : null,
-                groups,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
-    }
-
-    /** A member who has no other right. */
-    static Subject memberOf(String group) {
-        return Subject.of(new Id("member"), "group:" + group, List.of(group));
-    }
-
     static List<Grantee> granteesOf(Subject subject) {
         return Stream.concat(
                         Stream.of(Grantee.principal(subject.principal())),
                         subject.groups().stream().map(Grantee::group))
                 .toList();
-    }
-
-    Stream<String> groups() {
-        return state.roles().all().stream()
-                .flatMap(role -> state.roles().holdersOf(role.id()).stream())
-                .filter(holder -> holder.type() == Grantee.Type.GROUP)
-                .map(Grantee::key)
-                .distinct()
-                .sorted();
     }
 
     ArrayNode of(Subject subject, Stream<Id> grants) {

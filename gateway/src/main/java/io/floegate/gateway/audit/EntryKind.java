@@ -9,6 +9,9 @@ enum EntryKind {
     DENY,
     REVOKE,
     INHERIT,
+    /** A tag, a restriction or a clearance. */
+    TAG,
+    LINEAGE,
     PRINCIPAL,
     ROLE,
     POLICY,
@@ -68,6 +71,9 @@ enum EntryKind {
     /** A refused change of access has no events, so only its operation's name says what was wanted. */
     static EntryKind ofRefusedChange(String operation) {
         String name = operation.toLowerCase(Locale.ROOT);
+        if (name.contains("tag") || name.contains("lineage")) {
+            return name.contains("tag") ? TAG : LINEAGE;
+        }
         if (name.contains("request") || name.contains("token")) {
             return name.contains("token") ? TOKEN : REQUEST;
         }

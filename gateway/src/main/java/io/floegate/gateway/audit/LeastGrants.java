@@ -95,7 +95,7 @@ final class LeastGrants {
         grants.sort(Comparator.comparing(AccessFile.GrantEntry::to)
                 .thenComparing(entry -> entry.place().toString())
                 .thenComparing(Object::toString));
-        return new AccessFile(List.of(), List.of(), grants, List.of());
+        return new AccessFile(List.of(), List.of(), grants, List.of(), AccessFile.Tags.NONE);
     }
 
     private void note(Use use, List<Need> needs) {

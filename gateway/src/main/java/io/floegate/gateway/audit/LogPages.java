@@ -3,6 +3,7 @@ package io.floegate.gateway.audit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.reader.ReadReport;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.activity.Facets;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one query of the audit log: a page of it, or what has come since an earlier reply. */
@@ -157,7 +159,16 @@ final class LogPages {
             return false;
         }
         Entry.About about = identified(entry);
-        return (query.names(about.path()) || isNamedByLastName(about)) && auditor.mayAudit(about);
+        return (query.names(about.path()) || isNamedByLastName(about))
+                && (query.tag() == null || carries(about, entry.position().revision(), query.tag()))
+                && auditor.mayAudit(about);
+    }
+
+    /** Then or now: data is often tagged long after it was first read. */
+    private boolean carries(Entry.About about, long revision, TagName tag) {
+        return Stream.concat(Stream.of(auditor.state()), history().at(revision).stream())
+                .flatMap(state -> state.tags().carriedBy(about.path(), about.id()).stream())
+                .anyMatch(carried -> carried.isA(tag));
     }
 
     /** A create, or a first request, was decided before its table had an id. A UUID alone will not do: it can be copied. */

@@ -81,7 +81,7 @@ final class Moment {
         if (toCome) {
             unknowns.add("That moment is still to come: the answer holds if nothing is changed until then.");
         }
-        if (chains.groups().findAny().isPresent()) {
+        if (chains.state().roles().groups().findAny().isPresent()) {
             unknowns.add(
                     "A user counts with the groups of their last call before then. Members of a group who had never called are not known.");
         }

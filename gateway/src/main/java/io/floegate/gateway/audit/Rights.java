@@ -38,7 +38,15 @@ record Rights(Policies policies, Trail trail, Auditor auditor) {
             "resumed",
             "object-moved",
             "principal-updated",
-            "catalog-pinned");
+            "catalog-pinned",
+            "tagged",
+            "untagged",
+            "lineage-set",
+            "lineage-removed",
+            "tag-restricted",
+            "tag-unrestricted",
+            "cleared",
+            "clearance-ended");
 
     ObjectNode of(Query query) {
         query.only("principal", "at");
@@ -50,11 +58,11 @@ record Rights(Policies policies, Trail trail, Auditor auditor) {
         String name = query.required("principal");
         Subject subject = name.startsWith("group:")
                         && moment.state().principals().named(name).isEmpty()
-                ? Chains.memberOf(name.substring("group:".length()))
+                ? Subject.memberOf(name.substring("group:".length()))
                 : moment.state()
                         .principals()
                         .named(name)
-                        .map(moment.chains()::subjectOf)
+                        .map(moment.state()::subjectOf)
                         .orElseThrow(() -> Refusal.notFound(
                                 "There was no principal '%.256s' at %s".formatted(name, moment.time())));
         List<Grant> grants = rolesOf(moment, subject).stream()
@@ -116,8 +124,8 @@ record Rights(Policies policies, Trail trail, Auditor auditor) {
                 .filter(grant -> isLive(one, grant) && !isLive(other, grant))
                 .collect(Collectors.groupingBy(Grant::role));
         return Stream.concat(
-                        one.state().principals().all().stream().map(one.chains()::subjectOf),
-                        one.chains().groups().map(Chains::memberOf))
+                        one.state().principals().all().stream().map(one.state()::subjectOf),
+                        one.state().roles().groups().map(Subject::memberOf))
                 .sorted(Comparator.comparing(Subject::name))
                 .flatMap(subject -> {
                     Set<Id> otherRoles = rolesOf(
@@ -125,7 +133,7 @@ record Rights(Policies policies, Trail trail, Auditor auditor) {
                             other.state()
                                     .principals()
                                     .get(subject.principal())
-                                    .map(other.chains()::subjectOf)
+                                    .map(other.state()::subjectOf)
                                     .orElse(
                                             one.state()
                                                             .principals()

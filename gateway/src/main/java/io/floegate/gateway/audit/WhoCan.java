@@ -55,13 +55,16 @@ record WhoCan(Policies policies, AccessHistory history, Auditor auditor) {
                 .collect(Collectors.groupingBy(Grant::on));
         moment.state().principals().all().stream()
                 .sorted(Comparator.comparing(Principal::name))
-                .forEach(principal -> holder(moment, principal.name(), chains.subjectOf(principal), target)
+                .forEach(principal -> holder(
+                                moment, principal.name(), chains.state().subjectOf(principal), target)
                         .ifPresent(found -> principals.add(found.<ObjectNode>set(
                                 "actors", Json.tree(actorsFor(moment, principal, rightsToAct))))));
         ArrayNode groups = json.putArray("groups");
         if (moment.state().revision() > 0) {
-            chains.groups()
-                    .forEach(group -> holder(moment, group, Chains.memberOf(group), target)
+            chains.state()
+                    .roles()
+                    .groups()
+                    .forEach(group -> holder(moment, group, Subject.memberOf(group), target)
                             .ifPresent(groups::add));
         }
         List<String> unknowns = moment.unknowns();
@@ -100,8 +103,8 @@ record WhoCan(Policies policies, AccessHistory history, Auditor auditor) {
                 .flatMap(role -> state.roles().holdersOf(role).stream())
                 .distinct()
                 .flatMap(holder -> holder.type() == Grantee.Type.GROUP
-                        ? Stream.of(Chains.memberOf(holder.key()))
-                        : state.principals().get(new Id(holder.key())).map(moment.chains()::subjectOf).stream())
+                        ? Stream.of(Subject.memberOf(holder.key()))
+                        : state.principals().get(new Id(holder.key())).map(moment.state()::subjectOf).stream())
                 .filter(actor -> moment.decide(actor, acting).allowed())
                 .map(Subject::name)
                 .sorted()

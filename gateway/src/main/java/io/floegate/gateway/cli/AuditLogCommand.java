@@ -95,6 +95,13 @@ final class AuditLogCommand implements Callable<Integer> {
     @Nullable
     String job;
 
+    @Option(
+            names = "--tag",
+            paramLabel = "TAG",
+            description = "Objects that carried this tag, or one under it, then or now.")
+    @Nullable
+    String tag;
+
     @Option(names = "--since", paramLabel = "TIME", description = AuditCommand.TIME_HELP)
     @Nullable
     String since;
@@ -181,6 +188,8 @@ final class AuditLogCommand implements Callable<Integer> {
                         outcome,
                         "job",
                         job,
+                        "tag",
+                        tag,
                         "since",
                         since,
                         "until",

@@ -72,6 +72,8 @@ public final class Main {
                 .addSubcommand(new TokenCommand(terminal))
                 .addSubcommand(new StopCommand(terminal))
                 .addSubcommand(new ExplainCommand(terminal))
+                .addSubcommand(new TagCommand(terminal))
+                .addSubcommand(new LineageCommand(terminal))
                 .addSubcommand(new PolicyCommand(terminal))
                 .addSubcommand(new CatalogCommand(terminal))
                 .addSubcommand(new SearchCommand(terminal))

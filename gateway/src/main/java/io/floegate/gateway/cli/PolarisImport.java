@@ -61,7 +61,7 @@ final class PolarisImport {
                 .filter(principal -> !principal.path("name").asText().equals(Principal.ROOT))
                 .map(principal -> principal(principal, catalogs.firstEntry().getValue()))
                 .toList();
-        return new AccessFile(principals, roles, grants, List.of());
+        return new AccessFile(principals, roles, grants, List.of(), AccessFile.Tags.NONE);
     }
 
     private AccessFile.PrincipalEntry principal(JsonNode principal, String catalog) {

@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "search",
-        description = "Find catalogs, namespaces, tables and views by a part of their name, or of a column's.",
+        description = "Find catalogs, namespaces, tables and views by a part of their name, a column's or a tag's.",
         footer = {"", "Example:", "  floegate search email"})
 final class SearchCommand implements Runnable {
     @Parameters(paramLabel = "TEXT")
@@ -31,7 +31,9 @@ final class SearchCommand implements Runnable {
     public void run() {
         JsonNode reply = terminal.connect().get(own("search"), fields("text", text, "limit", limit));
         terminal.show(
-                reply, unused -> terminal.table(reply.path("results"), "OBJECT=/on", "KIND=/kind", "COLUMNS=/columns"));
+                reply,
+                unused -> terminal.table(
+                        reply.path("results"), "OBJECT=/on", "KIND=/kind", "COLUMNS=/columns", "TAGS=/tags"));
         if (reply.path("truncated").asBoolean()) {
             terminal.warn("there are more results: raise --limit");
         }

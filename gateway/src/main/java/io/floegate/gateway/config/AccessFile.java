@@ -1,16 +1,24 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.TagName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Principals, roles and grants by their names, as they are kept in git. Each entry knows its line, or has 0. */
 public record AccessFile(
-        List<PrincipalEntry> principals, List<RoleEntry> roles, List<GrantEntry> grants, List<Place> cutOffs) {
+        List<PrincipalEntry> principals,
+        List<RoleEntry> roles,
+        List<GrantEntry> grants,
+        List<Place> cutOffs,
+        Tags tags) {
 
     /** In place of a grantee: the role of that name in the object's catalog. */
     public static final String CATALOG_ROLE = "catalog-role:";
@@ -42,6 +50,38 @@ public record AccessFile(
             List<String> refs,
             @Nullable String reason) {}
 
+    public record Tags(
+            List<TagEntry> taggings, List<TagName> restricted, List<ClearanceEntry> clearances, List<EdgeEntry> edges) {
+        public static final Tags NONE = new Tags(List.of(), List.of(), List.of(), List.of());
+
+        public Stream<Place> places() {
+            return Stream.concat(
+                    taggings.stream().map(TagEntry::place),
+                    edges.stream().flatMap(edge -> Stream.of(edge.from(), edge.to())));
+        }
+    }
+
+    public record TagEntry(
+            TagName tag, Place place, @Nullable String column) {}
+
+    public record ClearanceEntry(
+            int line,
+            TagName tag,
+            String to,
+            @Nullable Instant expiresAt,
+            @Nullable String reason) {}
+
+    public record EdgeEntry(
+            Place from,
+            Place to,
+            Edge.Propagation propagation,
+            boolean whole,
+            List<ColumnPair> columns,
+            List<TagName> blocked) {}
+
+    /** @param to absent for all of the target */
+    public record ColumnPair(String from, @Nullable String to) {}
+
     /** @param on absent for the service */
     public record Place(
             int line, @Nullable String on, @Nullable Kind kind) {
@@ -51,6 +91,10 @@ public record AccessFile(
                     0,
                     path.depth() == 0 ? null : path.toString(),
                     path.depth() == 0 || path.depth() > 2 ? path.kind() : null);
+        }
+
+        public boolean isOutside() {
+            return on != null && Asset.isOutside(on);
         }
 
         @Override

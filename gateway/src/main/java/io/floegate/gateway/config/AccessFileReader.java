@@ -1,7 +1,9 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.TagName;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +44,59 @@ public final class AccessFileReader {
                                 .values())),
                 roles,
                 root.sections("grants", AccessFileReader::grant),
-                root.sections("inheritance-off", AccessFileReader::place));
+                root.sections("inheritance-off", AccessFileReader::place),
+                new AccessFile.Tags(
+                        root.sections(
+                                "tags",
+                                entry -> new AccessFile.TagEntry(
+                                        entry.required("tag", AccessFileReader::tag),
+                                        place(entry),
+                                        entry.optional("column", Values::text).orElse(null))),
+                        tags(root, "restricted"),
+                        root.sections(
+                                "clearances",
+                                entry -> new AccessFile.ClearanceEntry(
+                                        entry.line(),
+                                        entry.required("tag", AccessFileReader::tag),
+                                        entry.required("to", Values::text),
+                                        entry.optional("expires-at", Times::parse)
+                                                .orElse(null),
+                                        entry.optional("reason", Values::text).orElse(null))),
+                        root.sections("lineage", AccessFileReader::edge)));
+    }
+
+    private static AccessFile.EdgeEntry edge(Section edge) {
+        List<AccessFile.ColumnPair> columns = edge.sections(
+                "columns",
+                pair -> new AccessFile.ColumnPair(
+                        pair.required("from", Values::text),
+                        pair.optional("to", Values::text).orElse(null)));
+        return new AccessFile.EdgeEntry(
+                new AccessFile.Place(edge.line(), edge.required("from", Values::text), null),
+                new AccessFile.Place(edge.line(), edge.required("to", Values::text), null),
+                edge.optional(
+                                "propagation",
+                                text -> Values.oneOf(Edge.Propagation.class).apply(text.replace('_', '-')))
+                        .orElse(Edge.Propagation.ONE_TO_TWO),
+                edge.optional("whole", Values::flag).orElse(columns.isEmpty()),
+                columns,
+                tags(edge, "block"));
+    }
+
+    private static List<TagName> tags(Section entry, String key) {
+        try {
+            return words(entry, key).stream().map(AccessFileReader::tag).toList();
+        } catch (IllegalArgumentException e) {
+            throw entry.error(key, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static TagName tag(String text) {
+        try {
+            return TagName.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("is wrong: " + e.getMessage(), e);
+        }
     }
 
     private static AccessFile.PrincipalEntry principal(Section principal, String name) {

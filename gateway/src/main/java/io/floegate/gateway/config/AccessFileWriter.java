@@ -1,6 +1,8 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Effect;
+import io.floegate.eventlog.model.TagName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
@@ -27,11 +30,7 @@ public final class AccessFileWriter {
         options.setIndentWithIndicator(true);
         options.setDereferenceAliases(true);
         options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-        return new Yaml(
-                        new org.yaml.snakeyaml.constructor.SafeConstructor(new LoaderOptions()),
-                        new InlineLists(options),
-                        options,
-                        new TextOnly())
+        return new Yaml(new SafeConstructor(new LoaderOptions()), new InlineLists(options), options, new TextOnly())
                 .dump(document(file));
     }
 
@@ -71,7 +70,52 @@ public final class AccessFileWriter {
                 "grants",
                 file.grants().stream().map(AccessFileWriter::grant).toList(),
                 "inheritance-off",
-                file.cutOffs().stream().map(AccessFileWriter::place).toList());
+                file.cutOffs().stream().map(AccessFileWriter::place).toList(),
+                "tags",
+                file.tags().taggings().stream().map(AccessFileWriter::tagging).toList(),
+                "restricted",
+                file.tags().restricted().stream().map(TagName::text).toList(),
+                "clearances",
+                file.tags().clearances().stream()
+                        .map(one -> mapping(
+                                "tag",
+                                one.tag().text(),
+                                "to",
+                                one.to(),
+                                "expires-at",
+                                Objects.toString(one.expiresAt(), null),
+                                "reason",
+                                one.reason()))
+                        .toList(),
+                "lineage",
+                file.tags().edges().stream().map(AccessFileWriter::edge).toList());
+    }
+
+    private static Map<String, Object> tagging(AccessFile.TagEntry tagging) {
+        Map<String, Object> entry = mapping("tag", tagging.tag().text());
+        entry.putAll(place(tagging.place()));
+        entry.putAll(mapping("column", tagging.column()));
+        return entry;
+    }
+
+    private static Map<String, Object> edge(AccessFile.EdgeEntry edge) {
+        return mapping(
+                "from",
+                edge.from().on(),
+                "to",
+                edge.to().on(),
+                "propagation",
+                edge.propagation() == Edge.Propagation.ONE_TO_TWO
+                        ? null
+                        : edge.propagation().name(),
+                "block",
+                edge.blocked().stream().map(TagName::text).toList(),
+                "whole",
+                edge.whole() == edge.columns().isEmpty() ? null : Boolean.toString(edge.whole()),
+                "columns",
+                edge.columns().stream()
+                        .map(pair -> mapping("from", pair.from(), "to", pair.to()))
+                        .toList());
     }
 
     private static Map<String, Object> grant(AccessFile.GrantEntry grant) {

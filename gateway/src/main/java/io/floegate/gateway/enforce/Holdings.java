@@ -6,6 +6,7 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.TagClearance;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,12 +24,14 @@ final class Holdings {
     private final AccessState state;
     private final Set<Id> all = new HashSet<>();
     private final Set<Id> active;
+    private final Subject subject;
     private @Nullable Map<ObjectPath, Set<Window>> below;
 
     record Window(@Nullable Instant notBefore, @Nullable Instant expiresAt) {}
 
     Holdings(AccessState state, Subject subject) {
         this.state = state;
+        this.subject = subject;
         addRolesOf(Grantee.principal(subject.principal()), all);
         subject.groups().forEach(group -> addRolesOf(Grantee.group(group), all));
         List<Id> named = subject.roles();
@@ -63,6 +66,13 @@ final class Holdings {
         }
         Collections.sort(names);
         return names;
+    }
+
+    List<TagClearance> clearances() {
+        var found = new ArrayList<>(state.tags().clearancesOf(Grantee.principal(subject.principal())));
+        subject.groups().forEach(group -> found.addAll(state.tags().clearancesOf(Grantee.group(group))));
+        active.forEach(role -> found.addAll(state.tags().clearancesOf(Grantee.role(role))));
+        return found;
     }
 
     Stream<Grant> allows() {

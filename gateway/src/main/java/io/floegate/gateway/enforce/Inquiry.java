@@ -73,6 +73,11 @@ public final class Inquiry {
         return new Inquiry(policies, state, other, now, catalogs);
     }
 
+    /** The same question in another state. */
+    public Inquiry in(AccessState other) {
+        return new Inquiry(policies, other, subject, now, catalogs);
+    }
+
     public Decision decide(Action asked) {
         var action = new Action(
                 asked.name(),

@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Target;
 import io.floegate.projections.state.AccessState;
 import java.io.IOException;
@@ -133,12 +134,26 @@ final class PolicyInput {
             });
         }
         time("guarded_until", facts.guardedUntil());
+        tags(facts.tags());
         if (!facts.allowances().isEmpty()) {
             Allowance allowance = facts.allowances().get(narrowing);
             objects("limits", allowance.privileges(), privilege -> text("privilege", privilege.name()));
             flag("limits_below", allowance.below());
         }
         out.writeEndObject();
+    }
+
+    private void tags(TagFacts facts) throws IOException {
+        if (!facts.tags().isEmpty()) {
+            texts("tags", facts.tags().stream().map(TagName::text).toList());
+        }
+        if (!facts.restricted().isEmpty()) {
+            texts("restricted", facts.restricted().stream().map(TagName::text).toList());
+            objects("clearances", facts.clearances(), clearance -> {
+                text("tag", clearance.tag().text());
+                time("expires_at", clearance.expiresAt());
+            });
+        }
     }
 
     private void grant(TargetFacts.Placed placed) throws IOException {

@@ -45,7 +45,7 @@ public final class Recorder {
         Decision decision = ruling.decision();
         return record(decision, changes)
                 .compose(recorded ->
-                        decision.allowed() ? succeededFuture(new Permit(ruling)) : failedFuture(Refusals.of(decision)));
+                        decision.allowed() ? succeededFuture(new Permit(ruling)) : failedFuture(Refusals.of(ruling)));
     }
 
     /** Never holds up the reply: a commit that was applied is a success even while Kafka is away. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Subject;
@@ -26,6 +27,9 @@ public final class Refusals {
 
     /** Begins the cause that one of a user's rules gave. */
     private static final String RULE = "rule: ";
+
+    /** Begins the cause that names a restricted tag. */
+    private static final String RESTRICTED = "restricted: ";
 
     private static final int REASONS_SHOWN = 5;
 
@@ -74,6 +78,30 @@ public final class Refusals {
         return refusal.decidedBy(decision.id());
     }
 
+    /** Also tells how a tag that closes the object came there. */
+    static Refusal of(Ruling ruling) {
+        Refusal refusal = of(ruling.decision());
+        return ruling.decision().verdict().reasons().stream()
+                .filter(reason -> refusal.status() == 403 && reason.cause().startsWith(RESTRICTED))
+                .findFirst()
+                .flatMap(reason -> {
+                    Target target = ruling.decision().action().targets().get(reason.target());
+                    return new TagView(ruling.inquiry())
+                            .of(target.path(), target.object() == null ? null : Asset.of(target.object())).stream()
+                                    .filter(carried -> reason.cause().equals(RESTRICTED + carried.tag())
+                                            && carried.via().size() > 1)
+                                    .findFirst();
+                })
+                .map(carried -> Refusal.forbidden("%s. %s came by way of %s"
+                                .formatted(refusal.message(), carried.tag(), String.join(" > ", carried.via())))
+                        .decidedBy(ruling.decision().id()))
+                .orElse(refusal);
+    }
+
+    private static boolean isRestriction(Verdict.Reason reason) {
+        return reason.cause().startsWith(RESTRICTED);
+    }
+
     /** One unmet need, as a phrase. */
     public static String describe(Decision decision, Verdict.Reason reason) {
         if (reason.cause().startsWith(RULE)) {
@@ -111,6 +139,13 @@ public final class Refusals {
                         + " on "
                         + decision.action().targets().get(reason.target()).path()
                         + (reason.ref() == null ? "" : " for the ref '" + reason.ref() + "'");
+        if (isRestriction(reason)) {
+            return "%s is closed by the restricted tag %s, for which %s is not cleared"
+                    .formatted(
+                            decision.action().targets().get(reason.target()).path(),
+                            reason.cause().substring(RESTRICTED.length()),
+                            subject.name());
+        }
         return what
                 + switch (reason.cause()) {
                     case "no-grant" -> " is not granted";

@@ -67,6 +67,7 @@ final class Shadowing {
                 facts.cutOff(),
                 facts.below(),
                 facts.guardedUntil(),
-                facts.allowances());
+                facts.allowances(),
+                facts.tags());
     }
 }

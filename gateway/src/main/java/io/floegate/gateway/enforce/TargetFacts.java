@@ -1,5 +1,6 @@
 package io.floegate.gateway.enforce;
 
+import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
@@ -28,7 +29,8 @@ record TargetFacts(
         int cutOff,
         Set<Holdings.Window> below,
         @Nullable Instant guardedUntil,
-        List<Allowance> allowances) {
+        List<Allowance> allowances,
+        TagFacts tags) {
     /** @param depth the length of the path that the grant is on */
     record Placed(Grant grant, int depth) {}
 
@@ -64,7 +66,8 @@ record TargetFacts(
                 asksForGuard ? guardedUntil(state, securable(target, path.depth())) : null,
                 inquiry.subject().everyNarrowing().stream()
                         .map(narrowing -> Allowance.of(state, narrowing, target))
-                        .toList());
+                        .toList(),
+                TagFacts.gather(inquiry, target));
     }
 
     private static @Nullable Securable securable(Target target, int depth) {
@@ -87,6 +90,11 @@ record TargetFacts(
     private static @Nullable Instant guardedUntil(AccessState state, @Nullable Securable exact) {
         if (exact == null) {
             return null;
+        }
+        Asset asset = Asset.of(exact);
+        if (!state.tags().setOn(asset).isEmpty()
+                || !state.tags().lineage().marksOf(asset).isEmpty()) {
+            return Need.FOREVER;
         }
         return spellings(state, exact).stream()
                 .flatMap(on -> state.grants().cutOff(on)

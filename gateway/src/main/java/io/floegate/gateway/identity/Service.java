@@ -1,6 +1,7 @@
 package io.floegate.gateway.identity;
 
 import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.vertx.core.Future;
 
@@ -8,4 +9,9 @@ import io.vertx.core.Future;
 public interface Service {
     /** A refusal or an outage may be thrown, or may fail the future. */
     Future<Reply> serve(Call call, Caller caller);
+
+    /** Words the refusal of a body that could not be read. */
+    default Refusal refuseBody(Refusal refusal) {
+        return refusal;
+    }
 }

@@ -1,5 +1,7 @@
 package io.floegate.gateway.server;
 
+import static io.vertx.core.Future.failedFuture;
+
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Errors;
 import io.floegate.gateway.http.EventLoop;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -113,7 +116,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
             if (!route.method().equals(request.method())) {
                 throw new Refusal(405, "MethodNotAllowedException", "This route takes only " + route.method());
             }
-            return serve(request, path, Limits.LOGIN_BODY_BYTES, route.handler());
+            return serve(request, path, Limits.LOGIN_BODY_BYTES, UnaryOperator.identity(), route.handler());
         }
         Mount mount = mounts.get(api);
         if (mount == null) {
@@ -125,13 +128,20 @@ final class FrontDoor implements Handler<HttpServerRequest> {
                         request,
                         path.substring(api.length()),
                         mount.bodyLimit(),
+                        mount.service()::refuseBody,
                         call -> mount.service().serve(call, caller)));
     }
 
     private Future<Reply> serve(
-            HttpServerRequest request, String path, int limit, Function<Call, Future<Reply>> handler) {
+            HttpServerRequest request,
+            String path,
+            int limit,
+            UnaryOperator<Refusal> refuseBody,
+            Function<Call, Future<Reply>> handler) {
         BodyBudget.Share share = budget.newShare();
         return Bodies.read(request, limit, Limits.BODY_TIME, share)
+                .recover(failure ->
+                        failedFuture(failure instanceof Refusal refusal ? refuseBody.apply(refusal) : failure))
                 .map(body -> new Call(
                         request.method(),
                         path,

@@ -14,6 +14,7 @@ import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.identity.Authenticator;
+import io.floegate.gateway.lineage.LineageApi;
 import io.floegate.gateway.login.FirstLogins;
 import io.floegate.gateway.login.Holders;
 import io.floegate.gateway.login.JobTokens;
@@ -70,6 +71,10 @@ final class Routes {
                 .mount("/api/management/v1", new ManagementApi(administration, locator))
                 .mount(AuditApi.MOUNT, node.audit(), Limits.BODY_BYTES)
                 .mount(Reloads.MOUNT, reloads)
+                .mount(
+                        LineageApi.MOUNT,
+                        new LineageApi(administration, upstreams, config.mounts()),
+                        LineageApi.BODY_BYTES)
                 .mount(AccessFileApi.MOUNT, new AccessFileApi(administration, locator), Limits.BODY_BYTES)
                 .mount(
                         DoctorApi.MOUNT,

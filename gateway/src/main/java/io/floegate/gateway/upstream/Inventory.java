@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Staging;
 import io.floegate.gateway.config.CatalogConfig;
@@ -22,6 +24,7 @@ import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -121,7 +124,7 @@ public final class Inventory {
         Function<AccessState, Stream<AccessEvent>> stillNews = state -> columns.stream()
                 .filter(event -> event instanceof AccessEvent.ObjectDescribed e
                         && state.bindings().get(e.object()).isPresent()
-                        && !state.bindings().columnsOf(e.object()).equals(Optional.of(e.columns())));
+                        && !state.bindings().descriptionOf(e.object()).equals(Optional.of(e)));
         if (tracksLocations
                 && !Relocation.seen(enforcer.lastKnown(), table, seen).isEmpty()) {
             return note(state -> Stream.concat(Relocation.seen(state, table, seen).stream(), stillNews.apply(state))
@@ -138,14 +141,19 @@ public final class Inventory {
 
     private static List<AccessEvent> described(AccessState state, ObjectPath path, Sighting seen) {
         MetadataReply metadata = seen.metadata();
-        return metadata == null
+        Binding binding = bindingOf(state, path, seen).orElse(null);
+        if (metadata == null || binding == null) {
+            return List.of();
+        }
+        Optional<AccessEvent.ObjectDescribed> known = state.bindings().descriptionOf(binding.id());
+        Location location = path.kind() == Kind.TABLE && !seen.locations().isEmpty()
+                ? seen.locations().get(0)
+                : null;
+        return known.filter(old -> old.columns().version() == metadata.schemaVersion()
+                                && Objects.equals(old.location(), location))
+                        .isPresent()
                 ? List.of()
-                : bindingOf(state, path, seen)
-                        .<AccessEvent>flatMap(binding -> metadata.columnsOtherThan(
-                                        state.bindings().columnsOf(binding.id()))
-                                .map(columns -> new AccessEvent.ObjectDescribed(binding.id(), columns)))
-                        .stream()
-                        .toList();
+                : List.of(new AccessEvent.ObjectDescribed(binding.id(), metadata.columns(), location));
     }
 
     private static Optional<Binding> bindingOf(AccessState state, ObjectPath path, Sighting seen) {

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -121,11 +120,13 @@ public final class MetadataReply {
                 .toList();
     }
 
-    /** The columns, unless those of this version are known. Reading them takes a second pass. */
-    Optional<Columns> columnsOtherThan(Optional<Columns> known) {
-        return known.filter(columns -> columns.version() == schemaVersion).isPresent()
-                ? Optional.empty()
-                : Optional.of(Schemas.columns(schemaVersion, bytes, metadataStart, metadataEnd - metadataStart));
+    int schemaVersion() {
+        return schemaVersion;
+    }
+
+    /** Reading them takes a second pass. */
+    Columns columns() {
+        return Schemas.columns(schemaVersion, bytes, metadataStart, metadataEnd - metadataStart);
     }
 
     Map<Long, Instant> snapshotTimes() {

@@ -8,6 +8,8 @@ import io.floegate.eventlog.event.AccessEvent.ObjectDetached;
 import io.floegate.eventlog.event.AccessEvent.ObjectDropped;
 import io.floegate.eventlog.event.AccessEvent.ObjectMoved;
 import io.floegate.eventlog.event.AccessEvent.Revoked;
+import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
@@ -133,6 +135,11 @@ final class Rebinding {
                 .filter(deny -> seen.add(
                         Arrays.asList(deny.role(), deny.privilege(), deny.notBefore(), deny.expiresAt(), deny.refs())))
                 .forEach(deny -> events.add(new Granted(deny.copiedTo(copy))));
+        originals.stream()
+                .filter(binding ->
+                        !state.tags().carriedBy(binding.path(), binding.id()).isEmpty())
+                .forEach(binding -> events.add(new AccessEvent.LineageSet(
+                        Edge.reported(Asset.of(binding.id()), Asset.of(copy), true, List.of()))));
         if (originals.stream().anyMatch(binding -> state.grants().cutOff(binding.securable()))) {
             events.add(new InheritanceSet(copy, false));
         }

@@ -78,12 +78,24 @@ public final class AccessFold {
                     (s, e) -> s.with(s.bindings()
                                     .plus(new Binding(e.object(), e.path(), e.uuid(), Status.ATTACHED, s.revision())))
                             .with(s.places().commitStaged(e.uuid()))),
-            on(ObjectMoved.class, (s, e) -> rebind(s, e.object(), e.to(), Status.ATTACHED)),
+            on(ObjectMoved.class, (s, e) -> move(s, e.object(), e.to())),
+            on(AccessEvent.Tagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), true, s.bindings()))),
+            on(AccessEvent.Untagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), false, s.bindings()))),
+            on(
+                    AccessEvent.LineageSet.class,
+                    (s, e) -> s.with(s.tags().link(e.edge().source(), e.edge().target(), e.edge(), s.bindings()))),
+            on(
+                    AccessEvent.LineageRemoved.class,
+                    (s, e) -> s.with(s.tags().link(e.edge().source(), e.edge().target(), null, s.bindings()))),
+            on(AccessEvent.TagRestricted.class, (s, e) -> s.with(s.tags().restrict(e.tag(), true))),
+            on(AccessEvent.TagUnrestricted.class, (s, e) -> s.with(s.tags().restrict(e.tag(), false))),
+            on(AccessEvent.Cleared.class, (s, e) -> s.with(s.tags().clear(e.clearance(), true))),
+            on(AccessEvent.ClearanceEnded.class, (s, e) -> s.with(s.tags().clear(e.clearance(), false))),
             on(ObjectDetached.class, (s, e) -> forgetIfBare(rebind(s, e.object(), null, Status.DETACHED), e.object())),
             on(ObjectDropped.class, (s, e) -> dropObject(s, e.object())),
             on(NamespaceDropped.class, (s, e) -> dropNamespace(s, new Securable.Container(e.path()))),
             on(ObjectLocated.class, (s, e) -> s.with(s.places().locate(e.object(), e.locations()))),
-            on(AccessEvent.ObjectDescribed.class, (s, e) -> s.with(s.bindings().describe(e.object(), e.columns()))),
+            on(AccessEvent.ObjectDescribed.class, (s, e) -> s.with(s.bindings().describe(e))),
             on(AccessEvent.Promoted.class, (s, e) -> s.with(s.requests().applied(e.request()))),
             on(TableStaged.class, (s, e) -> s.with(s.places().stage(e.staging(), s.time()))),
             on(
@@ -130,12 +142,14 @@ public final class AccessFold {
                 .with(state.roles().withoutRolesOf(Grantee.principal(id)))
                 .with(state.grants().minusAll(state.grants().on(new Securable.Entity(id))))
                 .with(state.logins().withoutPrincipal(id))
+                .with(state.tags().withoutClearancesOf(Grantee.principal(id)))
                 .with(state.requests().withoutThoseOf(id));
     }
 
     private static AccessState deleteRole(AccessState state, Id id) {
         return state.with(state.roles().minus(id))
                 .with(state.grants().minusAll(state.grants().ofRole(id)))
+                .with(state.tags().withoutClearancesOf(Grantee.role(id)))
                 .with(state.requests().withoutThoseOf(id));
     }
 
@@ -158,6 +172,11 @@ public final class AccessFold {
         return state.with(state.grants().minusAll(state.grants().on(namespace)).withInheritance(namespace, true));
     }
 
+    private static AccessState move(AccessState before, Id id, ObjectPath to) {
+        AccessState state = rebind(before, id, to, Status.ATTACHED);
+        return state.with(state.tags().moved(id, state.bindings()));
+    }
+
     private static AccessState rebind(AccessState state, Id id, @Nullable ObjectPath to, Status status) {
         return state.bindings()
                 .get(id)
@@ -169,9 +188,11 @@ public final class AccessFold {
     /** An object that is gone is remembered only for the sake of what is bound to it, so churn leaves nothing behind. */
     private static AccessState forgetIfBare(AccessState state, Id id) {
         var object = new Securable.Entity(id);
-        boolean bare =
-                state.grants().on(object).findAny().isEmpty() && !state.grants().cutOff(object);
+        boolean bare = state.grants().on(object).findAny().isEmpty()
+                && !state.grants().cutOff(object)
+                && !state.tags().restsOn(id);
         return state.with(bare ? state.bindings().forget(id) : state.bindings())
+                .with(bare ? state.tags().forget(id, state.bindings()) : state.tags())
                 .with(state.places().locate(id, List.of()));
     }
 }

@@ -1,9 +1,12 @@
 package io.floegate.projections.state;
 
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Subject;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** Everything that the access topic says, up to one revision. Revision 0 is the empty log. */
@@ -17,7 +20,8 @@ public record AccessState(
         Bindings bindings,
         Logins logins,
         Requests requests,
-        Places places) {
+        Places places,
+        Tags tags) {
     public static final AccessState EMPTY = new AccessState(
             0,
             Instant.EPOCH,
@@ -28,7 +32,8 @@ public record AccessState(
             Bindings.EMPTY,
             Logins.EMPTY,
             Requests.EMPTY,
-            Places.EMPTY);
+            Places.EMPTY,
+            Tags.EMPTY);
 
     public Duration maxStaleness() {
         return realm.maxStaleness();
@@ -55,39 +60,71 @@ public record AccessState(
                 : ((Securable.Container) securable).path();
     }
 
+    /** The principal as a plain login of it, with the groups that its users last came with. */
+    public Subject subjectOf(Principal principal) {
+        List<String> groups = logins.identitiesOf(principal.id()).stream()
+                .flatMap(identity -> identity.groups().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new Subject(
+                principal.id(),
+                principal.name(),
+                principal.mustRotate() ? List.of() : null,
+                groups,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
     AccessState at(long next, Instant when) {
-        return new AccessState(next, when, realm, principals, roles, grants, bindings, logins, requests, places);
+        return new AccessState(next, when, realm, principals, roles, grants, bindings, logins, requests, places, tags);
     }
 
     AccessState with(Realm changed) {
-        return new AccessState(revision, time, changed, principals, roles, grants, bindings, logins, requests, places);
+        return new AccessState(
+                revision, time, changed, principals, roles, grants, bindings, logins, requests, places, tags);
     }
 
     AccessState with(Principals changed) {
-        return new AccessState(revision, time, realm, changed, roles, grants, bindings, logins, requests, places);
+        return new AccessState(revision, time, realm, changed, roles, grants, bindings, logins, requests, places, tags);
     }
 
     AccessState with(Roles changed) {
-        return new AccessState(revision, time, realm, principals, changed, grants, bindings, logins, requests, places);
+        return new AccessState(
+                revision, time, realm, principals, changed, grants, bindings, logins, requests, places, tags);
     }
 
     AccessState with(Grants changed) {
-        return new AccessState(revision, time, realm, principals, roles, changed, bindings, logins, requests, places);
+        return new AccessState(
+                revision, time, realm, principals, roles, changed, bindings, logins, requests, places, tags);
     }
 
     AccessState with(Bindings changed) {
-        return new AccessState(revision, time, realm, principals, roles, grants, changed, logins, requests, places);
+        return new AccessState(
+                revision, time, realm, principals, roles, grants, changed, logins, requests, places, tags);
     }
 
     AccessState with(Logins changed) {
-        return new AccessState(revision, time, realm, principals, roles, grants, bindings, changed, requests, places);
+        return new AccessState(
+                revision, time, realm, principals, roles, grants, bindings, changed, requests, places, tags);
     }
 
     AccessState with(Requests changed) {
-        return new AccessState(revision, time, realm, principals, roles, grants, bindings, logins, changed, places);
+        return new AccessState(
+                revision, time, realm, principals, roles, grants, bindings, logins, changed, places, tags);
     }
 
     AccessState with(Places changed) {
-        return new AccessState(revision, time, realm, principals, roles, grants, bindings, logins, requests, changed);
+        return new AccessState(
+                revision, time, realm, principals, roles, grants, bindings, logins, requests, changed, tags);
+    }
+
+    AccessState with(Tags changed) {
+        return new AccessState(
+                revision, time, realm, principals, roles, grants, bindings, logins, requests, places, changed);
     }
 }

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -46,6 +47,14 @@ public record Roles(PMap<Id, Role> byId, PMap<Name, Id> idByName, Index<Grantee,
             roles.addAll(assignedTo(Grantee.role(role)));
         }
         return roles;
+    }
+
+    /** Those that hold a role, in order. */
+    public Stream<String> groups() {
+        return held.entries().keySet().stream()
+                .filter(holder -> holder.type() == Grantee.Type.GROUP)
+                .map(Grantee::key)
+                .sorted();
     }
 
     Roles plus(Role role) {

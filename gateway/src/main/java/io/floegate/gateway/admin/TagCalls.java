@@ -1,0 +1,101 @@
+package io.floegate.gateway.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.TagName;
+import io.floegate.eventlog.model.Tagging;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.TagView;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sets, removes and shows tags. */
+final class TagCalls {
+    private final Assets assets;
+
+    TagCalls(Assets assets) {
+        this.assets = assets;
+    }
+
+    Future<Reply> add(AdminCall call) {
+        Fields body = call.body().only("tag", "on", "kind", "column");
+        TagName tag = Assets.tag(body.text("tag"));
+        return assets.existing(call, Assets.Name.of(body, "on"), Assets.MANAGE, Assets.MANAGE)
+                .compose(asset -> call.write(201, edit -> {
+                    edit.authority().require(TagView.target(edit.state(), asset, Assets.MANAGE));
+                    if (edit.state().pathOf(asset.securable()).isEmpty()) {
+                        throw Refusal.notFound("%s has just gone".formatted(body.text("on")));
+                    }
+                    TagEdits.tag(edit, tag, asset, body.optionalText("column"));
+                    return describe(edit.authority().inquiry().in(edit.after()), asset);
+                }));
+    }
+
+    /** It asks no upstream, and reaches tables and columns that are gone. */
+    static Future<Reply> remove(AdminCall call) {
+        Fields body = call.body().only("tag", "on", "kind", "column");
+        TagName tag = Assets.tag(body.text("tag"));
+        Assets.Name name = Assets.Name.of(body, "on");
+        String column = body.optionalText("column");
+        return call.write(200, edit -> {
+            AccessState state = edit.state();
+            List<Asset> assets = name.known(edit.authority(), Assets.MANAGE);
+            List<Tagging> found = assets.stream()
+                    .flatMap(asset -> state.tags().setOn(asset).stream())
+                    .filter(set -> set.tag().equals(tag) && isOn(state, set, column))
+                    .toList();
+            if (found.isEmpty()) {
+                throw Refusal.notFound(
+                        "%s was not set by hand on %s%s; 'floegate tag show' tells where a tag comes from"
+                                .formatted(tag, column == null ? "" : "that column of ", body.text("on")));
+            }
+            found.forEach(set -> edit.emit(new AccessEvent.Untagged(set)));
+            Asset first = found.get(0).on();
+            return edit.after().pathOf(first.securable()).isPresent()
+                    ? describe(edit.authority().inquiry().in(edit.after()), first)
+                    : PolarisJson.list("tags", Stream.empty()).put("on", TagView.nameOf(state, first));
+        });
+    }
+
+    Future<Reply> show(AdminCall call) {
+        Fields query = call.query().only("on", "kind");
+        return assets.existing(call, Assets.Name.of(query, "on"), Need.SEE, Assets.MANAGE)
+                .compose(asset -> call.read(authority -> {
+                    authority.require(TagView.target(authority.state(), asset, Need.SEE));
+                    return describe(authority.inquiry(), asset);
+                }));
+    }
+
+    private static boolean isOn(AccessState state, Tagging set, @Nullable String column) {
+        if (column == null || set.column() == null) {
+            return column == null && set.column() == null;
+        }
+        return TagView.columnName(state, set.on(), set.column())
+                .replaceFirst(" \\(dropped\\)$", "")
+                .equalsIgnoreCase(column);
+    }
+
+    private static JsonNode describe(Inquiry inquiry, Asset asset) {
+        AccessState state = inquiry.state();
+        return PolarisJson.list(
+                        "tags",
+                        new TagView(inquiry)
+                                .of(state.lastPathOf(asset.securable()), asset).stream()
+                                        .map(carried -> Json.object()
+                                                .put("name", carried.tag().text())
+                                                .put("column", carried.column())
+                                                .put("restricted", state.tags().isRestricted(carried.tag()))
+                                                .put("direct", carried.via().size() == 1)
+                                                .set("via", Json.tree(carried.via()))))
+                .put("on", TagView.nameOf(state, asset));
+    }
+}

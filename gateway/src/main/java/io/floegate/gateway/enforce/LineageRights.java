@@ -1,0 +1,29 @@
+package io.floegate.gateway.enforce;
+
+import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Target;
+import io.floegate.projections.state.AccessState;
+
+/** Who may tell of an edge. */
+public final class LineageRights {
+    private LineageRights() {}
+
+    /** The right to write the target, or else to manage its tags. An outside dataset has no writers that the gateway knows. */
+    public static Target toReport(Inquiry inquiry, Asset target) {
+        AccessState state = inquiry.state();
+        Target managing = TagView.target(state, target, Need.of(Privilege.TAG_MANAGE));
+        if (target.object() == null || inquiry.filter("reportLineage").test(managing)) {
+            return managing;
+        }
+        return TagView.target(
+                state,
+                target,
+                Need.of(
+                        managing.path().kind() == Kind.VIEW
+                                ? Privilege.VIEW_WRITE_PROPERTIES
+                                : Privilege.TABLE_ADD_SNAPSHOT));
+    }
+}
