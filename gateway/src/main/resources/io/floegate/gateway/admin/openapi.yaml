@@ -459,7 +459,7 @@ paths:
   /search:
     get:
       operationId: search
-      summary: The visible objects whose name, or a column of which, holds the text
+      summary: The visible objects whose name, or a column or tag of which, holds the text
       parameters:
         - {name: text, in: query, required: true, schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 10000}}
@@ -476,9 +476,129 @@ paths:
                     items:
                       allOf:
                         - $ref: "#/components/schemas/Place"
-                        - {type: object, properties: {columns: {type: array, items: {type: string}}}}
+                        - {type: object, properties: {columns: {type: array, items: {type: string}}, tags: {type: array, items: {type: string}}}}
                   truncated: {type: boolean}
                   incomplete: {type: array, items: {type: string}, description: Catalogs that were never listed to their end}
+        default: {$ref: "#/components/responses/Error"}
+  /tags:
+    get:
+      operationId: showTags
+      summary: The tags of an object or outside dataset, and how each came
+      parameters:
+        - $ref: "#/components/parameters/Object"
+        - $ref: "#/components/parameters/Kind"
+      responses:
+        "200": {$ref: "#/components/responses/Tags"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: addTag
+      summary: Set a tag
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Tagging"}
+      responses:
+        "201": {$ref: "#/components/responses/Tags"}
+        default: {$ref: "#/components/responses/Error"}
+  /tags/removals:
+    post:
+      operationId: removeTag
+      summary: Remove a tag that was set by hand
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Tagging"}
+      responses:
+        "200": {$ref: "#/components/responses/Tags"}
+        default: {$ref: "#/components/responses/Error"}
+  /restrictions:
+    get:
+      operationId: listRestrictions
+      summary: The restricted tags, and the live clearances
+      responses:
+        "200": {$ref: "#/components/responses/Restrictions"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      operationId: restrictTag
+      summary: Close or open what carries a tag
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [tag], properties: {tag: {type: string}, restricted: {type: boolean, default: true}, dryRun: {type: boolean}}}
+      responses:
+        "200": {description: "For a restriction, how many objects carry the tag, and losses: each with principal, job, on and privileges"}
+        default: {$ref: "#/components/responses/Error"}
+  /clearances:
+    post:
+      operationId: clearTag
+      summary: Let somebody past the restrictions on a tag
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TagClearance"}
+      responses:
+        "201": {$ref: "#/components/responses/Restrictions"}
+        default: {$ref: "#/components/responses/Error"}
+  /clearances/removals:
+    post:
+      operationId: endTagClearance
+      summary: End the clearances for a tag and those under it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [tag, to], properties: {tag: {type: string}, to: {type: string}}}
+      responses:
+        "200": {$ref: "#/components/responses/Restrictions"}
+        default: {$ref: "#/components/responses/Error"}
+  /lineage:
+    get:
+      operationId: showLineage
+      summary: The edges up and down from an object
+      parameters:
+        - $ref: "#/components/parameters/Object"
+        - $ref: "#/components/parameters/Kind"
+        - {name: depth, in: query, schema: {type: integer, default: 100, maximum: 100}}
+      responses:
+        "200": {$ref: "#/components/responses/Edges"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: addLineage
+      summary: Add an edge, or columns to one
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/EdgeChange"}
+      responses:
+        "201": {description: "The edge, as in a list of edges"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      operationId: changeLineage
+      summary: Change which tags pass an edge
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/EdgeChange"}
+      responses:
+        "200": {$ref: "#/components/responses/Edges"}
+        default: {$ref: "#/components/responses/Error"}
+  /lineage/removals:
+    post:
+      operationId: removeLineage
+      summary: Remove an edge
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [source, target], properties: {source: {type: string}, target: {type: string}}}
+      responses:
+        "200": {$ref: "#/components/responses/Edges"}
         default: {$ref: "#/components/responses/Error"}
   /access-file:
     get:
@@ -589,6 +709,7 @@ paths:
         - {name: since, in: query, description: "A time, a date, or an age such as 2h", schema: {type: string}}
         - {name: until, in: query, schema: {type: string}}
         - {name: job, in: query, schema: {type: string}}
+        - {name: tag, in: query, description: What carried it then or carries it now, schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, default: 1000, maximum: 10000}}
         - {name: from, in: query, schema: {type: string, enum: [newest, oldest], default: newest}}
         - {name: page, in: query, description: The next of an earlier reply, schema: {type: string}}
@@ -748,6 +869,35 @@ components:
             required: [principal, provider, subject]
             properties: {principal: {type: string}, provider: {type: string}, subject: {type: string}}
   responses:
+    Tags:
+      description: Every tag that the object carries
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              "on": {type: string}
+              tags:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name: {type: string}
+                    column: {type: string, description: Null if the tag is on all of it}
+                    restricted: {type: boolean}
+                    direct: {type: boolean, description: Whether it was set here}
+                    via: {type: array, items: {type: string}, description: From where it was set to the object}
+    Restrictions:
+      description: What is in force
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              restricted: {type: array, items: {type: string}}
+              clearances: {type: array, items: {$ref: "#/components/schemas/TagClearance"}}
+    Edges:
+      description: "edges, each with source, target, propagation, whole, blocked, and columns as FROM > TO"
     Request:
       description: The request as it now stands
       content:
@@ -812,6 +962,36 @@ components:
                   type: {type: string}
                   code: {type: integer}
   schemas:
+    Tagging:
+      type: object
+      required: [tag, "on"]
+      properties:
+        tag: {type: string, example: PII.EMAIL}
+        "on": {type: string, description: "An object, or the URI of an outside dataset"}
+        kind: {$ref: "#/components/schemas/Kind"}
+        column: {type: string}
+    TagClearance:
+      type: object
+      required: [tag, to]
+      properties:
+        tag: {type: string}
+        to: {type: string}
+        for: {type: string, example: 8h}
+        expiresAt: {type: string, format: date-time}
+        reason: {type: string}
+    EdgeChange:
+      type: object
+      required: [source, target]
+      properties:
+        source: {type: string}
+        target: {type: string}
+        propagation: {type: string, enum: [ONE_TO_TWO, TWO_TO_ONE, BOTH, NONE]}
+        block: {type: array, items: {type: string}}
+        unblock: {type: array, items: {type: string}, description: Only in a change}
+        columns:
+          type: array
+          description: Only when adding
+          items: {type: object, required: [from, to], properties: {from: {type: string}, to: {type: string}}}
     Name:
       type: string
       example: prod.sales.orders
