@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
@@ -90,6 +92,38 @@ class AccessFileTest {
                 .map(change ->
                         change.get("action").asText() + " " + change.get("what").asText())
                 .toList();
+    }
+
+    @Test
+    void tagsAndLineageGoThroughAFileAndPruningSparesWhatJobsReported() throws IOException {
+        apply(root, """
+      tags:
+        - {tag: pii.email, on: 'kafka://broker:9092/users', column: mail}
+        - {tag: COST, on: prod.sales.pay, column: id}
+        - {tag: SALES, on: prod.sales}
+      restricted: [PII]
+      clearances:
+        - {tag: PII, to: 'group:privacy', expires-at: 2090-01-01, reason: CHG-7}
+      lineage:
+        - {from: 'kafka://broker:9092/users', to: prod.sales.orders, columns: [{from: mail, to: id}]}
+        - {from: prod.sales.pay, to: prod.sales.orders, propagation: BOTH, block: [PII]}
+      """, "").json();
+        assertThat(root.run("tag show %s", orders).json().findValuesAsText("name"))
+                .containsExactly("COST", "PII.EMAIL", "SALES");
+        rig.root().catalog().get(Lake.url(orders)).expect(403);
+        rig.root().catalog().get(Lake.url(pay)).expect(200);
+        Edge reported =
+                Edge.reported(Asset.outside("kafka://broker:9092/pay"), Asset.of(rig.securable(pay)), true, List.of());
+        rig.emit(new AccessEvent.LineageSet(reported));
+
+        String exported = export();
+        assertThat(changes(apply(root, exported, " --prune"))).isEmpty();
+        apply(root, "restricted: []", " --prune").json();
+        assertThat(rig.state().tags().allSet()).isEmpty();
+        assertThat(rig.state().tags().lineage().edges()).containsExactly(reported);
+        apply(root, exported, "").json();
+        assertThat(export()).isEqualTo(exported);
+        rig.root().catalog().get(Lake.url(orders)).expect(403);
     }
 
     private String export() {

@@ -111,6 +111,16 @@ class PromotionTest {
     }
 
     @Test
+    void aColumnsTagFollowsAPromotion() {
+        Cli.as(release).run("promote apply %s", approvedPlan(target, "")).json();
+        Cli.as(root).run("tag add PII %s --column id", source).json();
+
+        JsonNode tags = Cli.as(root).run("tag show %s", target).json().get("tags");
+        assertThat(tags.findValuesAsText("column")).containsExactly("id");
+        assertThat(tags.at("/0/via/0").asText()).isEqualTo(source + " [id]");
+    }
+
+    @Test
     void anApprovedPlanIsAppliedOnceUnderTheExecutorsOwnRights() {
         JsonNode plan =
                 Cli.as(developer).run("promote plan %s %s", source, target).json();
