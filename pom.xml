@@ -23,6 +23,7 @@
     <module>policy-bundles</module>
     <module>gateway</module>
     <module>load-tests</module>
+    <module>load-tests/in-process</module>
   </modules>
 
   <properties>

@@ -50,11 +50,21 @@ public final class Child implements AutoCloseable {
     public static String run(Path dir, Map<String, String> environment, List<String> command)
             throws IOException, InterruptedException {
         try (Child child = start(dir, environment, command)) {
-            if (!child.process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS) || child.process.exitValue() != 0) {
-                throw child.failure("failed");
-            }
-            return Files.readString(child.out);
+            return child.output(PATIENCE);
         }
+    }
+
+    /** Waits for it to succeed, and gives its standard output. */
+    public String output(Duration patience) throws IOException, InterruptedException {
+        if (!process.waitFor(patience.toSeconds(), TimeUnit.SECONDS) || process.exitValue() != 0) {
+            throw failure("failed");
+        }
+        return Files.readString(out);
+    }
+
+    /** Its standard error so far. */
+    public String errors() throws IOException {
+        return Files.readString(err);
     }
 
     /** Starts a server, and returns when it is ready. */

@@ -37,6 +37,10 @@ public final class Product implements AutoCloseable {
         return Files.createTempDirectory(home().resolve("load-tests/target"), purpose + "-");
     }
 
+    public static String launcher() {
+        return home().resolve("floegate").toString();
+    }
+
     /** Without a token. */
     public Api api() {
         return api;
@@ -76,7 +80,7 @@ public final class Product implements AutoCloseable {
     }
 
     private static List<String> command(String... arguments) {
-        return Stream.concat(Stream.of(home().resolve("floegate").toString()), Stream.of(arguments))
+        return Stream.concat(Stream.of(launcher()), Stream.of(arguments))
                 .toList();
     }
 
