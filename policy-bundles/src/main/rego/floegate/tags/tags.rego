@@ -8,6 +8,12 @@ import data.floegate.grants
 open_until(target, need) := [] if {
 	not target.restricted
 } else := [] if {
+	# The usual case, which is spared the search for an end.
+	[tag] := target.restricted
+	some clearance in target.clearances
+	not clearance.expires_at
+	is_a(tag, clearance.tag)
+} else := [] if {
 	not reveals_content(need)
 } else := ends if {
 	ends := [clearance_end(target, tag) | some tag in target.restricted]
@@ -28,6 +34,12 @@ reveals_content(need) if {
 
 clearance_end(target, tag) := max([grants.end(clearance) |
 	some clearance in target.clearances
-	startswith(concat("", [tag, "."]), concat("", [clearance.tag, "."]))
+	is_a(tag, clearance.tag)
 	not grants.expired(clearance)
 ])
+
+is_a(tag, other) if {
+	tag == other
+} else if {
+	startswith(tag, concat("", [other, "."]))
+}

@@ -37,3 +37,16 @@ test_an_allow_ends_with_the_first_clearance_that_it_needs if {
 	clearances := [{"tag": "PII", "expires_at": 2000}, {"tag": "PII.EMAIL", "expires_at": 3000}]
 	cases.decide([cases.table({"privilege": "TABLE_READ_DATA"}, everything, facts(clearances))]).until == 2000
 }
+
+test_a_single_restricted_tag_is_judged_as_several_are if {
+	every clearance, answer in {
+		{"tag": "PII"}: "allowed",
+		{"tag": "PII.EMAIL"}: "allowed",
+		{"tag": "PI"}: "restricted: PII.EMAIL",
+		{"tag": "PII.EMAIL.WORK"}: "restricted: PII.EMAIL",
+		{"tag": "PII", "expires_at": 1000}: "restricted: PII.EMAIL",
+	} {
+		one := {"restricted": ["PII.EMAIL"], "clearances": [clearance]}
+		cases.answer({"privilege": "TABLE_READ_DATA"}, everything, one) == answer
+	}
+}

@@ -32,8 +32,10 @@ final class PolicyInput {
     private final StringWriter text = new StringWriter(512);
     private final JsonGenerator out;
     private final int narrowing;
+    private final boolean builtInPolicy;
 
-    private PolicyInput(int narrowing) throws IOException {
+    private PolicyInput(int narrowing, boolean builtInPolicy) throws IOException {
+        this.builtInPolicy = builtInPolicy;
         this.narrowing = narrowing;
         out = JSON.createGenerator(text);
     }
@@ -41,7 +43,7 @@ final class PolicyInput {
     /** @param narrowing which one of the token's narrowings to apply, if it has any */
     static String of(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {
         try {
-            return new PolicyInput(narrowing).write(inquiry, action, facts);
+            return new PolicyInput(narrowing, Policies.inForce(inquiry.state()).builtInVersion() != null).write(inquiry, action, facts);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -144,7 +146,8 @@ final class PolicyInput {
     }
 
     private void tags(TagFacts facts) throws IOException {
-        if (!facts.tags().isEmpty()) {
+        // The built-in rules read only the restricted ones, and parsing the rest would add a tenth to a decision.
+        if (!builtInPolicy && !facts.tags().isEmpty()) {
             texts("tags", facts.tags().stream().map(TagName::text).toList());
         }
         if (!facts.restricted().isEmpty()) {

@@ -54,7 +54,9 @@ public record TagBenchmark(int tables, int rounds) {
         var policies = new Policies();
         policies.prepare(realm.unlinked(), 1);
         List<TagDecisions> cases = TagDecisions.in(realm, SOME, policies);
-        cases.forEach(warmUp -> warmUp.measure(policies, 10 * rounds));
+        for (int round = 0; round < 15 * rounds; round++) {
+cases.forEach(warmUp -> warmUp.measure(policies, 1));
+}
         out.printf("%-12s %16s %16s %8s%n", "load", "CPU us, no tags", "with tags", "ratio");
         for (TagDecisions loads : cases) {
             TagDecisions.Cost cost = loads.measure(policies, 10 * rounds);

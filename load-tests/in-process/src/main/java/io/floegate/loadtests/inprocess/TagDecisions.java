@@ -23,7 +23,7 @@ record TagDecisions(String name, AccessState without, AccessState with, List<Pop
     /** @param ratio the median of the rounds' own */
     record Cost(double microsWithout, double microsWith, double ratio) {}
 
-    /** For tables without a tag, with one, and with a second one that is restricted and that their job is cleared for. */
+    /** For tables without a tag, with one, and with a second one that is restricted and that their job is cleared for, for good or for a day. */
     static List<TagDecisions> in(LinkedRealm realm, int tagged, Policies policies) {
         List<Population.Table> closed = realm.tables().subList(0, 10);
         var restricted = new TagName("PII");
@@ -36,10 +36,13 @@ record TagDecisions(String name, AccessState without, AccessState with, List<Pop
         }
         AccessState state = LinkedRealm.after(uncleared, List.of(new AccessEvent.Cleared(
                 new TagClearance(Id.random(), restricted, Grantee.role(closed.get(0).role()), null, null))));
+        AccessState forADay = LinkedRealm.after(uncleared, List.of(new AccessEvent.Cleared(
+                new TagClearance(Id.random(), restricted, Grantee.role(closed.get(0).role()), Instant.now().plusSeconds(86_400), null))));
         return List.of(
                 new TagDecisions("untagged", realm.unlinked(), state, realm.tables().subList(tagged, tagged + 10)),
                 new TagDecisions("tagged", realm.unlinked(), state, realm.tables().subList(10, 20)),
-                new TagDecisions("cleared", realm.unlinked(), state, closed));
+                new TagDecisions("cleared", realm.unlinked(), state, closed),
+ new TagDecisions("cleared, 1d", realm.unlinked(), forADay, closed));
     }
 
     List<TagName> tags() {

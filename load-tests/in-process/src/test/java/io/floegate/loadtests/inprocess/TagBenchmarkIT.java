@@ -17,6 +17,6 @@ class TagBenchmarkIT {
 
         assertThat(result.edges()).isEqualTo(6000);
         assertThat(result.reached()).containsExactly(10, 10, 10, 10, 10, 10, 1000, 1000, 1000, 2000, 2000, 2000);
-        assertThat(result.tagsOfLoaded()).map(List::toString).containsExactly("[]", "[FINANCE]", "[FINANCE, PII.EMAIL]");
+        assertThat(result.tagsOfLoaded()).map(List::toString).containsExactly("[]", "[FINANCE]", "[FINANCE, PII.EMAIL]", "[FINANCE, PII.EMAIL]");
     }
 }
