@@ -43,7 +43,8 @@ final class PolicyInput {
     /** @param narrowing which one of the token's narrowings to apply, if it has any */
     static String of(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {
         try {
-            return new PolicyInput(narrowing, Policies.inForce(inquiry.state()).builtInVersion() != null).write(inquiry, action, facts);
+            return new PolicyInput(narrowing, Policies.inForce(inquiry.state()).builtInVersion() != null)
+                    .write(inquiry, action, facts);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -80,8 +80,7 @@ public final class Product implements AutoCloseable {
     }
 
     private static List<String> command(String... arguments) {
-        return Stream.concat(Stream.of(launcher()), Stream.of(arguments))
-                .toList();
+        return Stream.concat(Stream.of(launcher()), Stream.of(arguments)).toList();
     }
 
     private static Path home() {

@@ -1,21 +1,20 @@
 package io.floegate.loadtests.inprocess;
 
-import java.util.ArrayList;
-import io.floegate.eventlog.broker.EmbeddedBroker;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import io.floegate.loadtests.harness.Product;
-import io.floegate.eventlog.kafka.Topic;
-
 import com.sun.net.httpserver.HttpServer;
+import io.floegate.eventlog.broker.EmbeddedBroker;
+import io.floegate.eventlog.kafka.Topic;
 import io.floegate.loadtests.harness.Api;
+import io.floegate.loadtests.harness.Product;
+import java.io.IOException;
+import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -36,7 +35,9 @@ public record AuditBenchmark(int events, int entries, int rounds) {
             throw new IllegalArgumentException("The number of events must be a multiple of " + 20 * entries);
         }
         Path dir = Product.newDirectory("audit");
-        out.printf("%s activity events, %s cores, Java %s%n", events, Runtime.getRuntime().availableProcessors(), Runtime.version());
+        out.printf(
+                "%s activity events, %s cores, Java %s%n",
+                events, Runtime.getRuntime().availableProcessors(), Runtime.version());
         HttpServer upstream = absentUpstream();
         String url = "http://127.0.0.1:" + upstream.getAddress().getPort();
         Result result;
@@ -45,7 +46,8 @@ public record AuditBenchmark(int events, int entries, int rounds) {
                 var large = new BusyRealm(dir, "large", broker.bootstrapServers(), url)) {
             small.fill(events / 10, entries);
             Traffic.Written written = large.fill(events, entries);
-            out.printf("Bytes in Kafka: attempt %s, outcome %s, read %s%n",
+            out.printf(
+                    "Bytes in Kafka: attempt %s, outcome %s, read %s%n",
                     written.attemptBytes() / written.commits(),
                     written.outcomeBytes() / written.commits(),
                     large.segmentBytes(dir.resolve("kafka"), Topic.READS) / written.reads());
@@ -53,8 +55,11 @@ public record AuditBenchmark(int events, int entries, int rounds) {
             print(out, written, replay);
             for (BusyRealm realm : List.of(small, large)) {
                 BusyRealm.Indexed indexed = realm.index();
-                out.printf("Index of %s events: built in %s s, with %s s of CPU%n",
-                        realm == small ? events / 10 : events, indexed.wall().toSeconds(), indexed.cpu().toSeconds());
+                out.printf(
+                        "Index of %s events: built in %s s, with %s s of CPU%n",
+                        realm == small ? events / 10 : events,
+                        indexed.wall().toSeconds(),
+                        indexed.cpu().toSeconds());
             }
             compareHistories(out, small, large);
             result = new Result(written, replay, large.indexBytes());
@@ -79,15 +84,24 @@ public record AuditBenchmark(int events, int entries, int rounds) {
         }
         double few = Meter.median(inSmall.subList(rounds, 2 * rounds));
         double many = Meter.median(inLarge.subList(rounds, 2 * rounds));
-        out.printf(Locale.ROOT, "History of %s commits: %.1f ms among %s events, %.1f ms among %s; ratio %.2f%n",
-                entries, few, events / 10, many, events, many / few);
+        out.printf(
+                Locale.ROOT,
+                "History of %s commits: %.1f ms among %s events, %.1f ms among %s; ratio %.2f%n",
+                entries,
+                few,
+                events / 10,
+                many,
+                events,
+                many / few);
     }
 
     private double millisOfHistory(Api api, String path) {
         var meter = new Meter();
         JsonNode reply = meter.time(() -> api.call("GET", path, ""));
-        long commits = reply.required("events").valueStream()
-                .filter(entry -> entry.path("kind").asText().equals("commit") && entry.path("outcome").asText().equals("committed"))
+        long commits = reply.required("events")
+                .valueStream()
+                .filter(entry -> entry.path("kind").asText().equals("commit")
+                        && entry.path("outcome").asText().equals("committed"))
                 .count();
         if (commits != entries) {
             throw new IllegalStateException("The history has %s commits, not %s".formatted(commits, entries));
@@ -97,13 +111,25 @@ public record AuditBenchmark(int events, int entries, int rounds) {
 
     private static void print(PrintStream out, Traffic.Written written, ReplayRun replay) {
         if (replay.decisions() != written.decisions() || replay.flaws() > 0) {
-            throw new IllegalStateException("%s decisions were written, but: %s".formatted(written.decisions(), replay));
+            throw new IllegalStateException(
+                    "%s decisions were written, but: %s".formatted(written.decisions(), replay));
         }
         Meter own = written.deciding();
-        out.printf(Locale.ROOT, "%s decisions by Inquiry: %.1f s, with %.1f s of CPU%n", written.decisions(), own.wallSeconds(), own.cpuSeconds());
-        out.printf(Locale.ROOT, "Replay in 512 MiB: %.1f s, with %.1f s of CPU; %s differences, %s lines of progress; speed ratio %.2f, by CPU %.2f%n",
-                replay.wallSeconds(), replay.cpuSeconds(), replay.differences(), replay.progressLines(),
-                own.wallSeconds() / replay.wallSeconds(), own.cpuSeconds() / replay.cpuSeconds());
+        out.printf(
+                Locale.ROOT,
+                "%s decisions by Inquiry: %.1f s, with %.1f s of CPU%n",
+                written.decisions(),
+                own.wallSeconds(),
+                own.cpuSeconds());
+        out.printf(
+                Locale.ROOT,
+                "Replay in 512 MiB: %.1f s, with %.1f s of CPU; %s differences, %s lines of progress; speed ratio %.2f, by CPU %.2f%n",
+                replay.wallSeconds(),
+                replay.cpuSeconds(),
+                replay.differences(),
+                replay.progressLines(),
+                own.wallSeconds() / replay.wallSeconds(),
+                own.cpuSeconds() / replay.cpuSeconds());
     }
 
     /** The audit needs no upstream. One that answered would have the gateway notice that the tables are made up. */

@@ -1,27 +1,26 @@
 package io.floegate.loadtests.inprocess;
 
-import io.floegate.projections.state.AccessState;
 import io.floegate.eventlog.archive.Archive;
-import java.io.BufferedOutputStream;
 import io.floegate.eventlog.event.Change;
-import java.time.Clock;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import io.floegate.eventlog.reader.KafkaSource;
 import io.floegate.eventlog.kafka.LogSettings;
-import java.nio.file.Path;
-import java.util.function.Predicate;
+import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.reader.KafkaSource;
+import io.floegate.eventlog.seal.RealmKey;
+import io.floegate.loadtests.harness.Api;
 import io.floegate.loadtests.harness.Product;
 import io.floegate.projections.replica.Proposal;
-import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.projections.replica.Replica;
+import io.floegate.projections.state.AccessState;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import io.floegate.eventlog.kafka.Topic;
-
-import io.floegate.loadtests.harness.Api;
 
 /** A realm with a long log, and a gateway of its own. */
 final class BusyRealm implements AutoCloseable {
@@ -47,7 +46,8 @@ final class BusyRealm implements AutoCloseable {
         gateway.close();
         AccessState state;
         try (var replica = Replica.start(log, dir.resolve("replica"), null, Clock.systemUTC())) {
-            replica.submit((before, now) -> new Proposal<>(Change.byGateway(population.events()), true)).join();
+            replica.submit((before, now) -> new Proposal<>(Change.byGateway(population.events()), true))
+                    .join();
             state = replica.state();
         }
         return new Traffic(log, state, population.tables()).write(events / 2, historyEntries);
@@ -67,7 +67,9 @@ final class BusyRealm implements AutoCloseable {
             }
             Thread.sleep(100);
         }
-        return new Indexed(Duration.between(start, Instant.now()), gateway.process().cpuTime().minus(cpu));
+        return new Indexed(
+                Duration.between(start, Instant.now()),
+                gateway.process().cpuTime().minus(cpu));
     }
 
     Api asRoot() {
@@ -90,7 +92,8 @@ final class BusyRealm implements AutoCloseable {
 
     Path export() throws IOException {
         Path archive = dir.resolve("audit.zip");
-        try (var source = new KafkaSource(log); var out = new BufferedOutputStream(Files.newOutputStream(archive))) {
+        try (var source = new KafkaSource(log);
+                var out = new BufferedOutputStream(Files.newOutputStream(archive))) {
             Archive.write(source, out);
         }
         return archive;
@@ -107,7 +110,9 @@ final class BusyRealm implements AutoCloseable {
 
     private static long bytesOf(Path root, Predicate<String> counted) throws IOException {
         try (Stream<Path> files = Files.walk(root)) {
-            return files.filter(file -> Files.isRegularFile(file) && counted.test(file.toString())).mapToLong(file -> file.toFile().length()).sum();
+            return files.filter(file -> Files.isRegularFile(file) && counted.test(file.toString()))
+                    .mapToLong(file -> file.toFile().length())
+                    .sum();
         }
     }
 }

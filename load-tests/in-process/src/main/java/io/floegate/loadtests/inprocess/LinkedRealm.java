@@ -1,18 +1,18 @@
 package io.floegate.loadtests.inprocess;
 
 import io.floegate.eventlog.event.AccessEvent;
-import io.floegate.projections.state.AccessFold;
-import io.floegate.projections.state.AccessState;
-import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.event.Change;
+import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Id;
+import io.floegate.gateway.enforce.Policies;
+import io.floegate.loadtests.harness.Product;
+import io.floegate.policy.PolicyBundle;
+import io.floegate.projections.state.AccessFold;
+import io.floegate.projections.state.AccessState;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.floegate.gateway.enforce.Policies;
-import io.floegate.policy.PolicyBundle;
-import io.floegate.loadtests.harness.Product;
 import java.util.Random;
 import java.util.Set;
 
@@ -31,14 +31,22 @@ final class LinkedRealm {
     LinkedRealm(List<Integer> reaches) {
         var population = new Population(reaches.get(reaches.size() - 1) / TABLES_EACH, TABLES_EACH);
         tables = population.tables();
-        AccessState founded = after(AccessState.EMPTY, List.of(
-                Policies.activationOf(PolicyBundle.builtIn()), new AccessEvent.CatalogAttached(Product.CATALOG)));
+        AccessState founded = after(
+                AccessState.EMPTY,
+                List.of(
+                        Policies.activationOf(PolicyBundle.builtIn()),
+                        new AccessEvent.CatalogAttached(Product.CATALOG)));
         unlinked = after(founded, population.events());
-        linked = after(unlinked, edges(reaches).stream().<AccessEvent>map(AccessEvent.LineageSet::new).toList());
+        linked = after(
+                unlinked,
+                edges(reaches).stream()
+                        .<AccessEvent>map(AccessEvent.LineageSet::new)
+                        .toList());
     }
 
     static AccessState after(AccessState state, List<AccessEvent> events) {
-        return AccessFold.apply(state, state.revision() + 1, Instant.now(), List.of(new Change(new Id("change"), null, events)));
+        return AccessFold.apply(
+                state, state.revision() + 1, Instant.now(), List.of(new Change(new Id("change"), null, events)));
     }
 
     /** The same tables and grants, with no edge and no tag. */
@@ -83,6 +91,7 @@ final class LinkedRealm {
     }
 
     private Edge edge(int from, int to) {
-        return Edge.reported(Asset.of(tables.get(from).id()), Asset.of(tables.get(to).id()), true, List.of());
+        return Edge.reported(
+                Asset.of(tables.get(from).id()), Asset.of(tables.get(to).id()), true, List.of());
     }
 }

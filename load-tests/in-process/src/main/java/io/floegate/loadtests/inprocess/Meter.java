@@ -1,10 +1,10 @@
 package io.floegate.loadtests.inprocess;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Collection;
 import java.util.function.Supplier;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 /** Adds up the time that the calling thread spends on pieces of work. */
 final class Meter {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();

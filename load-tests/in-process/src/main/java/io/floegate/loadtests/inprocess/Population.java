@@ -2,26 +2,26 @@ package io.floegate.loadtests.inprocess;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Action;
-import java.util.ArrayList;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
-import java.time.Instant;
 import io.floegate.eventlog.model.Kind;
-import java.util.List;
-import java.util.Map;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Privilege;
-import io.floegate.loadtests.harness.Product;
 import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
-import java.util.UUID;
 import io.floegate.eventlog.model.Version;
+import io.floegate.loadtests.harness.Product;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 
 /** Teams in one catalog. Each has a namespace of tables, and a job that may write to them through two roles. */
 final class Population {
@@ -34,8 +34,12 @@ final class Population {
         }
 
         Action commit() {
-            return Action.writing("updateTable", Target.of(path,
-                    Need.of(Privilege.TABLE_ADD_SNAPSHOT), Need.of(Privilege.TABLE_SET_SNAPSHOT_REF).onRef("main")));
+            return Action.writing(
+                    "updateTable",
+                    Target.of(
+                            path,
+                            Need.of(Privilege.TABLE_ADD_SNAPSHOT),
+                            Need.of(Privilege.TABLE_SET_SNAPSHOT_REF).onRef("main")));
         }
     }
 
@@ -69,9 +73,15 @@ final class Population {
                 new AccessEvent.RoleCreated(writer),
                 new AccessEvent.RoleAssigned(team.id(), Grantee.principal(job.id())),
                 new AccessEvent.RoleAssigned(writer.id(), Grantee.role(team.id())),
-                new AccessEvent.Granted(Grant.plain(writer.id(), new Securable.Container(namespace), Privilege.TABLE_WRITE_DATA))));
+                new AccessEvent.Granted(
+                        Grant.plain(writer.id(), new Securable.Container(namespace), Privilege.TABLE_WRITE_DATA))));
         for (int number = 0; number < size; number++) {
-            var table = new Table(Id.random(), namespace.child(Kind.TABLE, "table" + number), UUID.randomUUID().toString(), Subject.of(job), team.id());
+            var table = new Table(
+                    Id.random(),
+                    namespace.child(Kind.TABLE, "table" + number),
+                    UUID.randomUUID().toString(),
+                    Subject.of(job),
+                    team.id());
             tables.add(table);
             events.add(new AccessEvent.ObjectBound(table.id(), table.path(), table.uuid()));
         }

@@ -1,13 +1,13 @@
 package io.floegate.loadtests.inprocess;
 
 import io.floegate.eventlog.event.AccessEvent;
-import io.floegate.projections.state.AccessState;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Edge;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Tagging;
+import io.floegate.projections.state.AccessState;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** One event, and the state that it is folded into each time. */
 record TagChange(String name, AccessState before, AccessEvent event) {
@@ -19,8 +19,9 @@ record TagChange(String name, AccessState before, AccessEvent event) {
         Asset topic = Asset.outside("kafka://broker:9092/users");
         Edge feed = Edge.reported(topic, table, true, List.of());
         AccessState tagged = LinkedRealm.after(state, List.of(new AccessEvent.Tagged(tagging)));
-        AccessState fed = LinkedRealm.after(state, List.of(
-                new AccessEvent.LineageSet(feed), new AccessEvent.Tagged(new Tagging(TAG, topic, null, null))));
+        AccessState fed = LinkedRealm.after(
+                state,
+                List.of(new AccessEvent.LineageSet(feed), new AccessEvent.Tagged(new Tagging(TAG, topic, null, null))));
         return List.of(
                 new TagChange("tag", state, new AccessEvent.Tagged(tagging)),
                 new TagChange("untag", tagged, new AccessEvent.Untagged(tagging)),
@@ -34,7 +35,8 @@ record TagChange(String name, AccessState before, AccessEvent event) {
 
     double cpuMicros(int repeats) {
         var meter = new Meter();
-        meter.time(() -> IntStream.range(0, repeats).map(repeat -> marked(fold())).sum());
+        meter.time(
+                () -> IntStream.range(0, repeats).map(repeat -> marked(fold())).sum());
         return meter.cpuSeconds() * 1e6 / repeats;
     }
 

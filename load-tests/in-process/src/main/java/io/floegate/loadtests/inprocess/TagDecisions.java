@@ -1,18 +1,18 @@
 package io.floegate.loadtests.inprocess;
 
 import io.floegate.eventlog.event.AccessEvent;
-import io.floegate.projections.state.AccessState;
-import java.util.ArrayList;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
-import io.floegate.gateway.enforce.Inquiry;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.floegate.gateway.enforce.Policies;
 import io.floegate.eventlog.model.TagClearance;
 import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Tagging;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.Policies;
+import io.floegate.projections.state.AccessState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Loads of ten tables, decided in a realm with tags and in the same realm without. */
 record TagDecisions(String name, AccessState without, AccessState with, List<Population.Table> tables) {
@@ -27,22 +27,34 @@ record TagDecisions(String name, AccessState without, AccessState with, List<Pop
     static List<TagDecisions> in(LinkedRealm realm, int tagged, Policies policies) {
         List<Population.Table> closed = realm.tables().subList(0, 10);
         var restricted = new TagName("PII");
-        AccessState uncleared = LinkedRealm.after(realm.linked(), List.of(
-                new AccessEvent.Tagged(new Tagging(OPEN, realm.reaching(tagged), null, null)),
-                new AccessEvent.Tagged(new Tagging(CLOSED, realm.reaching(closed.size()), null, null)),
-                new AccessEvent.TagRestricted(restricted)));
+        AccessState uncleared = LinkedRealm.after(
+                realm.linked(),
+                List.of(
+                        new AccessEvent.Tagged(new Tagging(OPEN, realm.reaching(tagged), null, null)),
+                        new AccessEvent.Tagged(new Tagging(CLOSED, realm.reaching(closed.size()), null, null)),
+                        new AccessEvent.TagRestricted(restricted)));
         if (allows(policies, uncleared, closed.get(0), Instant.now())) {
             throw new IllegalStateException("The restriction closes nothing, so there is no clearance to measure");
         }
-        AccessState state = LinkedRealm.after(uncleared, List.of(new AccessEvent.Cleared(
-                new TagClearance(Id.random(), restricted, Grantee.role(closed.get(0).role()), null, null))));
-        AccessState forADay = LinkedRealm.after(uncleared, List.of(new AccessEvent.Cleared(
-                new TagClearance(Id.random(), restricted, Grantee.role(closed.get(0).role()), Instant.now().plusSeconds(86_400), null))));
+        AccessState state = LinkedRealm.after(
+                uncleared,
+                List.of(new AccessEvent.Cleared(new TagClearance(
+                        Id.random(), restricted, Grantee.role(closed.get(0).role()), null, null))));
+        AccessState forADay = LinkedRealm.after(
+                uncleared,
+                List.of(new AccessEvent.Cleared(new TagClearance(
+                        Id.random(),
+                        restricted,
+                        Grantee.role(closed.get(0).role()),
+                        Instant.now().plusSeconds(86_400),
+                        null))));
         return List.of(
-                new TagDecisions("untagged", realm.unlinked(), state, realm.tables().subList(tagged, tagged + 10)),
-                new TagDecisions("tagged", realm.unlinked(), state, realm.tables().subList(10, 20)),
+                new TagDecisions(
+                        "untagged", realm.unlinked(), state, realm.tables().subList(tagged, tagged + 10)),
+                new TagDecisions(
+                        "tagged", realm.unlinked(), state, realm.tables().subList(10, 20)),
                 new TagDecisions("cleared", realm.unlinked(), state, closed),
- new TagDecisions("cleared, 1d", realm.unlinked(), forADay, closed));
+                new TagDecisions("cleared, 1d", realm.unlinked(), forADay, closed));
     }
 
     List<TagName> tags() {
@@ -64,13 +76,16 @@ record TagDecisions(String name, AccessState without, AccessState with, List<Pop
     private double cpuMicros(Policies policies, AccessState state) {
         var meter = new Meter();
         Instant now = Instant.now();
-        if (!meter.time(() -> IntStream.range(0, AT_ONCE).allMatch(i -> allows(policies, state, tables.get(i % tables.size()), now)))) {
+        if (!meter.time(() -> IntStream.range(0, AT_ONCE)
+                .allMatch(i -> allows(policies, state, tables.get(i % tables.size()), now)))) {
             throw new IllegalStateException("A load of a table that is %s was refused".formatted(name));
         }
         return meter.cpuSeconds() * 1e6 / AT_ONCE;
     }
 
     private static boolean allows(Policies policies, AccessState state, Population.Table table, Instant now) {
-        return new Inquiry(policies, state, table.job(), now, Population.CATALOGS).decide(table.load()).allowed();
+        return new Inquiry(policies, state, table.job(), now, Population.CATALOGS)
+                .decide(table.load())
+                .allowed();
     }
 }

@@ -1,25 +1,25 @@
 package io.floegate.loadtests.inprocess;
 
-import io.floegate.projections.state.AccessState;
-import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.event.ActivityEvent;
-import java.util.ArrayList;
-import java.time.Clock;
-import io.floegate.eventlog.model.Decision;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import io.floegate.gateway.enforce.Inquiry;
-import java.time.Instant;
-import io.floegate.eventlog.journal.Journal;
 import io.floegate.eventlog.event.Landing;
-import java.util.List;
-import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
+import io.floegate.eventlog.journal.Journal;
+import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
+import io.floegate.projections.state.AccessState;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
 
 /**
  * Fills a realm's log with commits, ten a second, and a load for every tenth. The policy really decides each. One
@@ -58,7 +58,8 @@ final class Traffic {
         long attemptBytes = 0;
         long outcomeBytes = 0;
         int reads = 0;
-        try (var writer = new BulkWriter(log); var journal = Journal.open(log, Clock.systemUTC())) {
+        try (var writer = new BulkWriter(log);
+                var journal = Journal.open(log, Clock.systemUTC())) {
             for (int first = 0; first < commits; first += AT_ONCE) {
                 var asked = new ArrayList<Asked>();
                 for (int number = first; number < Math.min(commits, first + AT_ONCE); number++) {
@@ -70,7 +71,8 @@ final class Traffic {
                         asked.add(new Asked(loaded, loaded.load(), time));
                     }
                 }
-                List<Decision> decisions = deciding.time(() -> asked.stream().map(this::decide).toList());
+                List<Decision> decisions =
+                        deciding.time(() -> asked.stream().map(this::decide).toList());
                 writer.confirm();
                 for (int i = 0; i < asked.size(); i++) {
                     Decision decision = decisions.get(i);
@@ -95,7 +97,8 @@ final class Traffic {
     }
 
     private Decision decide(Asked asked) {
-        Decision decision = new Inquiry(policies, state, asked.table().job(), asked.time(), Population.CATALOGS).decide(asked.action());
+        Decision decision = new Inquiry(policies, state, asked.table().job(), asked.time(), Population.CATALOGS)
+                .decide(asked.action());
         if (!decision.allowed()) {
             throw new IllegalStateException("A job was refused its own table: " + decision);
         }
@@ -103,14 +106,27 @@ final class Traffic {
     }
 
     private ActivityEvent.Attempted attempt(Population.Table table, Decision decision) {
-        return new ActivityEvent.Attempted(decision, List.of(new ObjectChange(table.path(), table.uuid(),
-                List.of("add-snapshot", "set-snapshot-ref"), List.of("main"), List.of(random.nextLong(Long.MAX_VALUE)), null)));
+        return new ActivityEvent.Attempted(
+                decision,
+                List.of(new ObjectChange(
+                        table.path(),
+                        table.uuid(),
+                        List.of("add-snapshot", "set-snapshot-ref"),
+                        List.of("main"),
+                        List.of(random.nextLong(Long.MAX_VALUE)),
+                        null)));
     }
 
     private ActivityEvent outcome(Population.Table table, ActivityEvent.Attempted attempt) {
         var landing = new Landing(table.uuid(), metadataFile(table), metadataFile(table), false, false);
-        return new ActivityEvent.Concluded(attempt.decision().id(), attempt.key(), attempt.time().plusMillis(40),
-                Outcome.COMMITTED, 200, List.of(landing), false);
+        return new ActivityEvent.Concluded(
+                attempt.decision().id(),
+                attempt.key(),
+                attempt.time().plusMillis(40),
+                Outcome.COMMITTED,
+                200,
+                List.of(landing),
+                false);
     }
 
     private String metadataFile(Population.Table table) {

@@ -1,13 +1,13 @@
 package io.floegate.loadtests.inprocess;
 
-import java.io.ByteArrayOutputStream;
-import java.util.List;
-import java.io.PrintStream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("programs")
 class TagBenchmarkIT {
@@ -17,6 +17,8 @@ class TagBenchmarkIT {
 
         assertThat(result.edges()).isEqualTo(6000);
         assertThat(result.reached()).containsExactly(10, 10, 10, 10, 10, 10, 1000, 1000, 1000, 2000, 2000, 2000);
-        assertThat(result.tagsOfLoaded()).map(List::toString).containsExactly("[]", "[FINANCE]", "[FINANCE, PII.EMAIL]", "[FINANCE, PII.EMAIL]");
+        assertThat(result.tagsOfLoaded())
+                .map(List::toString)
+                .containsExactly("[]", "[FINANCE]", "[FINANCE, PII.EMAIL]", "[FINANCE, PII.EMAIL]");
     }
 }
