@@ -1,9 +1,5 @@
 package io.floegate.eventlog.model;
 
-import java.net.URI;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +16,6 @@ public record Asset(
     /** No catalog's name holds a colon. */
     private static final Pattern OUTSIDE = Pattern.compile("(?s)[A-Za-z][\\w+-]*:.*");
 
-    private static final Pattern URI = Pattern.compile("([\\w+-]+):(?://([^/]*))?(.*?)/*");
     private static final int MAX_LENGTH = 1024;
 
     public static Asset of(Securable securable) {
@@ -39,17 +34,13 @@ public record Asset(
 
     /** In one spelling, and without a login or a query, which may hold a password. */
     public static Asset outside(String name) {
-        Matcher parts = URI.matcher(name.strip().replaceFirst("(?s)[?;].*", ""));
-        if (name.length() > MAX_LENGTH || name.chars().anyMatch(Character::isISOControl) || !parts.matches()) {
+
+        if (name.length() > MAX_LENGTH || name.chars().anyMatch(Character::isISOControl) || !isOutside(name)) {
             throw new IllegalArgumentException(
                     "an outside dataset is named by a URI of up to %d characters, such as kafka://broker:9092/users"
                             .formatted(MAX_LENGTH));
         }
-        String scheme = parts.group(1).toLowerCase(Locale.ROOT).replaceFirst("^s3[an]$", "s3");
-        String authority = Objects.requireNonNullElse(parts.group(2), "")
-                .replaceFirst("^.*:.*@", "")
-                .toLowerCase(Locale.ROOT);
-        return new Asset(null, null, scheme + "://" + authority + parts.group(3));
+        return new Asset(null, null, DatasetUris.plain(name));
     }
 
     /** Whose managers may tag it. An outside dataset is under the service. */
