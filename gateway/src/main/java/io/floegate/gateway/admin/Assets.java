@@ -42,6 +42,14 @@ final class Assets {
                                     fields.where())));
         }
 
+        /** Not as it was written, which may hold a password. */
+        @Override
+        public String toString() {
+            return candidates == null
+                    ? String.valueOf(requireNonNull(outside).dataset())
+                    : candidates.paths().get(0).toString();
+        }
+
         /** Those that the log knows, with tables that are gone and were last seen here. The caller has the need on each. */
         List<Asset> known(Authority authority, Need need) {
             if (candidates == null) {
@@ -55,9 +63,7 @@ final class Assets {
                             paths.stream()
                                     .flatMap(path -> state.securableAt(path).stream())
                                     .map(Asset::of),
-                            state.tags().homes().entrySet().stream()
-                                    .filter(home -> paths.contains(home.getValue()))
-                                    .map(home -> Asset.of(home.getKey())))
+                            paths.stream().flatMap(state.tags()::lastSeenAt).map(Asset::of))
                     .distinct()
                     .filter(asset -> holds.test(TagView.target(state, asset, need)))
                     .toList();

@@ -1,6 +1,7 @@
 package io.floegate.gateway.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.TagName;
@@ -42,7 +43,9 @@ final class RestrictionCalls {
         return (body.flag("dryRun") ? call.inspect(authority -> Edit.run(authority, change)) : call.change(change))
                 .compose(done -> EventLoop.offload(() -> Reply.json(
                                 200,
-                                (closed ? done.value().find() : Json.object())
+                                (closed
+                                                ? done.value().find()
+                                                : remaining(done.value().after(), tag))
                                         .put("tag", tag.text())
                                         .put("restricted", closed)
                                         .put("applied", !body.flag("dryRun")))
@@ -76,6 +79,17 @@ final class RestrictionCalls {
                     .forEach(clearance -> edit.emit(new AccessEvent.ClearanceEnded(clearance)));
             return describe(edit.after(), edit.now());
         });
+    }
+
+    /** The restrictions above and under a tag, which lifting its own leaves in force. */
+    private static ObjectNode remaining(AccessState state, TagName tag) {
+        return Json.object()
+                .set(
+                        "remaining",
+                        Json.tree(state.tags().restricted().stream()
+                                .filter(other -> other.isA(tag) || tag.isA(other))
+                                .sorted()
+                                .toList()));
     }
 
     private static void require(Authority authority) {

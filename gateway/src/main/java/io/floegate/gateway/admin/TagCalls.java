@@ -56,7 +56,7 @@ final class TagCalls {
             if (found.isEmpty()) {
                 throw Refusal.notFound(
                         "%s was not set by hand on %s%s; 'floegate tag show' tells where a tag comes from"
-                                .formatted(tag, column == null ? "" : "that column of ", body.text("on")));
+                                .formatted(tag, column == null ? "" : "that column of ", name));
             }
             found.forEach(set -> edit.emit(new AccessEvent.Untagged(set)));
             Asset first = found.get(0).on();

@@ -74,8 +74,14 @@ final class TagCommand {
         JsonNode reply = terminal.connect()
                 .send("PUT", own("restrictions"), fields("tag", tag, "restricted", !undo, "dryRun", dryRun));
         terminal.show(reply, done -> {
-            terminal.say("%s %s %s."
-                    .formatted(done.path("tag").asText(), dryRun ? "would be" : "is", undo ? "open" : "restricted"));
+            JsonNode remaining = done.path("remaining");
+            String name = done.path("tag").asText();
+            String is = dryRun ? "would be" : "is";
+            terminal.say(
+                    remaining.isEmpty()
+                            ? "%s %s %s.".formatted(name, is, undo ? "open" : "restricted")
+                            : "%s itself %s no longer restricted. Still restricted: %s."
+                                    .formatted(name, is, Terminal.cell(remaining)));
             if (!undo) {
                 terminal.say("Tables and views that carry it: %s. Who loses what:".formatted(done.path("objects")));
                 terminal.table(done.path("losses"), "WHO=/principal", "JOB=/job", "ON=/on", "LOSES=/privileges");

@@ -1,5 +1,7 @@
 package io.floegate.gateway.upstream;
 
+import java.util.Comparator;
+
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.Granted;
 import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
@@ -15,12 +17,14 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import io.floegate.projections.state.Lineage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +55,7 @@ final class Rebinding {
         if (origins.size() == 1) {
             events.add(new ObjectMoved(origins.get(0).id(), path));
         } else {
-            mint(state, path, uuid, List.of(), events);
+            linkCopy(state, kin(state, path, uuid), List.of(), mint(state, path, uuid, List.of(), events), events);
         }
         return events;
     }
@@ -66,12 +70,16 @@ final class Rebinding {
         List<Binding> replaced =
                 overwrites ? before.bindings().at(path).stream().toList() : List.of();
         List<AccessEvent> events = new ArrayList<>();
+        Id id;
         if (mintedMeanwhile) {
+            id = present.orElseThrow().id();
             inheritGuards(state, replaced, present.orElseThrow().securable(), events);
         } else {
             events.addAll(vacate(state, path));
-            mint(state, path, uuid, replaced, events);
+            id = mint(state, path, uuid, replaced, events);
         }
+        // Whoever may register in another catalog gets the same data there.
+        linkCopy(state, state.bindings().withUuid(uuid), replaced, id, events);
         replaced.forEach(binding -> events.add(new ObjectDropped(binding.id())));
         return events;
     }
@@ -114,7 +122,7 @@ final class Rebinding {
         return events;
     }
 
-    private static void mint(
+    private static Id mint(
             AccessState state, ObjectPath path, String uuid, List<Binding> replaced, List<AccessEvent> events) {
         Id id = Id.random();
         events.add(new ObjectBound(id, path, uuid));
@@ -124,6 +132,41 @@ final class Rebinding {
                         .toList(),
                 new Securable.Entity(id),
                 events);
+        return id;
+    }
+
+    /**
+     * A copy gets the tags of its originals, those to come included.
+     *
+     * One that passes all its tags to a later one needs no edge of its own.
+     */
+    private static void linkCopy(
+            AccessState state, List<Binding> kin, List<Binding> replaced, Id copy, List<AccessEvent> events) {
+        Lineage lineage = state.tags().lineage();
+        // An edge keeps its source in the state, so a table that ends here gets one only if a tag is at stake.
+        Predicate<Binding> matters =
+                old -> replaced.stream().noneMatch(one -> one.id().equals(old.id()))
+                        || !state.tags().carriedBy(old.path(), old.id()).isEmpty()
+                        || !lineage.into(Asset.of(old.id())).isEmpty();
+        List<Asset> originals = Stream.concat(kin.stream(), replaced.stream())
+                .filter(matters).sorted(Comparator.comparingLong(Binding::since).thenComparing(Binding::attached))
+                .map(Binding::id)
+                .filter(id -> !id.equals(copy))
+                .distinct()
+                .map(Asset::of)
+                .toList();
+        var later = new HashSet<>(originals);
+        for (Asset original : originals) {
+            later.remove(original);
+            boolean passesOn = lineage.from(original).stream()
+                    .anyMatch(edge -> later.contains(edge.target())
+                            && edge.whole()
+                            && edge.blocked().isEmpty()
+                            && edge.propagation() == Edge.Propagation.ONE_TO_TWO);
+            if (!passesOn && lineage.edge(original, Asset.of(copy)).isEmpty()) {
+                events.add(new AccessEvent.LineageSet(Edge.reported(original, Asset.of(copy), true, List.of())));
+            }
+        }
     }
 
     /** A copy holds the same data, so it keeps what closes the original, and gains nothing that opens it. */
@@ -135,11 +178,6 @@ final class Rebinding {
                 .filter(deny -> seen.add(
                         Arrays.asList(deny.role(), deny.privilege(), deny.notBefore(), deny.expiresAt(), deny.refs())))
                 .forEach(deny -> events.add(new Granted(deny.copiedTo(copy))));
-        originals.stream()
-                .filter(binding ->
-                        !state.tags().carriedBy(binding.path(), binding.id()).isEmpty())
-                .forEach(binding -> events.add(new AccessEvent.LineageSet(
-                        Edge.reported(Asset.of(binding.id()), Asset.of(copy), true, List.of()))));
         if (originals.stream().anyMatch(binding -> state.grants().cutOff(binding.securable()))) {
             events.add(new InheritanceSet(copy, false));
         }

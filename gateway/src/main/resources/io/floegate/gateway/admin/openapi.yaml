@@ -529,7 +529,7 @@ paths:
           application/json:
             schema: {type: object, required: [tag], properties: {tag: {type: string}, restricted: {type: boolean, default: true}, dryRun: {type: boolean}}}
       responses:
-        "200": {description: "For a restriction, how many objects carry the tag, and losses: each with principal, job, on and privileges"}
+        "200": {description: "For a restriction, how many objects carry the tag, and losses: each with principal, job, on and privileges. For lifting one, those remaining above and under it"}
         default: {$ref: "#/components/responses/Error"}
   /clearances:
     post:

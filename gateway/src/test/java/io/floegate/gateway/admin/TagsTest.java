@@ -299,4 +299,41 @@ class TagsTest {
         assertThat(root.run("audit replay --since %s", start).json().get("differences"))
                 .isEmpty();
     }
+
+    @Test
+    void aTableThatIsDroppedAndRegisteredElsewhereKeepsItsNamespacesTag() {
+        String metadata = admin.catalog()
+                .get(Lake.url(users))
+                .json()
+                .get("metadata-location")
+                .asText();
+        root.run("tag add %s %s", pii, crm).json();
+        rig.allow(analyst, Privilege.TABLE_FULL_METADATA, Lake.CATALOG);
+        analyst.catalog().delete(Lake.url(users)).expect(204);
+        analyst.catalog()
+                .post(Lake.url(reports) + "/register", "{'name':'back','metadata-location':'%s'}".formatted(metadata))
+                .expect(200);
+        assertThat(load(reports.child(Kind.TABLE, "back")).expect(403).message())
+                .contains(pii);
+    }
+
+    @Test
+    void liftingARestrictionTellsWhichOthersStillHold() {
+        root.run("tag restrict %s", email).json();
+        assertThat(root.run("tag restrict %s --undo", email).json().get("remaining"))
+                .map(JsonNode::asText)
+                .containsExactly(pii);
+        assertThat(root.run("tag restrict %s --undo", pii).json().get("remaining"))
+                .isEmpty();
+    }
+
+    @Test
+    void anErrorDoesNotRepeatADatasetsPassword() {
+        String dataset = "postgres://ann:MARKER@db/crm";
+        assertThat(List.of(
+                        root.run("tag remove %s %s", pii, dataset).err(),
+                        root.run("lineage remove %s %s", dataset, users).err()))
+                .allSatisfy(
+                        error -> assertThat(error).contains("postgres://db/crm").doesNotContain("MARKER"));
+    }
 }

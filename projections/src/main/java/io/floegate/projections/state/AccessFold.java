@@ -190,7 +190,7 @@ public final class AccessFold {
         var object = new Securable.Entity(id);
         boolean bare = state.grants().on(object).findAny().isEmpty()
                 && !state.grants().cutOff(object)
-                && !state.tags().restsOn(id);
+                && state.bindings().get(id).filter(state.tags()::restsOn).isEmpty();
         return state.with(bare ? state.bindings().forget(id) : state.bindings())
                 .with(bare ? state.tags().forget(id, state.bindings()) : state.tags())
                 .with(state.places().locate(id, List.of()));

@@ -71,6 +71,13 @@ public record Tags(
         return found;
     }
 
+    /** The tables and views of the lineage that have this name, or had it when they went. */
+    public Stream<Id> lastSeenAt(ObjectPath path) {
+        return path.kind().holdsOthers()
+                ? Stream.empty()
+                : residents.get(path.parent().folded()).stream().filter(id -> path.equals(homes.get(id)));
+    }
+
     public boolean isRestricted(TagName tag) {
         return restricted.stream().anyMatch(tag::isA);
     }
@@ -94,9 +101,9 @@ public record Tags(
     }
 
     /** Whether a table that is gone must be remembered: for a copy of it that may come, or for those that it has fed. */
-    boolean restsOn(Id object) {
-        Asset asset = Asset.of(object);
-        return !lineage.marksOf(asset).isEmpty() || !lineage.from(asset).isEmpty();
+    boolean restsOn(Binding gone) {
+        return !carriedBy(gone.path(), gone.id()).isEmpty()
+                || !lineage.from(Asset.of(gone.id())).isEmpty();
     }
 
     Tags tag(Tagging tagging, boolean set, Bindings bindings) {
