@@ -23,6 +23,9 @@ public record Edge(
         boolean declared,
         boolean reported) {
 
+    /** Each change records the whole edge again, and a job can make up columns without end. */
+    public static final int MAX_LINKS = 2000;
+
     private static final Comparator<Link> LINKS =
             Comparator.comparing(Link::from).thenComparing(link -> Objects.toString(link.to(), ""));
 
@@ -50,14 +53,18 @@ public record Edge(
         return new Edge(source, target, Propagation.ONE_TO_TWO, whole, columns, List.of(), false, true);
     }
 
-    /** Adds what the other knows of the data's way. Which tags pass stays as it is. */
+    /** Adds what the other knows of the data's way; too many columns count as all. Which tags pass stays as it is. */
     public Edge widenedBy(Edge other) {
+        List<Link> joined = Stream.concat(columns.stream(), other.columns.stream())
+                .distinct()
+                .toList();
+        boolean tooMany = joined.size() > Math.max(MAX_LINKS, columns.size());
         return new Edge(
                 source,
                 target,
                 propagation,
-                whole || other.whole,
-                Stream.concat(columns.stream(), other.columns.stream()).toList(),
+                whole || other.whole || tooMany,
+                tooMany ? columns : joined,
                 blocked,
                 declared || other.declared,
                 reported || other.reported);

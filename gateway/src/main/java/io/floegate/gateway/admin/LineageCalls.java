@@ -60,6 +60,10 @@ final class LineageCalls {
                                 throw Refusal.forbidden("Naming the columns of %s takes the right to load it"
                                         .formatted(body.text("source")));
                             }
+                            if (!view.manages(target) && LineageRights.isOneTooMany(edit.state(), source, target)) {
+                                throw Refusal.forbidden("%s has %d sources already: more take TAG_MANAGE on it"
+                                        .formatted(TagView.nameOf(edit.state(), target), LineageRights.MAX_SOURCES));
+                            }
                             Edge edge = TagEdits.set(
                                     edit,
                                     passing(TagEdits.widened(edit, source, target, columns.isEmpty(), columns), body));
@@ -143,8 +147,7 @@ final class LineageCalls {
                             targets.stream().flatMap(to -> edit.state().tags().lineage().edge(from, to).stream()))
                     .toList();
             if (edges.isEmpty()) {
-                throw Refusal.notFound(
-                        "There is no edge from %s to %s".formatted(body.text("source"), body.text("target")));
+                throw Refusal.notFound("There is no edge from %s to %s".formatted(source, target));
             }
             var view = new TagView(edit.authority().inquiry());
             return PolarisJson.list(

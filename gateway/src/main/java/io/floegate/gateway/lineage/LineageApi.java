@@ -5,7 +5,6 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
-import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
@@ -30,6 +29,7 @@ import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +48,7 @@ public final class LineageApi implements Service {
     private final Upstreams upstreams;
     private final Map<String, MountsConfig> mounts;
 
-    /** @param ignored outputs outside the catalogs, for which the caller has no right */
+    /** @param ignored the datasets that got no edge, by their names in the event */
     private record Found(List<Edge> edges, List<String> ignored) {}
 
     public LineageApi(Administration administration, Upstreams upstreams, Map<String, MountsConfig> mounts) {
@@ -119,7 +119,10 @@ public final class LineageApi implements Service {
         Predicate<Target> holds = authority.inquiry().filter(ACTION);
         var required = new ArrayList<>(List.of(Target.of(ObjectPath.SERVICE, Need.SEE)));
         var edges = new LinkedHashMap<List<Asset>, Edge>();
-        var ignored = new ArrayList<String>();
+        var ignored = new LinkedHashSet<String>();
+        var flows = new ColumnFlows(state);
+        var sources = new LinkedHashMap<Report.Dataset, List<Asset>>();
+        report.inputs().forEach(input -> sources.put(input, matching.sourcesOf(input)));
         for (Report.Dataset output : report.outputs()) {
             List<Asset> meant = matching.assetsOf(output);
             List<Asset> targets = meant.stream()
@@ -137,15 +140,19 @@ public final class LineageApi implements Service {
             if (targets.isEmpty()) {
                 ignored.add(output.name().name());
             }
-            for (Report.Dataset input : report.inputs()) {
-                for (Asset source : matching.assetsOf(input)) {
-                    targets.stream()
-                            .filter(target -> !target.equals(source))
-                            .forEach(target -> edges.merge(
+            for (Asset target : targets) {
+                sources.forEach((input, assets) -> {
+                    for (Asset source : assets) {
+                        if (LineageRights.isOneTooMany(state, source, target)) {
+                            ignored.add(input.name().name());
+                        } else if (!source.equals(target)) {
+                            edges.merge(
                                     List.of(source, target),
-                                    edge(state, input, source, output, target),
-                                    Edge::widenedBy));
-                }
+                                    flows.edge(input, source, output, target),
+                                    Edge::widenedBy);
+                        }
+                    }
+                });
             }
         }
         authority.require(required);
@@ -158,37 +165,6 @@ public final class LineageApi implements Service {
                                     .filter(next -> !old.equals(Optional.of(next)));
                         })
                         .toList(),
-                ignored);
-    }
-
-    /** A column that cannot be found stands for all of them, so that no tag is lost on its account. */
-    private static Edge edge(
-            AccessState state, Report.Dataset input, Asset source, Report.Dataset output, Asset target) {
-        boolean whole = output.flows().isEmpty();
-        var links = new ArrayList<Edge.Link>();
-        for (Report.Flow flow : output.flows()) {
-            if (flow.source().equals(input.name()) || input.symlinks().contains(flow.source())) {
-                String to = target.object() == null
-                        ? flow.to()
-                        : columnsOf(state, target)
-                                .flatMap(columns -> columns.idOf(flow.to()))
-                                .map(Object::toString)
-                                .orElse(null);
-                List<String> from = source.object() == null
-                        ? List.of(flow.from())
-                        : columnsOf(state, source).stream()
-                                .flatMap(columns ->
-                                        columns.idOf(flow.from()).stream().flatMap(columns::touching))
-                                .map(Object::toString)
-                                .toList();
-                whole |= from.isEmpty();
-                from.forEach(column -> links.add(new Edge.Link(column, to)));
-            }
-        }
-        return Edge.reported(source, target, whole, links);
-    }
-
-    private static Optional<Columns> columnsOf(AccessState state, Asset asset) {
-        return Optional.ofNullable(asset.object()).flatMap(state.bindings()::columnsOf);
+                List.copyOf(ignored));
     }
 }

@@ -1,5 +1,7 @@
 package io.floegate.gateway.lineage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
@@ -13,7 +15,9 @@ import io.floegate.projections.state.Binding;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the tables and views that a dataset means: by its storage location, or else by a name in a catalog. */
@@ -39,14 +43,34 @@ record Matching(AccessState state, Map<String, MountsConfig> mounts) {
                 .toList();
     }
 
-    /** Its own name if it is no table, and each of its names that somebody has tagged or linked as an outside dataset. */
+    /** Its own name if it is no table, and the outside datasets that somebody has tagged or linked which it is, or lies in. */
     List<Asset> assetsOf(Report.Dataset dataset) {
         List<Asset> tables = tablesOf(dataset);
-        Stream<Asset> outside =
-                namesOf(dataset).map(Matching::outside).filter(state.tags().lineage()::knows);
-        return Stream.concat(tables.isEmpty() ? Stream.of(outside(dataset.name())) : tables.stream(), outside)
-                .distinct()
-                .toList();
+        Stream<Asset> own = tables.isEmpty() ? dataset.name().each().map(Matching::outside) : tables.stream();
+        Stream<Asset> known = namesOf(dataset)
+                .flatMap(Report.Name::each)
+                .map(Matching::outside)
+                .flatMap(Matching::withParents)
+                .filter(state.tags().lineage()::knows);
+        return Stream.concat(own, known).distinct().toList();
+    }
+
+    /** An event may come after its job has dropped a table that it read, which is then the last one that lived there. */
+    List<Asset> sourcesOf(Report.Dataset dataset) {
+        Optional<Asset> gone = !tablesOf(dataset).isEmpty()
+                ? Optional.empty()
+                : Location.parse(dataset.name().uri())
+                        .flatMap(state.bindings()::lastAt)
+                        .map(Asset::of);
+        return Stream.concat(assetsOf(dataset).stream(), gone.stream()).toList();
+    }
+
+    /** Jobs name the partitions and files that they read, and people tag the directory. */
+    private static Stream<Asset> withParents(Asset outside) {
+        String uri = requireNonNull(outside.dataset());
+        int root = uri.indexOf("://") + "://".length();
+        return IntStream.iterate(uri.length(), end -> end > root, end -> uri.lastIndexOf('/', end - 1))
+                .mapToObj(end -> new Asset(null, null, uri.substring(0, end)));
     }
 
     /** What its names could mean in the catalogs. */
@@ -67,7 +91,8 @@ record Matching(AccessState state, Map<String, MountsConfig> mounts) {
             return Stream.empty();
         }
         boolean service = CATALOG_SERVICE.matcher(name.namespace()).matches();
-        if (isCatalog(name.namespace()) || ((service || symlink) && isCatalog(parts.get(0)) && parts.size() >= 3)) {
+        boolean mayBeQualified = service || symlink || name.namespace().isEmpty();
+        if (isCatalog(name.namespace()) || (mayBeQualified && isCatalog(parts.get(0)) && parts.size() >= 3)) {
             return inCatalog(isCatalog(name.namespace()) ? prefixed(List.of(name.namespace()), parts) : parts);
         }
         // Spark gives the catalog's URI as the namespace, and leaves the catalog out of the name.

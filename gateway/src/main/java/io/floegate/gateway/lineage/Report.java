@@ -1,11 +1,19 @@
 package io.floegate.gateway.lineage;
 
+import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.DatasetUris;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Refusal;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What an OpenLineage event says of the way that data went. The rest of it is not kept. */
 record Report(List<Dataset> inputs, List<Dataset> outputs) {
@@ -13,22 +21,39 @@ record Report(List<Dataset> inputs, List<Dataset> outputs) {
     private static final int MAX_FLOWS = 20_000;
     private static final int MAX_SYMLINKS = 8;
     private static final int MAX_NAME = 1000;
+    private static final String UNKNOWN = "dataset";
 
     record Name(String namespace, String name) {
         /** OpenLineage's two parts as one URI. A namespace such as {@code file} or {@code bigquery} is just a scheme. */
         String uri() {
             String path = name.replaceFirst("^/+", "");
             if (namespace.contains(":")) {
-                return namespace.replaceFirst("(?s)[?;].*", "").replaceFirst("(?<![:/])/+$", "") + "/" + path;
+                return DatasetUris.plain(Asset.isOutside(namespace) ? namespace : UNKNOWN + "://" + namespace) + "/"
+                        + path;
             }
-            return namespace.replaceAll("[^\\w+-]", "-") + (name.startsWith("/") ? ":///" : "://") + path;
+            String scheme = namespace.replaceAll("[^\\w+-]", "-");
+            return (Asset.isOutside(scheme + ":") ? scheme : UNKNOWN + scheme)
+                    + (name.startsWith("/") ? ":///" : "://")
+                    + path;
+        }
+
+        boolean isKafka() {
+            return namespace.regionMatches(true, 0, "kafka:", 0, "kafka:".length());
+        }
+
+        /** A table of Flink's may read several topics, which it lists in one name. */
+        Stream<Name> each() {
+            return isKafka() && name.contains(";")
+                    ? Pattern.compile(";").splitAsStream(name).map(topic -> new Name(namespace, topic.strip()))
+                    : Stream.of(this);
         }
     }
 
     /** @param flows into its columns; none if the event does not tell */
     record Dataset(Name name, List<Name> symlinks, List<Flow> flows) {}
 
-    record Flow(Name source, String from, String to) {}
+    /** @param to absent if it bears on all of the output, as a filter or a join key does */
+    record Flow(Name source, String from, @Nullable String to) {}
 
     /** A run event or a job event. A dataset event has neither inputs nor outputs, and so tells nothing. */
     static Report parse(Fields event) {
@@ -40,18 +65,25 @@ record Report(List<Dataset> inputs, List<Dataset> outputs) {
         var inputs = new LinkedHashMap<Name, Dataset>();
         datasets(event, "inputs").forEach(input -> inputs.put(input.name(), input));
         // Column lineage may name a source that the list of inputs lacks.
-        outputs.forEach(output -> output.flows().forEach(flow -> {
-            if (inputs.values().stream().noneMatch(input -> input.symlinks().contains(flow.source()))
-                    && inputs.size() <= MAX_PAIRS) {
-                inputs.putIfAbsent(flow.source(), new Dataset(flow.source(), List.of(), List.of()));
-            }
-        }));
-        if ((long) Math.max(1, inputs.size()) * Math.max(1, outputs.size()) > MAX_PAIRS
+        Set<Name> aliases = inputs.values().stream()
+                .flatMap(input -> input.symlinks().stream())
+                .collect(Collectors.toSet());
+        outputs.stream()
+                .flatMap(output -> output.flows().stream())
+                .map(Flow::source)
+                .filter(source -> !aliases.contains(source))
+                .forEach(source -> inputs.putIfAbsent(source, new Dataset(source, List.of(), List.of())));
+        if (count(inputs.values()) * count(outputs) > MAX_PAIRS
                 || outputs.stream().mapToInt(output -> output.flows().size()).sum() > MAX_FLOWS) {
             throw Refusal.badRequest("The event is too large: it may join %d pairs of datasets, and %d pairs of columns"
                     .formatted(MAX_PAIRS, MAX_FLOWS));
         }
         return new Report(List.copyOf(inputs.values()), outputs);
+    }
+
+    private static long count(Collection<Dataset> datasets) {
+        return Math.max(
+                1, datasets.stream().flatMap(dataset -> dataset.name().each()).count());
     }
 
     private static List<Dataset> datasets(Fields event, String list) {
@@ -67,18 +99,30 @@ record Report(List<Dataset> inputs, List<Dataset> outputs) {
                                         .toList(),
                                 facet(dataset, "columnLineage")
                                         .filter(facet -> facet.has("fields"))
-                                        .map(facet -> flows(facet.object("fields")))
+                                        .map(Report::flows)
                                         .orElse(List.of())))
                         .toList();
     }
 
-    private static List<Flow> flows(Fields columns) {
-        return columns.node()
+    private static List<Flow> flows(Fields facet) {
+        Fields columns = facet.object("fields");
+        List<Flow> copied = columns.node()
                 .propertyStream()
                 .map(Map.Entry::getKey)
-                .flatMap(to -> columns.object(to).objects("inputFields").stream()
-                        .map(input -> new Flow(nameIn(input), text("field", input.text("field")), text("field", to))))
+                .flatMap(to ->
+                        columns.object(to).objects("inputFields").stream().map(input -> flow(input, text("field", to))))
                 .toList();
+        // Spark sends no fields at all where there would be too many, so the rest alone tells nothing.
+        return copied.isEmpty() || !facet.has("dataset")
+                ? copied
+                : Stream.concat(
+                                copied.stream(),
+                                facet.objects("dataset").stream().map(input -> flow(input, null)))
+                        .toList();
+    }
+
+    private static Flow flow(Fields input, @Nullable String to) {
+        return new Flow(nameIn(input), text("field", input.text("field")), to);
     }
 
     private static Optional<Fields> facet(Fields dataset, String name) {
@@ -89,8 +133,10 @@ record Report(List<Dataset> inputs, List<Dataset> outputs) {
                 .map(facets -> facets.object(name));
     }
 
+    /** Flink leaves the namespace empty where a table's connector gives none. */
     private static Name nameIn(Fields named) {
-        return new Name(text("namespace", named.text("namespace")), text("name", named.text("name")));
+        String namespace = named.text("namespace");
+        return new Name(namespace.isEmpty() ? "" : text("namespace", namespace), text("name", named.text("name")));
     }
 
     private static String text(String field, String text) {

@@ -3,9 +3,11 @@ package io.floegate.gateway.lineage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.enforce.LineageRights;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Client;
@@ -25,6 +27,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -238,5 +243,120 @@ class OpenLineageTest {
                 .forEach((body, cause) ->
                         assertThat(post(job, body).expect(400).message()).contains(cause));
         assertThat(rig.state().revision()).isEqualTo(revision);
+    }
+
+    private Answer report(String inputs, String output) {
+        return job.http()
+                .post(
+                        LineageApi.MOUNT,
+                        "{'eventTime':'2026-01-01T00:00:00Z','job':{'namespace':'n','name':'j'},'inputs':[%s],'outputs':[%s]}"
+                                .formatted(inputs, output))
+                .expect(200);
+    }
+
+    private static String dataset(String namespace, String name) {
+        return "{'namespace':'%s','name':'%s'}".formatted(namespace, name);
+    }
+
+    private static String field(String dataset, String name) {
+        return dataset.replace("}", ",'field':'%s'}".formatted(name));
+    }
+
+    /** The table mart, whose id is made of the first fields, and whose rows are picked by the others. */
+    private String martOf(String fields, String filters) {
+        return dataset("file", pathOf(mart))
+                .replace(
+                        "}",
+                        ",'facets':{'columnLineage':{'fields':{'id':{'inputFields':[%s]}},'dataset':[%s]}}}"
+                                .formatted(fields, filters));
+    }
+
+    @Test
+    void aKafkaRecordsValueHoldsAllOfItsFields() {
+        tagTopic("add");
+        report(dataset(BROKER, topic), martOf(field(dataset(BROKER, topic), "value"), ""));
+        assertThat(loads(mart)).containsExactly(403);
+    }
+
+    @Test
+    void anInputOfWhichTheColumnLineageSaysNothingBringsAllItsTags() {
+        root.run("tag add %s %s --column email", pii, users).json();
+        String input = dataset("file", pathOf(users));
+        String other = field(dataset(BROKER, topic), "id");
+        report(input, martOf(other, field(input, "id")));
+        assertThat(loads(mart)).containsExactly(200);
+        report(input, martOf(other, ""));
+        assertThat(loads(mart)).containsExactly(403);
+    }
+
+    @Test
+    void flinkSqlNamesATableWithoutANamespaceAndSeveralTopicsAtOnce() {
+        tagTopic("add");
+        report(dataset(BROKER, "clicks;" + topic), dataset("", users.toString()));
+        assertThat(loads(users)).containsExactly(403);
+    }
+
+    @Test
+    void aPartitionBringsTheTagsOfItsDirectoryAndASiblingDoesNot() {
+        root.run("tag add %s s3://raw/%s", pii, topic).json();
+        report(dataset("s3://raw", topic + "-old/day=1"), dataset("file", pathOf(users)));
+        report(dataset("s3://raw", topic + "/day=1"), dataset("file", pathOf(mart)));
+        assertThat(loads(users, mart)).containsExactly(200, 403);
+    }
+
+    @Test
+    void anEventThatComesAfterItsInputWasDroppedStillBringsItsTags() {
+        String input = dataset("file", pathOf(users));
+        root.run("tag add %s %s", pii, users).json();
+        rig.root().catalog().delete(Lake.url(users)).expect(204);
+        report(input, dataset("file", pathOf(mart)));
+        assertThat(loads(mart)).containsExactly(403);
+    }
+
+    @Test
+    void aPasswordInANamespaceIsNotKept() {
+        report(
+                dataset("postgres://ann:MARKER;x@db:5432", "crm.users") + "," + dataset("db.example:5432", "crm"),
+                dataset("file", pathOf(mart)));
+        assertThat(root.run("lineage show %s", mart).json().findValuesAsText("source"))
+                .containsExactlyInAnyOrder("postgres://db:5432/crm.users", "dataset://db.example:5432/crm");
+    }
+
+    @Test
+    void everNewColumnsComeToCountAsAllAndThenRecordNothing() {
+        String input = dataset(BROKER, topic);
+        IntFunction<Integer> round = number -> report(
+                        input,
+                        martOf(
+                                IntStream.range(0, Edge.MAX_LINKS)
+                                        .mapToObj(i -> field(input, "c%d_%d".formatted(number, i)))
+                                        .collect(Collectors.joining(",")),
+                                ""))
+                .json()
+                .get("edges")
+                .asInt();
+        assertThat(IntStream.range(0, 3).mapToObj(round)).containsExactly(1, 1, 0);
+        tagTopic("add");
+        assertThat(loads(mart)).containsExactly(403);
+    }
+
+    @Test
+    void everNewSourcesAreIgnoredInTheEndUnlessTheyCarryATag() {
+        String output = dataset("file", pathOf(mart));
+        report(
+                IntStream.range(0, LineageRights.MAX_SOURCES)
+                        .mapToObj(i -> dataset("s3://raw", topic + "/" + i))
+                        .collect(Collectors.joining(",")),
+                output);
+        assertThat(report(dataset(BROKER, topic), output)
+                        .json()
+                        .at("/ignored/0")
+                        .asText())
+                .isEqualTo(topic);
+        assertThat(Cli.as(job).run("lineage add %s/%s %s", BROKER, topic, mart).err())
+                .contains("1000 sources");
+        tagTopic("add");
+        report(dataset(BROKER, topic), output);
+        assertThat(loads(mart)).containsExactly(403);
     }
 }

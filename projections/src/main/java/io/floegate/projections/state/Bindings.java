@@ -52,6 +52,14 @@ public record Bindings(
         return List.of();
     }
 
+    /** The newest table of any status whose main location this is. */
+    public Optional<Id> lastAt(Location location) {
+        return idsByLocation.get(location).stream()
+                .flatMap(id -> get(id).stream())
+                .max(Comparator.comparingLong(Binding::since))
+                .map(Binding::id);
+    }
+
     /** In every catalog and of every status, oldest first. */
     public List<Binding> withUuid(String uuid) {
         return idsByUuid.get(uuid).stream()
