@@ -1,7 +1,5 @@
 package io.floegate.gateway.upstream;
 
-import java.util.Comparator;
-
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.Granted;
 import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
@@ -20,6 +18,7 @@ import io.floegate.projections.state.Binding;
 import io.floegate.projections.state.Lineage;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -138,7 +137,6 @@ final class Rebinding {
     /**
      * A copy gets the tags of its originals, those to come included.
      *
-     * One that passes all its tags to a later one needs no edge of its own.
      */
     private static void linkCopy(
             AccessState state, List<Binding> kin, List<Binding> replaced, Id copy, List<AccessEvent> events) {
@@ -149,7 +147,8 @@ final class Rebinding {
                         || !state.tags().carriedBy(old.path(), old.id()).isEmpty()
                         || !lineage.into(Asset.of(old.id())).isEmpty();
         List<Asset> originals = Stream.concat(kin.stream(), replaced.stream())
-                .filter(matters).sorted(Comparator.comparingLong(Binding::since).thenComparing(Binding::attached))
+                .filter(matters)
+                .sorted(Comparator.comparingLong(Binding::since).thenComparing(Binding::attached))
                 .map(Binding::id)
                 .filter(id -> !id.equals(copy))
                 .distinct()
