@@ -135,8 +135,8 @@ final class Rebinding {
     }
 
     /**
-     * A copy gets the tags of its originals, those to come included.
-     *
+     * A copy gets the tags of its originals, those to come included. An original that passes all its tags to a later
+     * one needs no edge of its own.
      */
     private static void linkCopy(
             AccessState state, List<Binding> kin, List<Binding> replaced, Id copy, List<AccessEvent> events) {
