@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides recorded requests again, each on the state, the policy and the clock of its time; or, for a what-if, with a
- * change laid over that state. Its memory follows the access topic, not the activity. Used once, by one thread.
+ * change laid over that state. Its memory follows the access topic, not the activity. Used once.
  */
 public final class Replay {
     /** A record is written after its events, but by another node's clock. */
@@ -117,18 +117,22 @@ public final class Replay {
                     }
                 }
             }
-            changesOfAccess.forEach(decision -> replay(history, decision, true));
-            for (var topic : extents.entrySet()) {
-                report = report.plus(reader.read(
-                        topic.getKey(),
-                        topic.getValue(),
-                        event -> event.decided()
-                                .ifPresent(decision -> replay(
-                                        history,
-                                        decision,
-                                        event instanceof ActivityEvent.Attempted attempt
-                                                && attempt.changes().isEmpty())),
-                        progress::step));
+            // Checking and parsing a record takes longer than deciding it, so the two go side by side.
+            try (var deciding = new Handoff("floegate-replay")) {
+                changesOfAccess.forEach(decision -> deciding.execute(() -> replay(history, decision, true)));
+                for (var topic : extents.entrySet()) {
+                    report = report.plus(reader.read(
+                            topic.getKey(),
+                            topic.getValue(),
+                            event -> event.decided()
+                                    .ifPresent(decision -> deciding.execute(() -> replay(
+                                            history,
+                                            decision,
+                                            event instanceof ActivityEvent.Attempted attempt
+                                                    && attempt.changes().isEmpty()))),
+                            progress::step));
+                }
+                deciding.finish();
             }
             return differences
                     .addTo(Json.object().put("decisions", decisions))
