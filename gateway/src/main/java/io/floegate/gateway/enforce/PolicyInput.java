@@ -152,11 +152,11 @@ final class PolicyInput {
             texts("tags", facts.tags().stream().map(TagName::text).toList());
         }
         if (!facts.restricted().isEmpty()) {
-            texts("restricted", facts.restricted().stream().map(TagName::text).toList());
-            objects("clearances", facts.clearances(), clearance -> {
-                text("tag", clearance.tag().text());
-                time("expires_at", clearance.expiresAt());
-            });
+            out.writeObjectFieldStart("restricted");
+            for (var cleared : facts.restricted().entrySet()) {
+                time(cleared.getKey().text(), cleared.getValue());
+            }
+            out.writeEndObject();
         }
     }
 
