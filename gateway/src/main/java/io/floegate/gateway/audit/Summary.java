@@ -3,15 +3,22 @@ package io.floegate.gateway.audit;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** An entry's particulars in a few words, for a table on a terminal. Scripts should read the fields instead. */
 final class Summary {
+    private static final Set<String> REMOVALS =
+            Set.of("role-unassigned", "untagged", "tag-unrestricted", "clearance-ended", "lineage-removed");
+
     private Summary() {}
 
     static String of(JsonNode entry) {
         boolean takesAway = entry.path("kind").asText().equals(EntryKind.REVOKE.label())
-                || entry.path("event").asText().equals("role-unassigned");
+                || REMOVALS.contains(entry.path("event").asText());
+        if (entry.has("tags")) {
+            return (takesAway ? "removed " : "set ") + entry.path("name").asText();
+        }
         String what = Stream.of("privileges", "updates", "event", "operation")
                 .map(field -> phrase("", entry.path(field)))
                 .filter(text -> !text.isEmpty())

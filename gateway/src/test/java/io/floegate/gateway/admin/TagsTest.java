@@ -298,6 +298,10 @@ class TagsTest {
                 .contains(analyst.name());
         assertThat(root.run("audit replay --since %s", start).json().get("differences"))
                 .isEmpty();
+        assertThat(root.run("audit log --kind tag --since %s", start).json().findValuesAsText("summary"))
+                .endsWith(
+                        "set tag %s on %s [mail]".formatted(email, topic),
+                        "removed tag %s on %s [mail]".formatted(email, topic));
     }
 
     @Test
