@@ -33,6 +33,8 @@
     <kafka.version>4.4.0</kafka.version>
     <!-- Tests with this tag need programs beside the JDK; the "programs" profile runs them. -->
     <excludedGroups>programs</excludedGroups>
+    <!-- The tests spend much of their time waiting for Kafka, so two JVMs share them. -->
+    <forkCount>2</forkCount>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone>
   </properties>
 
@@ -274,6 +276,8 @@
       <id>programs</id>
       <properties>
         <excludedGroups/>
+        <!-- The engines need the whole machine. -->
+        <forkCount>1</forkCount>
       </properties>
     </profile>
     <profile>
