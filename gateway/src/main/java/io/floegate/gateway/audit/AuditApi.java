@@ -38,11 +38,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -57,7 +54,6 @@ import java.util.stream.Stream;
 public final class AuditApi implements Service {
     public static final String MOUNT = "/api/floegate/v1/audit";
     static final String ACTION = "readAuditLog";
-    private static final int MAX_WAITING = 16;
 
     /** Gives the events that applying an access file would make. */
     public interface AccessFiles {
@@ -68,8 +64,8 @@ public final class AuditApi implements Service {
     private record Route(Function<Authority, Auditor> check, BiFunction<Call, Auditor, Future<Reply>> answer) {}
 
     private final Router<Route> routes = new Router<>();
-    private final Executor questions = oneThread("floegate-audit");
-    private final Executor passes = oneThread("floegate-audit-pass");
+    private final Turns questions = new Turns("floegate-audit");
+    private final Turns passes = new Turns("floegate-audit-pass");
     private final Administration administration;
     private final Trail trail;
     private final AccessFiles accessFiles;
@@ -91,8 +87,9 @@ public final class AuditApi implements Service {
                 "/review",
                 new Route(
                         Auditor::ofSomething,
-                        (call, auditor) ->
-                                on(passes, () -> new Review(trail, auditor).answer(new Query(call.query())))));
+                        (call, auditor) -> on(
+                                passes.of(auditor.principal()),
+                                () -> new Review(trail, auditor).answer(new Query(call.query())))));
         routes.add(HttpMethod.POST, "/replay", new Route(Auditor::ofSomething, this::replay));
         routes.add(HttpMethod.POST, "/verify", new Route(Auditor::ofService, this::verify));
         routes.add(
@@ -100,8 +97,8 @@ public final class AuditApi implements Service {
                 "/archive",
                 new Route(
                         Auditor::ofEverything,
-                        (call, auditor) ->
-                                succeededFuture(Reply.streamed("application/zip", new Streamed(passes, out -> {
+                        (call, auditor) -> succeededFuture(Reply.streamed(
+                                "application/zip", new Streamed(passes.of(auditor.principal()), out -> {
                                     try (LogSource source = trail.source()) {
                                         Archive.write(source, out);
                                     }
@@ -125,7 +122,9 @@ public final class AuditApi implements Service {
                 "explainDecision",
                 new Route(
                         Auditor::ofSomething,
-                        (asked, auditor) -> on(questions, () -> new Decisions(trail, auditor).explain(new Id(id)))));
+                        (asked, auditor) -> on(
+                                questions.of(auditor.principal()),
+                                () -> new Decisions(trail, auditor).explain(new Id(id)))));
     }
 
     public Future<Reply> serveAlerts(Call call, Caller caller) {
@@ -136,7 +135,9 @@ public final class AuditApi implements Service {
                 ACTION,
                 new Route(
                         Auditor::ofSomething,
-                        (asked, auditor) -> on(questions, () -> Alerts.list(trail, auditor, new Query(call.query())))));
+                        (asked, auditor) -> on(
+                                questions.of(auditor.principal()),
+                                () -> Alerts.list(trail, auditor, new Query(call.query())))));
     }
 
     private Future<Reply> serve(Call call, Caller caller, String action, Route route) {
@@ -154,7 +155,9 @@ public final class AuditApi implements Service {
                 path,
                 new Route(
                         Auditor::ofSomething,
-                        (call, auditor) -> on(questions, () -> answer.apply(new Query(call.query()), auditor))));
+                        (call, auditor) -> on(
+                                questions.of(auditor.principal()),
+                                () -> answer.apply(new Query(call.query()), auditor))));
     }
 
     private Future<Reply> replay(Call call, Auditor auditor) {
@@ -166,7 +169,7 @@ public final class AuditApi implements Service {
         var times = new HashMap<String, String>();
         Stream.of("since", "until").filter(body::has).forEach(name -> times.put(name, body.text(name)));
         Replay.Period period = new Query(times).period(auditor.now());
-        return pass(body.flag("progress"), progress -> {
+        return pass(auditor, body.flag("progress"), progress -> {
             var changes = new ArrayList<AccessEvent>();
             if (body.has("policy")) {
                 changes.add(Replay.activation(body.text("policy")));
@@ -191,35 +194,38 @@ public final class AuditApi implements Service {
     private Future<Reply> verify(Call call, Auditor auditor) {
         Fields body = call.json().only("checkpoint", "progress");
         return pass(
+                auditor,
                 body.flag("progress"),
                 progress -> Verifying.run(trail.source(), body.node().get("checkpoint"), auditor.now(), progress));
     }
 
     /** With progress, the reply is JSON lines, of which the last has the result or the error. */
-    private Future<Reply> pass(boolean showsProgress, Function<Progress, JsonNode> work) {
+    private Future<Reply> pass(Auditor auditor, boolean showsProgress, Function<Progress, JsonNode> work) {
         if (!showsProgress) {
-            return on(passes, () -> work.apply(new Progress(percent -> {})));
+            return on(passes.of(auditor.principal()), () -> work.apply(new Progress(percent -> {})));
         }
-        return succeededFuture(Reply.streamed("application/x-ndjson", new Streamed(passes, out -> {
-            Consumer<JsonNode> line = json -> {
-                try {
-                    out.write(Json.bytes(json));
-                    out.write('\n');
-                    out.flush();
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            };
-            try {
-                line.accept(Json.object()
-                        .set(
-                                "result",
-                                readingLog(() -> work.apply(new Progress(
-                                        percent -> line.accept(Json.object().put("percent", percent)))))));
-            } catch (Problem problem) {
-                line.accept(Json.parse(requireNonNull(Errors.reply(problem).body())));
-            }
-        })));
+        return succeededFuture(Reply.streamed(
+                "application/x-ndjson", new Streamed(passes.of(auditor.principal()), out -> {
+                    Consumer<JsonNode> line = json -> {
+                        try {
+                            out.write(Json.bytes(json));
+                            out.write('\n');
+                            out.flush();
+                        } catch (IOException e) {
+                            throw new UncheckedIOException(e);
+                        }
+                    };
+                    try {
+                        line.accept(Json.object()
+                                .set(
+                                        "result",
+                                        readingLog(() -> work.apply(new Progress(percent ->
+                                                line.accept(Json.object().put("percent", percent)))))));
+                    } catch (Problem problem) {
+                        line.accept(
+                                Json.parse(requireNonNull(Errors.reply(problem).body())));
+                    }
+                })));
     }
 
     private static Future<Reply> on(Executor thread, Supplier<JsonNode> work) {
@@ -232,25 +238,5 @@ public final class AuditApi implements Service {
         } catch (LogUnavailableException | BrokenLogException e) {
             throw Outage.unavailable("The event log cannot be read: " + e.getMessage(), e);
         }
-    }
-
-    /** The thread ends when it is idle, so there is nothing to close. */
-    private static Executor oneThread(String name) {
-        var executor = new ThreadPoolExecutor(
-                1,
-                1,
-                10,
-                TimeUnit.MINUTES,
-                new ArrayBlockingQueue<>(MAX_WAITING),
-                task -> {
-                    var thread = new Thread(task, name);
-                    thread.setDaemon(true);
-                    return thread;
-                },
-                (task, full) -> {
-                    throw Outage.unavailable("Too many audit queries are waiting", null);
-                });
-        executor.allowCoreThreadTimeOut(true);
-        return executor;
     }
 }

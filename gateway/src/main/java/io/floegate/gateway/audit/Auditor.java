@@ -26,6 +26,10 @@ final class Auditor {
         this.holds = inquiry.filter(AuditApi.ACTION);
     }
 
+    Id principal() {
+        return inquiry.subject().principal();
+    }
+
     /** Whoever may audit nothing is refused before the log is read. */
     static Auditor ofSomething(Authority authority) {
         var auditor = new Auditor(authority.inquiry());

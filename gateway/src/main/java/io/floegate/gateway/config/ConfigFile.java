@@ -61,7 +61,9 @@ public final class ConfigFile {
                 root.section("alerts", ConfigFile::alerts),
                 root.section("identity-providers", ProviderConfig::readAll),
                 catalogs,
-                root.section("mounts", all -> MountsConfig.readAll(all, catalogs.keySet())));
+                root.section("mounts", all -> MountsConfig.readAll(all, catalogs.keySet())),
+                root.section("limits", LimitsConfig::read),
+                root.list("other-keys", Values::realmKey));
         if (config.catalogs().isEmpty()) {
             throw root.missing("catalogs");
         }

@@ -3,6 +3,7 @@ package io.floegate.gateway.config;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param publicUrl where clients reach it; absent when that is where it listens
  * @param key the realm key; absent when it is generated into the data directory, for the embedded broker
+ * @param otherKeys those that the log has used, or is about to use
  * @param rootSecret for the first start; absent when it is generated
  * @param serveReadsWithoutKafka whether reads go on from the last known state while Kafka is away
  */
@@ -29,8 +31,48 @@ public record GatewayConfig(
         Alerts alerts,
         Map<String, ProviderConfig> providers,
         Map<String, CatalogConfig> catalogs,
-        Map<String, MountsConfig> mounts) {
+        Map<String, MountsConfig> mounts,
+        LimitsConfig limits,
+        List<Secret> otherKeys) {
+    /** With the default limits, and one key. */
+    public GatewayConfig(
+            String realm,
+            Listen listen,
+            @Nullable URI publicUrl,
+            @Nullable Tls tls,
+            Path dataDir,
+            @Nullable Secret key,
+            @Nullable Secret rootSecret,
+            Duration maxStaleness,
+            boolean serveReadsWithoutKafka,
+            Kafka kafka,
+            Tokens tokens,
+            Alerts alerts,
+            Map<String, ProviderConfig> providers,
+            Map<String, CatalogConfig> catalogs,
+            Map<String, MountsConfig> mounts) {
+        this(
+                realm,
+                listen,
+                publicUrl,
+                tls,
+                dataDir,
+                key,
+                rootSecret,
+                maxStaleness,
+                serveReadsWithoutKafka,
+                kafka,
+                tokens,
+                alerts,
+                providers,
+                catalogs,
+                mounts,
+                LimitsConfig.DEFAULT,
+                List.of());
+    }
+
     public GatewayConfig {
+        otherKeys = List.copyOf(otherKeys);
         providers = Map.copyOf(providers);
         catalogs = Map.copyOf(catalogs);
         mounts = Map.copyOf(mounts);
@@ -52,7 +94,9 @@ public record GatewayConfig(
                 alerts,
                 providers,
                 others,
-                mounts);
+                mounts,
+                limits,
+                otherKeys);
     }
 
     /** @param port 0 for a free one */

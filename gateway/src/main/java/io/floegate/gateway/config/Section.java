@@ -78,12 +78,17 @@ final class Section {
 
     /** A list of texts, or a single one. */
     List<String> texts(String key) {
+        return list(key, Values::text);
+    }
+
+    /** A list of values, or a single one. */
+    <T> List<T> list(String key, Function<String, T> reader) {
         Node node = value(key);
         try {
             return (node instanceof SequenceNode list ? list.getValue().stream() : Stream.ofNullable(node))
                     .map(Section::scalar)
                     .map(source::resolve)
-                    .map(Values::text)
+                    .map(reader)
                     .toList();
         } catch (IllegalArgumentException e) {
             throw error(key, String.valueOf(e.getMessage()));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Id;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Turns failures into Iceberg's error body. */
 public final class Errors {
@@ -20,7 +21,8 @@ public final class Errors {
             return refusal.status() == 401 ? reply.with("WWW-Authenticate", "Bearer") : reply;
         }
         if (failure instanceof Outage outage) {
-            LOG.warn("{}", outage.message());
+            // A flood of requests must not become one of lines.
+            LOG.atLevel(outage.status() == 429 ? Level.DEBUG : Level.WARN).log("{}", outage.message());
             Reply reply = reply(outage.status(), outage.type(), outage.message());
             // Iceberg's Java client sends even a commit again when it sees this header.
             return outage.safeToRepeat() ? reply.with("Retry-After", "1") : reply;

@@ -12,7 +12,7 @@ public final class Limits {
     /** For a caller who has not logged in yet. */
     public static final int LOGIN_BODY_BYTES = 64 << 10;
 
-    /** For the whole of a body to arrive. Until then it takes room from other requests. */
+    /** For the whole of a body to arrive, by default. Until then it takes room from other requests. */
     public static final Duration BODY_TIME = Duration.ofSeconds(60);
 
     public static final int REQUEST_LINE_BYTES = 32 << 10;

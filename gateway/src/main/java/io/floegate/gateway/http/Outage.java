@@ -13,6 +13,11 @@ public final class Outage extends Problem {
         return new Outage(503, "ServiceUnavailableException", message, cause);
     }
 
+    /** The caller is over a limit, and nothing was done. After a 503 Iceberg's Java client takes a commit's fate for unknown; not after this. */
+    public static Outage tooMany(String message) {
+        return new Outage(429, "TooManyRequestsException", message, null);
+    }
+
     /** The request went out and no usable answer came back. A change may have been applied. */
     public static Outage noAnswer(String message, @Nullable Throwable cause) {
         return new Outage(502, "BadGatewayException", message, cause);
@@ -24,6 +29,6 @@ public final class Outage extends Problem {
     }
 
     public boolean safeToRepeat() {
-        return status() == 503;
+        return status() == 503 || status() == 429;
     }
 }

@@ -15,6 +15,7 @@ import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.Rates;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.text.ParseException;
@@ -53,6 +54,10 @@ public final class Holders {
         this.enforcer = enforcer;
         this.recorder = recorder;
         this.providerNames = List.copyOf(providerNames);
+    }
+
+    Rates rates() {
+        return secrets.rates();
     }
 
     Future<Caller> bySecret(AccessState state, ClientCredentials credentials, String address) {
@@ -100,6 +105,7 @@ public final class Holders {
 
     /** One answer for a name that is unknown and for one that the actor may not take. */
     private Future<Caller> actingFor(AccessState state, Caller actor, String name, boolean exact) {
+        rates().request(actor.principal());
         Refusal refused = Refusal.forbidden(
                 "%s may not act for '%.200s': that takes PRINCIPAL_IMPERSONATE on an existing principal"
                         .formatted(actor.subjectIn(state).name(), name));

@@ -10,6 +10,7 @@ import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.SecretHash;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.identity.Rates;
 import io.floegate.gateway.identity.Secrets;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
@@ -20,8 +21,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks client credentials. After repeated failures for a client id from an address, each further try from there
- * waits a while, right or wrong; none is ever refused unchecked, so the owner cannot be locked out. Thread-safe.
+ * Checks client credentials. After repeated failures for a client id from an address, each further try from there waits a
+ * while, right or wrong. An address that fails too often still gets the checks that are cheap, so that it does not lock
+ * out those who share it; its failures are then not recorded. Thread-safe.
  */
 public final class SecretCheck {
     private static final int FREE_FAILURES = 5;
@@ -29,6 +31,7 @@ public final class SecretCheck {
     private static final int DOUBLINGS = 4;
 
     private final Recorder recorder;
+    private final Rates rates;
     private final Cache<Source, Integer> failures = Caffeine.newBuilder()
             .maximumSize(100_000)
             .expireAfterWrite(Duration.ofMinutes(10))
@@ -44,7 +47,16 @@ public final class SecretCheck {
     record Proof(Principal principal, Id secret) {}
 
     public SecretCheck(Recorder recorder) {
+        this(recorder, Rates.standard());
+    }
+
+    public SecretCheck(Recorder recorder, Rates rates) {
+        this.rates = rates;
         this.recorder = recorder;
+    }
+
+    Rates rates() {
+        return rates;
     }
 
     /** How long a try waits after so many failures. */
@@ -61,12 +73,20 @@ public final class SecretCheck {
         Future<Void> waited = delay.isZero()
                 ? succeededFuture()
                 : requireNonNull(Vertx.currentContext()).owner().timer(delay.toMillis());
+        if (!rates.beginLogin(address)) {
+            return waited.map(over -> principal
+                    .flatMap(known -> match(known, credentials.secret().reveal(), false))
+                    .orElseThrow(() -> {
+                        failures.asMap().merge(source, 1, Integer::sum);
+                        return rates.refuseLogin();
+                    }));
+        }
         return waited.compose(over -> principal
                         .map(known ->
                                 firstLogins.admit(known, credentials.secret()).map(Optional::of))
                         .orElse(succeededFuture(principal)))
                 .compose(admitted -> EventLoop.offload(() -> admitted.flatMap(
-                        known -> match(known, credentials.secret().reveal()))))
+                        known -> match(known, credentials.secret().reveal(), true))))
                 .map(proof -> {
                     if (proof.isEmpty()) {
                         failures.asMap().merge(source, 1, Integer::sum);
@@ -74,14 +94,17 @@ public final class SecretCheck {
                         throw OAuthErrors.invalidClient("The client id or its secret is wrong");
                     }
                     failures.invalidate(source);
+                    rates.loginSucceeded(address);
                     return proof.get();
                 });
     }
 
-    private Optional<Proof> match(Principal principal, String secret) {
+    private Optional<Proof> match(Principal principal, String secret, boolean slowToo) {
         for (SecretHash stored : principal.secrets()) {
             SecretHash quick = proven.getIfPresent(stored.id());
-            if (Secrets.match(List.of(quick == null ? stored : quick), secret).isPresent()) {
+            if ((slowToo || quick != null || stored.iterations() == 1)
+                    && Secrets.match(List.of(quick == null ? stored : quick), secret)
+                            .isPresent()) {
                 if (quick == null && stored.iterations() > 1) {
                     proven.put(stored.id(), Secrets.hashGenerated(secret));
                 }

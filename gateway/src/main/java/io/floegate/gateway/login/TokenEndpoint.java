@@ -83,6 +83,7 @@ public final class TokenEndpoint {
 
     /** Gives the holder's token the roles, the narrowing and the end that were asked for, and never more than it had. */
     private Future<Caller> shape(Caller holder, Map<String, String> form) {
+        holders.rates().request(holder.principal());
         AccessState state = enforcer.lastKnown();
         Subject subject = holder.subjectIn(state);
         if (state.logins().stops(subject)) {
@@ -100,6 +101,7 @@ public final class TokenEndpoint {
         if (sameObjects && job == null && lifetime == null) {
             return succeededFuture(holder.renewable() ? caller.until(after(settings.lifetime())) : caller);
         }
+        holders.rates().change(holder.principal());
         Instant wanted = lifetime != null
                 ? after(lifetime(lifetime))
                 : holder.jobToken() != null ? holder.expiresAt() : after(settings.lifetime());

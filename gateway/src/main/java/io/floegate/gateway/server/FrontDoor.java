@@ -38,6 +38,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
     private static final Logger LOG = LoggerFactory.getLogger(FrontDoor.class);
 
     private final Authenticator authenticator;
+    private final Throttle throttle;
     private final MeterRegistry meters;
     private final Map<String, OpenRoute> open = new HashMap<>();
     private final Map<String, Mount> mounts = new LinkedHashMap<>();
@@ -50,7 +51,8 @@ final class FrontDoor implements Handler<HttpServerRequest> {
 
     private record Tally(String api, int status) {}
 
-    FrontDoor(Authenticator authenticator, MeterRegistry meters) {
+    FrontDoor(Authenticator authenticator, Throttle throttle, MeterRegistry meters) {
+        this.throttle = throttle;
         this.authenticator = authenticator;
         this.meters = meters;
     }
@@ -116,30 +118,43 @@ final class FrontDoor implements Handler<HttpServerRequest> {
             if (!route.method().equals(request.method())) {
                 throw new Refusal(405, "MethodNotAllowedException", "This route takes only " + route.method());
             }
-            return serve(request, path, Limits.LOGIN_BODY_BYTES, UnaryOperator.identity(), route.handler());
+            // A login may be made to wait, and so must not hold a lane that all share. Logins have limits of their own.
+            Function<Call, Future<Reply>> handler = route.method().equals(HttpMethod.GET)
+                    ? call -> throttle.admitAnybody(
+                            request, path, () -> route.handler().apply(call))
+                    : route.handler();
+            return serve(request, path, budget.newShare(), Limits.LOGIN_BODY_BYTES, UnaryOperator.identity(), handler);
         }
         Mount mount = mounts.get(api);
         if (mount == null) {
             throw Refusal.notFound("No such route; the catalog API is under /v1");
         }
+        String rest = path.substring(api.length());
         return authenticator
                 .authenticate(request.headers())
-                .compose(caller -> serve(
+                .compose(caller -> throttle.admit(
+                        caller.principal(),
                         request,
-                        path.substring(api.length()),
-                        mount.bodyLimit(),
-                        mount.service()::refuseBody,
-                        call -> mount.service().serve(call, caller)));
+                        api,
+                        rest,
+                        () -> serve(
+                                request,
+                                rest,
+                                budget.newShare(caller.principal()),
+                                mount.bodyLimit(),
+                                mount.service()::refuseBody,
+                                call -> mount.service().serve(call, caller))));
     }
 
     private Future<Reply> serve(
             HttpServerRequest request,
             String path,
+            BodyBudget.Share share,
             int limit,
             UnaryOperator<Refusal> refuseBody,
             Function<Call, Future<Reply>> handler) {
-        BodyBudget.Share share = budget.newShare();
-        return Bodies.read(request, limit, Limits.BODY_TIME, share)
+
+        return Bodies.read(request, limit, throttle.bodyTimeout(), share)
                 .recover(failure ->
                         failedFuture(failure instanceof Refusal refusal ? refuseBody.apply(refusal) : failure))
                 .map(body -> new Call(

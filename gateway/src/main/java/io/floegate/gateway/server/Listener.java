@@ -22,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One event loop's server, with the services and upstream connections that it owns. */
 final class Listener extends VerticleBase {
-    /** Longer than the time for which clients and load balancers keep an idle connection, so that they close first. */
-    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(10);
-
     private static final Duration DRAIN_MARGIN = Duration.ofSeconds(10);
 
     private final Node node;
@@ -47,7 +44,12 @@ final class Listener extends VerticleBase {
         List<Upstream> first = upstreams.adopt(node.config().catalogs().values());
         FrontDoor door = Routes.of(vertx, node, upstreams, health, reloads);
         GatewayConfig.Listen listen = node.config().listen();
-        server = vertx.createHttpServer(options()).requestHandler(door).invalidRequestHandler(door::handleInvalid);
+        var connections = new Connections(
+                vertx, node.config().limits().connections(), node.connections(), node.clock(), node.meters());
+        server = vertx.createHttpServer(options())
+                .connectionHandler(connections::accept)
+                .requestHandler(door)
+                .invalidRequestHandler(door::handleInvalid);
         // A negative port is a free one that all event loops share.
         return server.listen(listen.port() == 0 ? -1 : listen.port(), listen.host())
                 .onSuccess(bound -> {
@@ -87,7 +89,6 @@ final class Listener extends VerticleBase {
                 .setMaxInitialLineLength(Limits.REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(Limits.HEADER_BYTES)
                 .setMaxChunkSize(1 << 16)
-                .setIdleTimeout((int) IDLE_TIMEOUT.toSeconds())
                 .setPerFrameWebSocketCompressionSupported(false)
                 .setPerMessageWebSocketCompressionSupported(false);
         GatewayConfig.Tls tls = node.config().tls();

@@ -1,6 +1,7 @@
 package io.floegate.gateway.server;
 
 import io.floegate.eventlog.model.CatalogSettings;
+import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.gateway.admin.AccessFileApi;
 import io.floegate.gateway.audit.Alerts;
@@ -13,6 +14,7 @@ import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.identity.AccessTokens;
+import io.floegate.gateway.identity.Rates;
 import io.floegate.gateway.login.SecretCheck;
 import io.floegate.gateway.proxy.OpaqueTokens;
 import io.floegate.gateway.storage.Stores;
@@ -26,6 +28,7 @@ import java.net.URI;
 import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -41,6 +44,8 @@ record Node(
         Administration administration,
         AccessTokens tokens,
         SecretCheck secrets,
+        Rates rates,
+        AtomicInteger connections,
         Supplier<URI> publicUrl,
         TokenIssuer issuer,
         Stores stores,
@@ -67,6 +72,13 @@ record Node(
                 log.settings(),
                 log.journal(),
                 log.openIndex(new DataDirectory(config.dataDir()).index().resolve(config.realm()), rules, clock));
+        var rates = new Rates(
+                config.limits(),
+                id -> log.replica().state().principals().get(id).map(Principal::name),
+                clock,
+                meters);
+        var connections = new AtomicInteger();
+        meters.gauge("floegate.connections", connections);
         return new Node(
                 config,
                 clock,
@@ -77,7 +89,9 @@ record Node(
                 recorder,
                 administration,
                 tokens,
-                new SecretCheck(recorder),
+                new SecretCheck(recorder, rates),
+                rates,
+                connections,
                 publicUrl,
                 new TokenIssuer(key.derive("upstream-tokens"), publicUrl, clock),
                 new Stores(config.catalogs().values(), enforcer, recorder),

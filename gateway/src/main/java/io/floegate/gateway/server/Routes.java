@@ -54,7 +54,8 @@ final class Routes {
                 upstreams, node.stores(), enforcer, node.recorder(), node.opaqueTokens(), node.publicUrl());
         var catalogApi = new VirtualCatalogs(config.mounts(), realCatalogs, upstreams, enforcer, node.recorder());
         var locator = new Locator(upstreams);
-        return new FrontDoor(authenticator, node.meters())
+        return new FrontDoor(
+                        authenticator, new Throttle(vertx, node.rates(), config.limits(), node.meters()), node.meters())
                 .open(GET, "/healthz", call -> health.alive())
                 .open(GET, "/readyz", call -> health.ready())
                 .open(GET, "/metrics", call -> health.metrics())

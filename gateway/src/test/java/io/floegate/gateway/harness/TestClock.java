@@ -10,6 +10,12 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The real time, plus what a test has skipped. */
 public final class TestClock extends Clock {
     private final AtomicLong skippedMillis = new AtomicLong();
+    private volatile Instant stoppedAt;
+
+    /** From now on only skipping moves it. */
+    public void stop() {
+        stoppedAt = Instant.now();
+    }
 
     public void skip(Duration time) {
         skippedMillis.addAndGet(time.toMillis());
@@ -17,7 +23,7 @@ public final class TestClock extends Clock {
 
     @Override
     public Instant instant() {
-        return Instant.now().plusMillis(skippedMillis.get());
+        return (stoppedAt == null ? Instant.now() : stoppedAt).plusMillis(skippedMillis.get());
     }
 
     @Override

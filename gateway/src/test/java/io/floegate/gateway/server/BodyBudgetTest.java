@@ -28,4 +28,13 @@ class BodyBudgetTest {
         assertThat(second.growTo(FREE_BYTES)).isTrue();
         assertThat(second.growTo(FREE_BYTES + 1)).isFalse();
     }
+
+    @Test
+    void whoeverHoldsAllTheRoomLeavesOthersAQuarterOfIt() {
+        assertThat(budget.newShare("noisy").growTo(FREE_BYTES + 5000)).isTrue();
+
+        assertThat(budget.newShare("noisy").growTo(FREE_BYTES + 1)).isFalse();
+        assertThat(budget.newShare("quiet").growTo(FREE_BYTES + 250)).isTrue();
+        assertThat(budget.newShare("third").growTo(FREE_BYTES + 1)).isFalse();
+    }
 }

@@ -42,8 +42,10 @@ class HungUpstreamTest {
                 .listen(0, "127.0.0.1")
                 .await()
                 .actualPort();
-        try (Rig rig = Rig.start(
-                        settings -> settings.catalogs().put("hung", Map.of("uri", "http://127.0.0.1:" + port)));
+        try (Rig rig = Rig.start(settings -> {
+                    settings.catalogs().put("hung", Map.of("uri", "http://127.0.0.1:" + port));
+                    settings.node().put("limits", Map.of("concurrent-requests", "unlimited"));
+                });
                 // The upstream ends first, since a gateway that stops waits for the requests that are under way.
                 AutoCloseable unused = () -> vertx.close().await()) {
             User root = rig.root();
