@@ -25,6 +25,11 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <!-- The fault checker reads the log straight from the brokers. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
     <!-- Only for the order of the build: none of the product's classes is on this module's class path. -->
     <dependency>
       <groupId>io.floegate</groupId>

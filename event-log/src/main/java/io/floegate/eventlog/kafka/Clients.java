@@ -22,6 +22,10 @@ public final class Clients {
         config.put("retry.backoff.ms", 20);
         config.put("retry.backoff.max.ms", 250);
         config.put("enable.metrics.push", false);
+        // A broker that has gone silent must not hold a client for long after its partitions have moved.
+        config.put("request.timeout.ms", 3000);
+        config.put("socket.connection.setup.timeout.ms", 3000);
+        config.put("socket.connection.setup.timeout.max.ms", 6000);
         config.putAll(settings.properties());
         config.put("bootstrap.servers", settings.bootstrapServers());
         // Client ids name JMX beans, which must differ within a process.
@@ -64,7 +68,7 @@ public final class Clients {
 
     static Admin admin(LogSettings settings) {
         Map<String, Object> config = common(settings, "admin");
-        config.putIfAbsent("request.timeout.ms", 10_000);
+        config.put("request.timeout.ms", settings.properties().getOrDefault("request.timeout.ms", "10000"));
         config.putIfAbsent("default.api.timeout.ms", 20_000);
         return Admin.create(config);
     }

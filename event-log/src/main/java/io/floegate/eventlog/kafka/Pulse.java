@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Shows that this node's {@code acks=all} writes succeed. A deposed leader that is cut off with the node still answers
- * questions, with an old end, but it cannot get a write replicated.
+ * Shows that a client's {@code acks=all} writes succeed. Nodes rely on {@link EndProbe} instead, but logs hold the pulses
+ * of earlier releases, which readers pass over.
  *
  * <p>Pulses go to the reads topic, which expires, and to a partition under the access topic's leader if there is one.
  * A topic with one replica has no other leader, and needs none. The pulse has its own thread.

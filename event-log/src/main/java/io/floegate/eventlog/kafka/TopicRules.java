@@ -30,6 +30,10 @@ record TopicRules(Topic topic, TopicDescription shape, Config config) {
         return shape.partitions().size();
     }
 
+    int minInSync() {
+        return Integer.parseInt(valueOf("min.insync.replicas"));
+    }
+
     List<String> faults() {
         List<String> faults = new ArrayList<>();
         if (topic == Topic.ACCESS && partitions() != 1) {

@@ -79,6 +79,21 @@ public final class Topics {
         }
     }
 
+    /** Of the access topic. */
+    static int minInSync(LogSettings settings) {
+        Admin admin = Clients.admin(settings);
+        try {
+            return describe(admin, Topic.ACCESS, settings.nameOf(Topic.ACCESS)).minInSync();
+        } catch (ExecutionException e) {
+            throw new LogUnavailableException("Kafka does not describe the access topic: " + e.getCause(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new LogUnavailableException("Interrupted while asking for the access topic", e);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
     private static void createMissing(Admin admin, LogSettings settings)
             throws ExecutionException, InterruptedException {
         Set<String> existing = admin.listTopics().names().get();

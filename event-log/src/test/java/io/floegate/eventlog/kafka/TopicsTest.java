@@ -50,6 +50,18 @@ class TopicsTest {
     }
 
     @Test
+    void theProbeTellsTheEndAndNamesTheCauseWhenItCannot() {
+        try (var probe = new EndProbe(settings)) {
+            assertThatThrownBy(() -> probe.end(Duration.ofSeconds(1)))
+                    .isInstanceOf(LogUnavailableException.class)
+                    .hasMessageContaining(settings.nameOf(Topic.ACCESS));
+            Topics.ensure(settings);
+            assertThat(probe.end(Duration.ofSeconds(30))).isZero();
+        }
+        assertThat(Topics.minInSync(settings)).isEqualTo(1);
+    }
+
+    @Test
     void aSingleReplicaNeedsNoPulse() {
         Topics.ensure(settings);
         try (Pulse pulse = Pulse.start(settings)) {

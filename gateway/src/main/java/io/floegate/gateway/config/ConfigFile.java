@@ -63,7 +63,9 @@ public final class ConfigFile {
                 catalogs,
                 root.section("mounts", all -> MountsConfig.readAll(all, catalogs.keySet())),
                 root.section("limits", LimitsConfig::read),
-                root.list("other-keys", Values::realmKey));
+                root.list("other-keys", Values::realmKey),
+                root.optional("shutdown-delay", Values.durationBetween("0s", "10m"))
+                        .orElse(Duration.ZERO));
         if (config.catalogs().isEmpty()) {
             throw root.missing("catalogs");
         }

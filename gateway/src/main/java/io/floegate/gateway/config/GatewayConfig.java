@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param publicUrl where clients reach it; absent when that is where it listens
  * @param key the realm key; absent when it is generated into the data directory, for the embedded broker
  * @param otherKeys those that the log has used, or is about to use
+ * @param shutdownDelay for how long a node that is told to stop goes on serving, while it reports that it is unready
  * @param rootSecret for the first start; absent when it is generated
  * @param serveReadsWithoutKafka whether reads go on from the last known state while Kafka is away
  */
@@ -33,7 +34,8 @@ public record GatewayConfig(
         Map<String, CatalogConfig> catalogs,
         Map<String, MountsConfig> mounts,
         LimitsConfig limits,
-        List<Secret> otherKeys) {
+        List<Secret> otherKeys,
+        Duration shutdownDelay) {
     /** With the default limits, and one key. */
     public GatewayConfig(
             String realm,
@@ -68,7 +70,8 @@ public record GatewayConfig(
                 catalogs,
                 mounts,
                 LimitsConfig.DEFAULT,
-                List.of());
+                List.of(),
+                Duration.ZERO);
     }
 
     public GatewayConfig {
@@ -96,7 +99,8 @@ public record GatewayConfig(
                 others,
                 mounts,
                 limits,
-                otherKeys);
+                otherKeys,
+                shutdownDelay);
     }
 
     /** @param port 0 for a free one */

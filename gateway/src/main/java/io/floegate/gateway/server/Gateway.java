@@ -30,6 +30,7 @@ public final class Gateway implements AutoCloseable {
     private final AtomicInteger port = new AtomicInteger();
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable Stores stores;
+    private @Nullable Health serving;
 
     private Gateway(GatewayConfig config, Log log) {
         this.config = config;
@@ -77,11 +78,15 @@ public final class Gateway implements AutoCloseable {
                         port.get()));
     }
 
-    /** Finishes the requests in flight, writes out what is still to be recorded, and stops. */
+    /**
+     * Turns unready and serves on for the shutdown delay; then finishes the requests in flight, writes out what is still
+     * to be recorded, and stops.
+     */
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
             try (log) {
+                Optional.ofNullable(serving).ifPresent(this::drain);
                 Future.join(vertx.deploymentIDs().stream().map(vertx::undeploy).toList())
                         .eventually(vertx::close)
                         .toCompletionStage()
@@ -89,6 +94,17 @@ public final class Gateway implements AutoCloseable {
                         .join();
                 Optional.ofNullable(stores).ifPresent(Stores::close);
             }
+        }
+    }
+
+    /** A load balancer sends requests until it has seen that the node is unready. */
+    private void drain(Health health) {
+        health.announceLeaving();
+        try {
+            Thread.sleep(config.shutdownDelay().toMillis());
+        } catch (InterruptedException e) {
+            // The flag stays cleared, or the rest of the stop could not wait for Kafka.
+            LOG.info("The shutdown delay was cut short");
         }
     }
 
@@ -112,6 +128,7 @@ public final class Gateway implements AutoCloseable {
                             .formatted(config.listen().host(), config.listen().port(), cause.getMessage()),
                     cause);
         }
+        serving = health;
         LOG.info("Serving the realm '{}' at {}", config.realm(), url());
     }
 }

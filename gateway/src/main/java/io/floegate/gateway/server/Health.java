@@ -15,10 +15,12 @@ import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.vertx.core.Future;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The routes for orchestrators and monitoring. They need no login, so they name no principal, namespace or table. */
 final class Health {
     private final Node node;
+    private volatile boolean leaving;
 
     Health(Node node) {
         this.node = node;
@@ -26,7 +28,7 @@ final class Health {
         Replica replica = node.log().replica();
         Journal journal = node.log().journal();
         Gauge.builder("floegate.revision", () -> replica.state().revision()).register(meters);
-        Gauge.builder("floegate.ready", () -> replica.problem().isEmpty() ? 1 : 0)
+        Gauge.builder("floegate.ready", () -> !leaving && replica.problem().isEmpty() ? 1 : 0)
                 .register(meters);
         Gauge.builder("floegate.log.unwritten.reads", journal::unwrittenReads).register(meters);
         FunctionCounter.builder("floegate.log.skipped.records", replica, Replica::skippedRecords)
@@ -43,7 +45,19 @@ final class Health {
         return succeededFuture(Reply.json(200, Json.object().put("status", "alive")));
     }
 
+    /** From now on the node is unready, though it still serves. */
+    void announceLeaving() {
+        leaving = true;
+    }
+
+    boolean leaving() {
+        return leaving;
+    }
+
     Future<Reply> ready() {
+        if (leaving) {
+            return succeededFuture(unready("This node is shutting down"));
+        }
         return node.enforcer()
                 .caughtUpForReading()
                 .transform(result -> succeededFuture(
@@ -53,17 +67,14 @@ final class Health {
                                         Json.object()
                                                 .put("status", "ready")
                                                 .put("revision", result.result().revision()))
-                                : Reply.json(
-                                        503,
-                                        Json.object()
-                                                .put("status", "unready")
-                                                .put(
-                                                        "reason",
-                                                        node.log()
-                                                                .replica()
-                                                                .problem()
-                                                                .orElse(result.cause()
-                                                                        .getMessage())))));
+                                : unready(node.log()
+                                        .replica()
+                                        .problem()
+                                        .orElse(result.cause().getMessage()))));
+    }
+
+    private static Reply unready(@Nullable String reason) {
+        return Reply.json(503, Json.object().put("status", "unready").put("reason", reason));
     }
 
     Future<Reply> metrics() {

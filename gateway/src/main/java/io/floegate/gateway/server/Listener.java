@@ -10,6 +10,7 @@ import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PemKeyCertOptions;
@@ -48,7 +49,13 @@ final class Listener extends VerticleBase {
                 vertx, node.config().limits().connections(), node.connections(), node.clock(), node.meters());
         server = vertx.createHttpServer(options())
                 .connectionHandler(connections::accept)
-                .requestHandler(door)
+                .requestHandler(request -> {
+                    // Behind a balancer of connections, only a new connection takes a client to another node.
+                    if (health.leaving()) {
+                        request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+                    }
+                    door.handle(request);
+                })
                 .invalidRequestHandler(door::handleInvalid);
         // A negative port is a free one that all event loops share.
         return server.listen(listen.port() == 0 ? -1 : listen.port(), listen.host())

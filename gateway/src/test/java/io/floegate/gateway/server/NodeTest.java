@@ -81,6 +81,26 @@ class NodeTest {
     }
 
     @Test
+    void duringTheShutdownDelayANodeIsUnreadyButServesAndSendsItsClientsElsewhere() throws InterruptedException {
+        try (Rig rig = Rig.start(settings -> settings.node().put("shutdown-delay", "10m"))) {
+            Client root = rig.root().catalog();
+            var stopping = new Thread(rig.gateway()::close);
+            stopping.start();
+            try {
+                await().until(() -> rig.anonymous().get("/readyz").status() == 503);
+
+                assertThat(rig.anonymous().get("/metrics").body()).contains("floegate_ready 0");
+                rig.anonymous().get("/healthz").expect(200);
+                assertThat(root.get("/namespaces").expect(200).header("Connection"))
+                        .isEqualTo("close");
+            } finally {
+                stopping.interrupt();
+                stopping.join();
+            }
+        }
+    }
+
+    @Test
     void noSecretReachesATopicALogLineAnErrorOrAMetric() {
         var lines = new ListAppender<ILoggingEvent>();
         var logger = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("io.floegate");

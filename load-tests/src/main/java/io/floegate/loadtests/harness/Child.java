@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -56,10 +57,19 @@ public final class Child implements AutoCloseable {
 
     /** Waits for it to succeed, and gives its standard output. */
     public String output(Duration patience) throws IOException, InterruptedException {
-        if (!process.waitFor(patience.toSeconds(), TimeUnit.SECONDS) || process.exitValue() != 0) {
+        return output(patience, Set.of(0));
+    }
+
+    /** Waits for it to end with one of these statuses, and gives its standard output. */
+    public String output(Duration patience, Set<Integer> statuses) throws IOException, InterruptedException {
+        if (!process.waitFor(patience.toSeconds(), TimeUnit.SECONDS) || !statuses.contains(process.exitValue())) {
             throw failure("failed");
         }
         return Files.readString(out);
+    }
+
+    public long pid() {
+        return process.pid();
     }
 
     /** Its standard error so far. */

@@ -41,6 +41,10 @@ public final class Product implements AutoCloseable {
         return home().resolve("floegate").toString();
     }
 
+    public static Path jar() {
+        return home().resolve("gateway/target/floegate.jar");
+    }
+
     /** Without a token. */
     public Api api() {
         return api;

@@ -3,7 +3,6 @@ package io.floegate.projections.replica;
 import io.floegate.eventlog.kafka.EndProbe;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
-import io.floegate.eventlog.kafka.Pulse;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.stream.AccessProjection;
 import java.time.Duration;
@@ -26,7 +25,7 @@ final class Freshness implements AutoCloseable {
 
     private final AccessProjection projection;
     private final EndProbe probe;
-    private final Pulse pulse;
+
     private final long ownBound;
     private final Thread thread = new Thread(this::run, "floegate-freshness");
 
@@ -41,7 +40,7 @@ final class Freshness implements AutoCloseable {
         this.projection = projection;
         this.ownBound = ownBound == null ? Long.MAX_VALUE : ownBound.toNanos();
         this.probe = new EndProbe(settings);
-        this.pulse = Pulse.start(settings);
+
         thread.setDaemon(true);
         thread.start();
     }
@@ -114,7 +113,7 @@ final class Freshness implements AutoCloseable {
     private AccessState catchUp() throws InterruptedException {
         long consumed = projection.consumed();
         long sentAt = System.nanoTime();
-        long end = probe.end(ANSWER_WITHIN);
+        long end = probe.end(consumed, ANSWER_WITHIN);
         if (end < consumed) {
             throw new LogUnavailableException("Kafka says that the access topic ends at offset " + end
                     + ", but this node has read it to offset " + consumed);
@@ -123,10 +122,6 @@ final class Freshness implements AutoCloseable {
         Optional<String> objection = projection.objection();
         if (objection.isPresent()) {
             throw new LogUnavailableException(objection.get());
-        }
-        if (!pulse.writesSucceed()) {
-            throw new LogUnavailableException(
-                    "This node's writes to Kafka fail, so the broker that answers may be deposed");
         }
         currentAt = sentAt;
         failure = null;
@@ -148,7 +143,7 @@ final class Freshness implements AutoCloseable {
         if (unanswered != null) {
             unanswered.completeExceptionally(shuttingDown());
         }
-        try (pulse) {
+        try {
             thread.join(2 * ANSWER_WITHIN.toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,0 +1,75 @@
+package io.floegate.loadtests.faults;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.StringJoiner;
+
+/**
+ * One run: clients at work while the faults are played in seeded order, each at least once, and then the checks.
+ *
+ * @param session of the brokers, which sets how long their faults last
+ */
+record FaultRun(long seed, Duration length, List<Fault> faults, Optional<Sabotage> sabotage, Duration session) {
+    private static final Duration SAMPLE_EVERY = Duration.ofMinutes(2);
+
+    Report run(Path dir, Path jar, Kafka kafka, PrintStream out) throws IOException, InterruptedException {
+        String classPath = sabotage.isPresent() ? sabotage.get().classPath(dir, jar) : jar.toString();
+        try (var upstream = new Upstream(seed);
+                var gateways = new Gateways(dir, classPath, kafka, upstream.url(), "")) {
+            var caller = new Caller(gateways);
+            List<Fault.Episode> episodes;
+            var workload = new Workload(caller, seed, random -> random.nextInt(Gateways.NODES));
+            try (workload) {
+                episodes = playFaults(new Nemesis(kafka, gateways, upstream, session, new Random(seed)), gateways, out);
+            }
+            return new Report(Evidence.gather(caller, upstream, gateways, kafka), episodes);
+        }
+    }
+
+    private List<Fault.Episode> playFaults(Nemesis nemesis, Gateways gateways, PrintStream out)
+            throws IOException, InterruptedException {
+        var episodes = new ArrayList<Fault.Episode>();
+        var order = new ArrayList<>(faults);
+        var random = new Random(seed);
+        long began = System.nanoTime();
+        Duration nextSample = SAMPLE_EVERY;
+        // The first requests load classes for seconds, during which a fault would meet no traffic.
+        Thread.sleep(3000);
+        while (episodes.size() < faults.size() || since(began).compareTo(length) < 0) {
+            if (episodes.size() % order.size() == 0) {
+                Collections.shuffle(order, random);
+            }
+            Fault fault = order.get(episodes.size() % order.size());
+            out.printf("%5d s  %s%n", since(began).toSeconds(), fault.label());
+            episodes.add(nemesis.play(fault));
+            if (since(began).compareTo(nextSample) > 0) {
+                printMemory(since(began), gateways, out);
+                nextSample = nextSample.plus(SAMPLE_EVERY);
+            }
+        }
+        printMemory(since(began), gateways, out);
+        return episodes;
+    }
+
+    private static void printMemory(Duration at, Gateways gateways, PrintStream out)
+            throws IOException, InterruptedException {
+        var line = new StringJoiner(", ");
+        for (int node = 0; node < Gateways.NODES; node++) {
+            Jvm process = gateways.process(node);
+            line.add(
+                    "%s %d/%d".formatted(process.name(), process.liveHeapBytes() >> 20, process.residentBytes() >> 20));
+        }
+        out.printf("%5d s  live heap/RSS in MiB: %s%n", at.toSeconds(), line);
+    }
+
+    private static Duration since(long began) {
+        return Duration.ofNanos(System.nanoTime() - began);
+    }
+}
