@@ -89,7 +89,7 @@ class NodeTest {
             try {
                 await().until(() -> rig.anonymous().get("/readyz").status() == 503);
 
-                assertThat(rig.anonymous().get("/metrics").body()).contains("floegate_ready 0");
+                assertThat(rig.anonymous().get("/metrics").text()).contains("floegate_ready 0");
                 rig.anonymous().get("/healthz").expect(200);
                 assertThat(root.get("/namespaces").expect(200).header("Connection"))
                         .isEqualTo("close");
