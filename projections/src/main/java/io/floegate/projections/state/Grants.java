@@ -1,5 +1,7 @@
 package io.floegate.projections.state;
 
+import java.util.Collection;
+
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.model.Grant;
@@ -37,7 +39,11 @@ public record Grants(
             HashTreePSet.empty(),
             Index.empty());
 
-    public Optional<Grant> get(Id id) {
+    public static Grants of(Collection<Grant> all, Collection<Securable> cutOffs) {
+ Grants grants = EMPTY; for (Grant grant : all) { grants = grants.plus(grant); }
+ for (Securable on : cutOffs) { grants = grants.withInheritance(on, false); } return grants; }
+
+ public Optional<Grant> get(Id id) {
         return Optional.ofNullable(byId.get(id));
     }
 

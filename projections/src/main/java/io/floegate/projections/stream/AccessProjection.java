@@ -1,5 +1,9 @@
 package io.floegate.projections.stream;
 
+import io.floegate.projections.snapshot.Snapshot;
+import io.floegate.projections.snapshot.SnapshotFile;
+import io.floegate.projections.snapshot.Snapshots;
+
 import io.floegate.eventlog.chain.AccessChain;
 import io.floegate.eventlog.chain.AccessRecord;
 import io.floegate.eventlog.chain.BrokenLogException;
@@ -32,13 +36,19 @@ public final class AccessProjection implements AutoCloseable {
     private volatile @Nullable String fault;
     private volatile long firstOffset = -1;
     private volatile long consumed;
-    private long nextOffset;
+    private long nextOffset; private final Snapshots snapshots; private final long resumesAt; private volatile @Nullable Snapshot latest;
 
     public AccessProjection(LogSettings settings, Path stateDir) {
         this.settings = settings;
         this.chain = new AccessChain(settings);
         this.remembered = new RememberedHead(stateDir.resolve(settings.realm() + ".head"));
-    }
+ var file = new SnapshotFile(settings, stateDir); this.snapshots = new Snapshots(file);
+ Snapshot found = file.read().filter(snapshot -> !remembered.contradicts(snapshot.head())).orElse(null);
+ if (found != null) { chain.resume(found.head(), found.skipped(), found.voided()); applied = applied.followedBy(found.head(), found.state()); nextOffset = found.offset() + 1; }
+ this.resumesAt = nextOffset; }
+
+ /** The first offset that the snapshot does not cover; 0 without one. */
+ long resumesAt() { return resumesAt; }
 
     public Applied applied() {
         return applied;
@@ -120,7 +130,7 @@ public final class AccessProjection implements AutoCloseable {
         }
         nextOffset = offset + 1;
         try {
-            chain.accept(offset, key, value).ifPresent(this::apply);
+            chain.accept(offset, key, value).ifPresent(record -> apply(offset, record));
         } catch (BrokenLogException e) {
             fail(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
@@ -130,7 +140,7 @@ public final class AccessProjection implements AutoCloseable {
         }
     }
 
-    private void apply(AccessRecord record) {
+    private void apply(long offset, AccessRecord record) {
         if (remembered.contradicts(chain.head())) {
             remembered.objectionTo(chain.head()).ifPresent(this::fail);
             return;
@@ -141,7 +151,7 @@ public final class AccessProjection implements AutoCloseable {
             tell(preparation, state);
             applied = before.followedBy(chain.head(), state);
             listeners.forEach(listener -> tell(listener, state));
-        }
+        } snapshots.count(record); latest = new Snapshot(offset, chain.head(), chain.skipped(), chain.voided(), state);
     }
 
     private static void tell(Consumer<AccessState> listener, AccessState state) {
@@ -152,7 +162,10 @@ public final class AccessProjection implements AutoCloseable {
         }
     }
 
-    /** Every record before the offset has been presented. */
+    /** Nothing is waiting, so a snapshot would not be outdated at once. */
+ void idle() { if (latest != null && fault == null) { snapshots.offer(latest); } }
+
+ /** Every record before the offset has been presented. */
     void reached(long offset) {
         if (firstOffset < 0) {
             firstOffset = offset;
@@ -176,6 +189,6 @@ public final class AccessProjection implements AutoCloseable {
 
     @Override
     public void close() {
-        remembered.close();
+        idle(); snapshots.close(); remembered.close();
     }
 }

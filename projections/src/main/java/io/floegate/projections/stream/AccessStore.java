@@ -7,7 +7,7 @@ import org.apache.kafka.streams.state.StoreBuilder;
 
 /**
  * The projection as a Streams store. Its content is one immutable value rather than rows, so that a request sees a
- * single revision. It lives in memory, and Streams restores it by running the processor over the whole topic.
+ * single revision. It lives in memory, and Streams restores it by running the processor over the topic, from the snapshot on.
  */
 final class AccessStore implements StateStore {
     static final String NAME = "access-state";

@@ -1,0 +1,118 @@
+package io.floegate.projections.snapshot;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import io.floegate.eventlog.seal.Digests;
+import io.floegate.eventlog.reader.Extent;
+import java.nio.file.Files;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.security.GeneralSecurityException;
+import java.io.IOException;
+import io.floegate.eventlog.reader.KafkaSource;
+import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.kafka.LogUnavailableException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import javax.crypto.Mac;
+import java.security.MessageDigest;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Optional;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import javax.crypto.spec.SecretKeySpec;
+import java.nio.file.StandardCopyOption;
+import io.floegate.eventlog.kafka.Topic;
+
+import java.util.zip.Deflater;
+
+/** A snapshot on disk: compressed JSON, followed by its HMAC. One thread at a time may use it. */
+public final class SnapshotFile {
+    /** Raise it when the state's form or the fold changes. It is under the seal, so older snapshots are then passed over. */
+    private static final int FORMAT = 1;
+
+    private static final int SEAL_BYTES = 32;
+    private static final Logger LOG = LoggerFactory.getLogger(SnapshotFile.class);
+
+    private final ObjectMapper json = StateJson.newMapper();
+    private final LogSettings settings;
+    private final Path path;
+
+    public SnapshotFile(LogSettings settings, Path stateDir) {
+        this.settings = settings;
+        this.path = stateDir.resolve(settings.realm() + ".snapshot");
+    }
+
+    /** Empty if there is none that this node sealed for this very log. The node then reads the topic from its start. */
+    public Optional<Snapshot> read() {
+        if (!Files.exists(path)) {
+            return Optional.empty();
+        }
+        try {
+            byte[] bytes = Files.readAllBytes(path);
+            int length = Math.max(0, bytes.length - SEAL_BYTES);
+            if (!MessageDigest.isEqual(seal(bytes, length), Arrays.copyOfRange(bytes, length, bytes.length))) {
+                return passOver("it is damaged, or is of another key or version");
+            }
+            try (var in = new GZIPInputStream(new ByteArrayInputStream(bytes, 0, length), 1 << 16)) {
+                Snapshot snapshot = json.readValue(in, Snapshot.class);
+                if (!snapshot.head().keys().active().stream().allMatch(settings::holds)) {
+                    return passOver("this node lacks one of its keys");
+                }
+                return isInLog(snapshot) ? Optional.of(snapshot) : passOver("the log does not hold its revision");
+            }
+        } catch (IOException | LogUnavailableException e) {
+            return passOver("it cannot be read or checked: " + e.getClass().getSimpleName());
+        }
+    }
+
+    public void write(Snapshot snapshot) throws IOException {
+        var packed = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(packed, 1 << 16) {
+            {
+                def.setLevel(Deflater.BEST_SPEED);
+            }
+        }) {
+            json.writeValue(out, snapshot);
+        }
+        byte[] bytes = packed.toByteArray();
+        Path draft = path.resolveSibling(path.getFileName() + ".tmp");
+        try (OutputStream out = Files.newOutputStream(draft)) {
+            new ByteArrayInputStream(bytes).transferTo(out);
+            out.write(seal(bytes, bytes.length));
+        }
+        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Each record links to the one before it, so this one's digest vouches for the whole history. */
+    private boolean isInLog(Snapshot snapshot) {
+        var found = new AtomicBoolean();
+        try (var source = new KafkaSource(settings)) {
+            Extent whole = source.extents(Topic.ACCESS).get(0);
+            if (whole.start() == 0 && snapshot.offset() < whole.end()) {
+                long end = snapshot.offset() + 1;
+                source.scan(Topic.ACCESS, new Extent(0, snapshot.offset(), end, end), stored ->
+                        found.set(stored.value() != null && Digests.of(stored.value()).equals(snapshot.head().digest())));
+            }
+        }
+        return found.get();
+    }
+
+    private byte[] seal(byte[] bytes, int length) {
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(settings.key().derive("snapshot-" + FORMAT + "/" + settings.realm()), "HmacSHA256"));
+            mac.update(bytes, 0, length);
+            return mac.doFinal();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JDK has HmacSHA256", e);
+        }
+    }
+
+    private Optional<Snapshot> passOver(String why) {
+        LOG.warn("The snapshot {} is not used, since {}", path, why);
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,142 @@
+package io.floegate.projections.snapshot;
+
+import java.util.Collection;
+import io.floegate.eventlog.event.EventJson;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.projections.state.Grants;
+import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+import io.floegate.eventlog.model.Securable;
+import org.pcollections.TreePMap;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.StdSerializer;
+
+/** The state as JSON. A map is a list of keys and values in turn, since most keys are not text. */
+public final class StateJson {
+    private StateJson() {}
+
+    public static ObjectMapper newMapper() {
+        var module = new SimpleModule()
+                .addSerializer(Grants.class, new GrantsWriter())
+                .addDeserializer(Grants.class, new GrantsReader())
+                .addDeserializer(PSet.class, new SetReader(null));
+        module.addDeserializer(PMap.class, new MapReader<>(HashTreePMap.empty(), null));
+        module.addDeserializer(TreePMap.class, new MapReader<>(TreePMap.empty(), null));
+        module.addSerializer(new MapWriter());
+        return EventJson.newMapper().registerModule(module);
+    }
+
+    private static final class MapWriter extends StdSerializer<PMap<?, ?>> {
+        MapWriter() {
+            super(PMap.class, false);
+        }
+
+        @Override
+        public void serialize(PMap<?, ?> map, JsonGenerator out, SerializerProvider provider) throws IOException {
+            out.writeStartArray();
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                provider.defaultSerializeValue(entry.getKey(), out);
+                provider.defaultSerializeValue(entry.getValue(), out);
+            }
+            out.writeEndArray();
+        }
+    }
+
+    /** Gives a collection's reader the declared type, which says what is in it. */
+    private abstract static class TypedReader<T> extends JsonDeserializer<T> implements ContextualDeserializer {
+        private final @Nullable JavaType type;
+
+        TypedReader(@Nullable JavaType type) {
+            this.type = type;
+        }
+
+        JsonDeserializer<Object> readerOf(int parameter, DeserializationContext context) throws IOException {
+            return context.findRootValueDeserializer(requireNonNull(type).containedType(parameter));
+        }
+    }
+
+    private static final class MapReader<M> extends TypedReader<M> {
+        private final PMap<?, ?> empty;
+
+        MapReader(PMap<?, ?> empty, @Nullable JavaType type) {
+            super(type);
+            this.empty = empty;
+        }
+
+        @Override
+        public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty property) {
+            return new MapReader<M>(empty, context.getContextualType());
+        }
+
+        @Override
+        @SuppressWarnings("unchecked") // The readers of the keys and values come from the declared type.
+        public M deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            JsonDeserializer<Object> keys = readerOf(0, context);
+            JsonDeserializer<Object> values = readerOf(1, context);
+            var map = (PMap<Object, Object>) empty;
+            while (in.nextToken() != JsonToken.END_ARRAY) {
+                Object key = keys.deserialize(in, context);
+                in.nextToken();
+                map = map.plus(key, values.deserialize(in, context));
+            }
+            return (M) map;
+        }
+    }
+
+    private static final class SetReader extends TypedReader<PSet<?>> {
+        SetReader(@Nullable JavaType type) {
+            super(type);
+        }
+
+        @Override
+        public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty property) {
+            return new SetReader(context.getContextualType());
+        }
+
+        @Override
+        public PSet<?> deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            JsonDeserializer<Object> members = readerOf(0, context);
+            PSet<Object> set = HashTreePSet.empty();
+            while (in.nextToken() != JsonToken.END_ARRAY) {
+                set = set.plus(members.deserialize(in, context));
+            }
+            return set;
+        }
+    }
+
+    /** Each grant once. Written with its indexes, it would come back as several copies. */
+    private record BareGrants(Collection<Grant> all, Collection<Securable> cutOffs) {}
+
+    private static final class GrantsWriter extends JsonSerializer<Grants> {
+        @Override
+        public void serialize(Grants grants, JsonGenerator out, SerializerProvider provider) throws IOException {
+            provider.defaultSerializeValue(new BareGrants(grants.byId().values(), grants.cutOffs()), out);
+        }
+    }
+
+    private static final class GrantsReader extends JsonDeserializer<Grants> {
+        @Override
+        public Grants deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            BareGrants bare = context.readValue(in, BareGrants.class);
+            return Grants.of(bare.all(), bare.cutOffs());
+        }
+    }
+}
