@@ -233,10 +233,10 @@ public final class Inquiry {
 
     private Verdict evaluate(Action action, List<TargetFacts> facts) {
         int narrowing = Math.max(subject.everyNarrowing().size() - 1, 0);
-        Verdict verdict = policies.evaluate(state, PolicyInput.of(this, action, facts, narrowing));
+        Verdict verdict = policies.evaluate(this, action, facts, narrowing);
         while (--narrowing >= 0) {
             verdict = Refusals.stricter(
-                    verdict, policies.evaluate(state, PolicyInput.of(this, action, facts, narrowing)));
+                    verdict, policies.evaluate(this, action, facts, narrowing));
         }
         return verdict;
     }

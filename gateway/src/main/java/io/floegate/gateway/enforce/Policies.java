@@ -1,5 +1,9 @@
 package io.floegate.gateway.enforce;
 
+import io.floegate.eventlog.model.Action;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
@@ -21,6 +25,22 @@ public final class Policies {
 
     /** The policy in force, and the one before it for requests under way. The cache might drop them. */
     private volatile List<Engines> prepared = List.of();
+
+    private final @Nullable Verdicts verdicts;
+
+    /** Evaluates each input, as a replay must. */
+    public Policies() {
+        this(null);
+    }
+
+    private Policies(@Nullable Verdicts verdicts) {
+        this.verdicts = verdicts;
+    }
+
+    /** For a node: the built-in policy is not asked again what it has answered. */
+    public static Policies remembering() {
+        return new Policies(new Verdicts());
+    }
 
     /** The event that puts a bundle in force. */
     public static PolicyActivated activationOf(PolicyBundle bundle) {
@@ -61,7 +81,14 @@ public final class Policies {
         return policy;
     }
 
-    Verdict evaluate(AccessState state, String input) {
+    Verdict evaluate(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {
+        Supplier<Verdict> evaluation = () -> evaluate(inquiry.state(), PolicyInput.of(inquiry, action, facts, narrowing));
+        return verdicts != null && Verdicts.holdFor(inquiry.state())
+                ? verdicts.of(PolicyInput.essence(inquiry, action, facts, narrowing), evaluation)
+                : evaluation.get();
+    }
+
+    private Verdict evaluate(AccessState state, String input) {
         try {
             return PolicyResult.read(load(inForce(state)).evaluate(input));
         } catch (PolicyException e) {

@@ -33,8 +33,10 @@ final class PolicyInput {
     private final JsonGenerator out;
     private final int narrowing;
     private final boolean builtInPolicy;
+ private final @Nullable Instant essenceAt;
 
-    private PolicyInput(int narrowing, boolean builtInPolicy) throws IOException {
+    private PolicyInput(int narrowing, boolean builtInPolicy, @Nullable Instant essenceAt) throws IOException {
+ this.essenceAt = essenceAt;
         this.builtInPolicy = builtInPolicy;
         this.narrowing = narrowing;
         out = JSON.createGenerator(text);
@@ -43,21 +45,32 @@ final class PolicyInput {
     /** @param narrowing which one of the token's narrowings to apply, if it has any */
     static String of(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {
         try {
-            return new PolicyInput(narrowing, Policies.inForce(inquiry.state()).builtInVersion() != null)
+            return new PolicyInput(narrowing, Policies.inForce(inquiry.state()).builtInVersion() != null, null)
                     .write(inquiry, action, facts);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    /** The input without the names and the clock, and with each time marked as past or not. See {@link Verdicts}. */
+    static String essence(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {
+        try {
+            return new PolicyInput(narrowing, true, inquiry.now()).write(inquiry, action, facts);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private String write(Inquiry inquiry, Action action, List<TargetFacts> facts) throws IOException {
-        OffsetDateTime now = inquiry.now().atOffset(ZoneOffset.UTC);
         out.writeStartObject();
-        out.writeNumberField("version", VERSION);
-        time("now", inquiry.now());
-        out.writeNumberField("hour", now.getHour());
-        out.writeNumberField("weekday", now.getDayOfWeek().getValue());
-        subject(inquiry);
+        if (essenceAt == null) {
+            OffsetDateTime now = inquiry.now().atOffset(ZoneOffset.UTC);
+            out.writeNumberField("version", VERSION);
+            time("now", inquiry.now());
+            out.writeNumberField("hour", now.getHour());
+            out.writeNumberField("weekday", now.getDayOfWeek().getValue());
+        }
+subject(inquiry);
         out.writeObjectFieldStart("operation");
         text("name", action.name());
         out.writeBooleanField("writes", action.writes());
@@ -76,9 +89,9 @@ final class PolicyInput {
     private void subject(Inquiry inquiry) throws IOException {
         Subject subject = inquiry.subject();
         out.writeObjectFieldStart("subject");
-        text("name", subject.name());
-        texts("roles", inquiry.activeRoleNames());
-        texts("groups", subject.groups());
+        if (essenceAt == null) {
+ text("name", subject.name()); texts("roles", inquiry.activeRoleNames()); texts("groups", subject.groups());
+ text("job", subject.job()); text("actor", subject.actor() == null ? null : subject.actor().name());}
         List<String> own = environmentsOf(inquiry.state(), subject);
         text("environment", own.isEmpty() ? null : own.get(0));
         texts(
@@ -87,10 +100,7 @@ final class PolicyInput {
                         ? own
                         : Stream.concat(own.stream(), environmentsOf(inquiry.state(), subject.actor()).stream())
                                 .distinct()
-                                .toList());
-        text("job", subject.job());
-        text("actor", subject.actor() == null ? null : subject.actor().name());
-        out.writeEndObject();
+                                .toList()); out.writeEndObject();
     }
 
     /** A token without the claim must not shed the environment that the user's last one had. */
@@ -111,7 +121,7 @@ final class PolicyInput {
     private void target(Target target, @Nullable CatalogSettings catalog, TargetFacts facts) throws IOException {
         out.writeStartObject();
         text("kind", target.path().kind().label());
-        texts("path", target.path().parts());
+        if (essenceAt == null) { texts("path", target.path().parts()); }
         if (catalog != null) {
             out.writeObjectFieldStart("catalog");
             text("environment", catalog.environment());
@@ -202,9 +212,8 @@ final class PolicyInput {
     }
 
     private void time(String name, @Nullable Instant value) throws IOException {
-        if (value != null) {
-            out.writeNumberField(name, value.toEpochMilli());
-        }
+        if (value != null) { out.writeNumberField(name, value.toEpochMilli());
+ flag("past", essenceAt != null && value.toEpochMilli() <= essenceAt.toEpochMilli()); }
     }
 
     private void flag(String name, boolean set) throws IOException {

@@ -1,5 +1,7 @@
 package io.floegate.gateway.proxy;
 
+import io.floegate.gateway.upstream.Loaded;
+
 import io.floegate.eventlog.event.Landing;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.http.Call;
@@ -30,5 +32,10 @@ record Exchange(
         return upstream.dialect()
                 .compose(dialect ->
                         upstream.forward(permit, operation, parameters, PassedHeaders.upward(this, dialect)));
+    }
+
+
+    Future<Loaded> load() {
+        return upstream.dialect().compose(dialect -> upstream.load(permit, operation, PassedHeaders.upward(this, dialect)));
     }
 }

@@ -1,5 +1,7 @@
 package io.floegate.gateway.proxy;
 
+import static java.util.Objects.requireNonNull;
+
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
@@ -45,12 +47,11 @@ final class Reads {
 
     private Future<Reply> load(Exchange exchange, int tries) {
         Operation operation = exchange.operation();
-        return exchange.forward(Map.of()).compose(reply -> {
-            if (reply.status() == 304) {
+        return exchange.load().compose(loaded -> { UpstreamReply reply = loaded.reply(); Sighting seen = loaded.seen(); if (reply.status() == 304) {
                 return succeededFuture(
                         Reply.empty(304).with("ETag", reply.headers().get("ETag")));
             }
-            if (!reply.succeeded()) {
+            if (seen == null) {
                 if (Replies.saysMissing(reply)) {
                     // The answer does not depend on this, so it does not wait for it.
                     exchange.upstream()
@@ -62,20 +63,18 @@ final class Reads {
                 }
                 return succeededFuture(Replies.error(operation, reply));
             }
-            return EventLoop.process(reply.body(), () -> MetadataReply.scan(reply.body()))
-                    .compose(metadata -> release(exchange, reply, metadata, tries));
-        });
+            return release(exchange, reply, seen, tries);});
     }
 
     /** Not a byte goes on unless it is of the object that was decided on. */
-    private Future<Reply> release(Exchange exchange, UpstreamReply reply, MetadataReply metadata, int tries) {
+    private Future<Reply> release(Exchange exchange, UpstreamReply reply, Sighting seen, int tries) {
         ObjectPath path = exchange.operation().path();
-        Sighting seen = Sighting.of(metadata);
+        
         if (seen.agreesWith(exchange.permit().state(), path)) {
             return exchange.upstream()
                     .inventory()
                     .locate(path, seen)
-                    .compose(located -> storage.withTable(exchange, path, reply, metadata));
+                    .compose(located -> storage.withTable(exchange, path, reply, requireNonNull(seen.metadata())));
         }
         if (tries == 0) {
             return failedFuture(Inventory.keepsChanging(path));
@@ -87,7 +86,7 @@ final class Reads {
                 .compose(permit -> Admission.underDecision(
                         permit,
                         () -> seen.agreesWith(permit.state(), path)
-                                ? release(exchange.under(permit), reply, metadata, 0)
+                                ? release(exchange.under(permit), reply, seen, 0)
                                 : load(exchange.under(permit), tries - 1)));
     }
 }

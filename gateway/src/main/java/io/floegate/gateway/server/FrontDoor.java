@@ -1,5 +1,7 @@
 package io.floegate.gateway.server;
 
+import io.floegate.gateway.http.ReplyRoom;
+
 import static io.vertx.core.Future.failedFuture;
 
 import io.floegate.gateway.http.Call;
@@ -39,7 +41,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
 
     private final Authenticator authenticator;
     private final Throttle throttle;
-    private final MeterRegistry meters;
+    private final MeterRegistry meters; private final ReplyRoom room;
     private final Map<String, OpenRoute> open = new HashMap<>();
     private final Map<String, Mount> mounts = new LinkedHashMap<>();
     private final Map<Tally, Timer> timers = new HashMap<>();
@@ -51,7 +53,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
 
     private record Tally(String api, int status) {}
 
-    FrontDoor(Authenticator authenticator, Throttle throttle, MeterRegistry meters) {
+    FrontDoor(Authenticator authenticator, Throttle throttle, MeterRegistry meters, ReplyRoom room) { this.room = room;
         this.throttle = throttle;
         this.authenticator = authenticator;
         this.meters = meters;
@@ -168,7 +170,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
                 .andThen(answered -> share.release());
     }
 
-    private static void send(HttpServerRequest request, Reply reply) {
+    private void send(HttpServerRequest request, Reply reply) {
         HttpServerResponse response = request.response();
         if (Bodies.expected(request) && !request.isEnded()) {
             // A client reads the reply only once it has sent its body.
@@ -193,7 +195,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         } else if (body == null) {
             response.end();
         } else {
-            response.end(body);
+            Slices.send(response, body, room);
         }
     }
 

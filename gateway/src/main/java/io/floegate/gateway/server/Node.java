@@ -1,5 +1,7 @@
 package io.floegate.gateway.server;
 
+import io.floegate.gateway.http.ReplyRoom;
+
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.seal.RealmKey;
@@ -51,13 +53,13 @@ record Node(
         Stores stores,
         Map<String, SyncProgress> syncs,
         OpaqueTokens opaqueTokens,
-        Sightings sightings,
+        Sightings sightings, ReplyRoom room,
         Trail trail,
         AuditApi audit) {
 
     static Node assemble(GatewayConfig config, Clock clock, Log log, Supplier<URI> publicUrl) {
         var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        var policies = new Policies();
+        var policies = Policies.remembering();
         var enforcer = new Enforcer(
                 log.replica(), policies, settingsOf(config.catalogs()), clock, config.serveReadsWithoutKafka());
         var recorder = new Recorder(log.journal(), clock, meters);
@@ -97,7 +99,7 @@ record Node(
                 new Stores(config.catalogs().values(), enforcer, recorder),
                 new ConcurrentHashMap<>(),
                 new OpaqueTokens(key.derive("opaque-tokens")),
-                new Sightings(),
+                new Sightings(), ReplyRoom.forThisHeap(),
                 trail,
                 new AuditApi(administration, trail, AccessFileApi::eventsOf));
     }

@@ -1,5 +1,8 @@
 package io.floegate.gateway.upstream;
 
+import java.util.Arrays;
+import io.floegate.gateway.http.Bytes;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -58,7 +61,7 @@ public final class MetadataReply {
 
     /** Fails with a 502 if the reply has another form. */
     public static MetadataReply scan(Buffer body) {
-        var reply = new MetadataReply(body.getBytes());
+        var reply = new MetadataReply(Bytes.of(body));
         try (JsonParser parser = JSON.createParser(reply.bytes)) {
             reply.readTop(parser);
         } catch (IOException e) {
@@ -159,15 +162,23 @@ public final class MetadataReply {
             fields.put("metadata-location", "urn:floegate:unnamed:" + Digests.of(link.getBytes(UTF_8)));
         }
         byte[] head = Json.bytes(fields);
-        int length = metadataEnd - metadataStart;
-        return Buffer.buffer(head.length + length + 16)
-                .appendBytes(head, 0, head.length - 1)
-                .appendString(fields.isEmpty() ? "\"metadata\":" : ",\"metadata\":")
-                .appendBytes(bytes, metadataStart, length)
-                .appendByte((byte) '}');
+        return Bytes.joined(
+                Bytes.over(head).slice(0, head.length - 1),
+                Buffer.buffer(fields.isEmpty() ? "\"metadata\":" : ",\"metadata\":"),
+                Bytes.over(bytes).slice(metadataStart, metadataEnd),
+                Buffer.buffer("}"));
     }
 
-    private static boolean isWebAddress(@Nullable String text) {
+    boolean isOf(Buffer body) {
+        return Arrays.equals(bytes, Bytes.of(body));
+    }
+
+    /** Roughly the memory that it keeps. */
+    int weight() {
+        return bytes.length + 1024;
+    }
+
+private static boolean isWebAddress(@Nullable String text) {
         return text != null && WEB_ADDRESS.matcher(text).matches();
     }
 

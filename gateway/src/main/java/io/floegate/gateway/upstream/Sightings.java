@@ -38,14 +38,17 @@ public final class Sightings {
 
     private final Cache<Id, Seen> seen =
             Caffeine.newBuilder().maximumSize(OBJECTS).executor(Runnable::run).build();
-    private final Queue<Surprise> surprises = new ArrayBlockingQueue<>(SURPRISES);
+    private final Scans scans = new Scans();
+ private final Queue<Surprise> surprises = new ArrayBlockingQueue<>(SURPRISES);
 
     /** Those that nobody has looked into. When it is full, further ones are lost. */
     public Queue<Surprise> surprises() {
         return surprises;
     }
 
-    Optional<String> last(Id object) {
+    Scans scans() { return scans; }
+
+ Optional<String> last(Id object) {
         return Optional.ofNullable(seen.getIfPresent(object))
                 .map(known -> known.files().get(0));
     }

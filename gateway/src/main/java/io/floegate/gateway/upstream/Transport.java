@@ -1,5 +1,7 @@
 package io.floegate.gateway.upstream;
 
+import io.floegate.gateway.http.ReplyRoom;
+
 import static io.vertx.core.Future.failedFuture;
 
 import io.floegate.gateway.http.Limits;
@@ -34,10 +36,13 @@ public final class Transport {
 
     private final HttpClient client;
     private final String peer;
-    private final Duration timeout;
+    private final Duration timeout; private final ReplyRoom room;
 
     /** @param peer how errors name the other side */
     public Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout) {
+ this(vertx, peer, caCertificates, timeout, ReplyRoom.forThisHeap()); }
+
+ Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout, ReplyRoom room) { this.room = room;
         var options = new HttpClientOptions()
                 .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                 .setDecompressionSupported(true)
@@ -71,7 +76,7 @@ public final class Transport {
         return client.request(options)
                 .compose(
                         request -> (body == null ? request.send() : request.send(body))
-                                .compose(this::read)
+                                .compose(response -> Receipt.of(response, room, peer))
                                 .recover(this::lost),
                         failure -> failedFuture(Outage.unavailable(
                                 "Cannot connect to %s (%s)"
@@ -81,29 +86,6 @@ public final class Transport {
 
     public void close() {
         client.close();
-    }
-
-    private Future<UpstreamReply> read(HttpClientResponse response) {
-        Promise<UpstreamReply> whole = Promise.promise();
-        Buffer body = Buffer.buffer(expectedLength(response));
-        response.exceptionHandler(whole::tryFail)
-                .endHandler(
-                        end -> whole.tryComplete(new UpstreamReply(response.statusCode(), response.headers(), body)));
-        response.handler(chunk -> {
-            if (body.length() + chunk.length() <= Limits.UPSTREAM_REPLY_BYTES) {
-                body.appendBuffer(chunk);
-            } else if (whole.tryFail(Outage.noAnswer(
-                    "The reply of %s is larger than %d MiB".formatted(peer, Limits.UPSTREAM_REPLY_BYTES >> 20),
-                    null))) {
-                response.request().reset();
-            }
-        });
-        return whole.future();
-    }
-
-    private static int expectedLength(HttpClientResponse response) {
-        String length = response.getHeader(HttpHeaders.CONTENT_LENGTH);
-        return length == null || length.length() > 8 ? 1024 : Integer.parseInt(length);
     }
 
     private Future<UpstreamReply> lost(Throwable failure) {

@@ -73,9 +73,7 @@ public final class Upstream {
      */
     public Future<UpstreamReply> forward(
             Permit permit, Operation operation, Map<String, String> parameters, Map<String, String> headers) {
-        if (!permit.decision().action().name().equals(operation.action().name())) {
-            throw new IllegalArgumentException("The permit is for another operation");
-        }
+        requireFit(permit, operation);
         return dialect().compose(dialect -> {
             // Gravitino's bare 404 would read as a missing table.
             if (config.flavor() == Flavor.GRAVITINO
@@ -101,6 +99,17 @@ public final class Upstream {
                     ? session.sendOnce(errand, method, target, headers, body)
                     : session.read(errand, method, target, headers, body);
         });
+    }
+
+    /** As {@link #forward}, for the load of a table or view. */
+    public Future<Loaded> load(Permit permit, Operation operation, Map<String, String> headers) {
+        requireFit(permit, operation);
+        return dialect().compose(dialect -> session.load(
+                Errand.of(permit, operation), dialect.target(operation.route(), operation.path(), operation.query()), headers));
+    }
+
+    private static void requireFit(Permit permit, Operation operation) {
+        if (!permit.decision().action().name().equals(operation.action().name())) { throw new IllegalArgumentException("The permit is for another operation"); }
     }
 
     /** Where Nessie's reply to a commit has a link, finds the file that this very commit wrote. It never fails: the commit stands. */

@@ -1,5 +1,7 @@
 package io.floegate.gateway.upstream;
 
+import io.floegate.gateway.http.ReplyRoom;
+
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.model.ObjectPath;
@@ -31,7 +33,9 @@ public final class Upstreams {
             Enforcer enforcer,
             Administration administration,
             Map<String, SyncProgress> syncs,
-            Sightings sightings) {}
+            Sightings sightings, ReplyRoom room) {
+ public Surroundings(Vertx vertx, TokenIssuer issuer, Enforcer enforcer, Administration administration, Map<String, SyncProgress> syncs, Sightings sightings) {
+ this(vertx, issuer, enforcer, administration, syncs, sightings, ReplyRoom.forThisHeap()); } }
 
     public Upstreams(Surroundings node) {
         this.node = node;

@@ -1,0 +1,44 @@
+package io.floegate.gateway.http;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ReplyRoomTest {
+    private final ReplyRoom room = new ReplyRoom(100);
+    private final List<String> admitted = new ArrayList<>();
+
+    @Test
+    void repliesWaitInTurnUntilThereIsRoom() {
+        ReplyRoom.Share first = await("first", 60);
+        ReplyRoom.Share second = await("second", 60);
+        await("small", 10);
+        assertThat(admitted).containsExactly("first");
+
+        first.release();
+        first.release();
+
+        assertThat(admitted).containsExactly("first", "second", "small");
+        second.release();
+        assertThat(room.used()).isEqualTo(10);
+    }
+
+    @Test
+    void oneThatIsTooLargeComesAloneAndOneThatGivesUpTakesNothing() {
+        ReplyRoom.Share slowClient = room.take(1);
+        ReplyRoom.Share gaveUp = await("gave up", 500);
+        await("huge", 500);
+
+        gaveUp.release();
+        assertThat(admitted).isEmpty();
+        slowClient.release();
+
+        assertThat(admitted).containsExactly("huge");
+        assertThat(room.used()).isEqualTo(500);
+    }
+
+    private ReplyRoom.Share await(String name, long bytes) {
+        return room.await(bytes, () -> admitted.add(name));
+    }
+}
