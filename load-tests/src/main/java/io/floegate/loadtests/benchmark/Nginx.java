@@ -10,24 +10,42 @@ import java.util.Map;
 
 /** An nginx of its own on loopback, without logs, and with connections that are kept alive on both sides. */
 record Nginx(Child process, Api api) implements AutoCloseable {
+ private static final int CORES = Runtime.getRuntime().availableProcessors();
+
     /** Serves the files under a directory as JSON. A namespace is a directory with an {@code index.json}. */
     static Nginx serving(Path dir, Path root) throws IOException, InterruptedException {
         return start(
                 dir,
                 1,
                 "open_file_cache max=4096;",
-                "root \"" + root + "\"; etag off; try_files $uri $uri/index.json =404;");
+                "location / { root '%s'; etag off; try_files $uri $uri/index.json =404; }".formatted(root));
     }
 
     static Nginx proxying(Path dir, Nginx upstream) throws IOException, InterruptedException {
-        String pool = "upstream catalog { server %s; keepalive 128; keepalive_requests 100000000; }"
-                .formatted(upstream.api.url().replace("http://", ""));
-        String location =
-                "proxy_pass http://catalog; proxy_http_version 1.1; proxy_set_header Connection ''; proxy_buffer_size 16k; proxy_buffers 8 16k;";
-        return start(dir, Runtime.getRuntime().availableProcessors(), pool, location);
+        return start(dir, CORES, pool("catalog", upstream.api), "location / { %s }".formatted(passTo("catalog")));
     }
 
-    private static Nginx start(Path parent, int workers, String http, String location)
+    /** A proxy that asks OPA before each request. */
+    static Nginx asking(Path dir, Nginx upstream, OpaServer opa) throws IOException, InterruptedException {
+        return start(dir, CORES, pool("catalog", upstream.api) + pool("opa", opa.api()), """
+                location = /v1/config { return 200; }
+                location / { auth_request /ask; %s }
+                location = /ask {
+                  internal; proxy_method POST; proxy_pass_request_headers off; %s
+                  proxy_set_body '{"authorization": "$http_authorization", "uri": "$request_uri"}';
+                }
+                """.formatted(passTo("catalog"), passTo("opa" + OpaServer.DECISION)));
+    }
+
+    private static String pool(String name, Api server) {
+        return "upstream %s { server %s; keepalive 128; keepalive_requests 100000000; }".formatted(name, server.url().replace("http://", ""));
+    }
+
+    private static String passTo(String target) {
+        return "proxy_pass http://%s; proxy_http_version 1.1; proxy_set_header Connection ''; proxy_buffer_size 16k; proxy_buffers 8 16k;".formatted(target);
+    }
+
+    private static Nginx start(Path parent, int workers, String http, String locations)
             throws IOException, InterruptedException {
         Path dir = Files.createTempDirectory(parent, "nginx-");
         int port = Api.freePort();
@@ -54,7 +72,7 @@ record Nginx(Child process, Api api) implements AutoCloseable {
                     location / { %s }
                   }
                 }
-                """.formatted(user, workers, http, port, location));
+                """.formatted(user, workers, http, port, locations));
         Child process =
                 Child.start(dir, Map.of(), List.of("nginx", "-p", dir.toString(), "-e", "stderr", "-c", "nginx.conf"));
         var nginx = new Nginx(process, Api.at(port));

@@ -1,5 +1,8 @@
 package io.floegate.loadtests.benchmark;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -29,7 +32,7 @@ final class StaticCatalog {
             String name = namespace(namespace);
             write(root, "/namespaces/" + name + "/index.json", "{\"namespace\":[\"" + name + "\"],\"properties\":{}}");
             for (int table = 0; table < tablesEach; table++) {
-                write(root, tablePath(namespace, table), loadReply("s3://lake/" + name + "/table" + table));
+                writeTable(root, namespace, table, REPLY_BYTES);
             }
         }
     }
@@ -40,28 +43,38 @@ final class StaticCatalog {
         Files.writeString(file, json);
     }
 
+    static void writeTable(Path root, int namespace, int table, int bytes) throws IOException {
+        write(root, tablePath(namespace, table), loadReply("s3://lake/" + namespace(namespace) + "/table" + table, bytes));
+    }
+
+    static String columns() {
+        return IntStream.rangeClosed(1, 30)
+                .mapToObj("{\"id\":%1$s,\"name\":\"column_%1$s\",\"required\":false,\"type\":\"string\"}"::formatted)
+                .collect(Collectors.joining(","));
+    }
+
     /** Filled up with columns and snapshots, as real metadata is: one long string would be cheaper to scan. */
-    private static String loadReply(String location) {
-        var columns = new StringJoiner(",");
-        for (int id = 1; id <= 30; id++) {
-            columns.add("{\"id\":%s,\"name\":\"column_%s\",\"required\":false,\"type\":\"string\"}".formatted(id, id));
-        }
+    private static String loadReply(String location, int bytes) {
+        int bare = loadReply(location, 0, "").length();
         var snapshots = new StringJoiner(",");
-        String reply = "";
-        for (int id = 1; reply.length() < REPLY_BYTES; id++) {
+        int id = 0;
+        while (bare + snapshots.length() < bytes + 16) {
             snapshots.add("""
                     {"sequence-number":%1$s,"snapshot-id":%1$s,"timestamp-ms":1767225600000,"summary":{"operation":"append",\
                     "added-data-files":"4","added-records":"1000","total-data-files":"40","total-records":"10000"},\
-                    "manifest-list":"%2$s/metadata/snap-%1$s.avro","schema-id":0}""".formatted(id, location));
-            reply = """
-                    {"metadata-location":"%1$s/metadata/00001.metadata.json","metadata":{"format-version":2,\
-                    "table-uuid":"%2$s","location":"%1$s","last-sequence-number":%3$s,"last-updated-ms":1767225600000,\
-                    "last-column-id":30,"current-schema-id":0,"schemas":[{"type":"struct","schema-id":0,"fields":[%4$s]}],\
-                    "default-spec-id":0,"partition-specs":[{"spec-id":0,"fields":[]}],"last-partition-id":999,\
-                    "default-sort-order-id":0,"sort-orders":[{"order-id":0,"fields":[]}],"properties":{},\
-                    "current-snapshot-id":%3$s,"refs":{"main":{"snapshot-id":%3$s,"type":"branch"}},"snapshots":[%5$s]},\
-                    "config":{}}""".formatted(location, UUID.nameUUIDFromBytes(location.getBytes(UTF_8)), id, columns, snapshots);
+                    "manifest-list":"%2$s/metadata/snap-%1$s.avro","schema-id":0}""".formatted(++id, location));
         }
-        return reply;
+        return loadReply(location, id, snapshots.toString());
+    }
+
+    private static String loadReply(String location, int current, String snapshots) {
+        return """
+                {"metadata-location":"%1$s/metadata/00001.metadata.json","metadata":{"format-version":2,\
+                "table-uuid":"%2$s","location":"%1$s","last-sequence-number":%3$s,"last-updated-ms":1767225600000,\
+                "last-column-id":30,"current-schema-id":0,"schemas":[{"type":"struct","schema-id":0,"fields":[%4$s]}],\
+                "default-spec-id":0,"partition-specs":[{"spec-id":0,"fields":[]}],"last-partition-id":999,\
+                "default-sort-order-id":0,"sort-orders":[{"order-id":0,"fields":[]}],"properties":{},\
+                "current-snapshot-id":%3$s,"refs":{"main":{"snapshot-id":%3$s,"type":"branch"}},"snapshots":[%5$s]},\
+                "config":{}}""".formatted(location, UUID.nameUUIDFromBytes(location.getBytes(UTF_8)), current, columns(), snapshots);
     }
 }

@@ -13,7 +13,7 @@ public record Management(Api api) {
         String principalRole = "{\"principalRole\": " + named + "}";
         String catalogRole = "{\"catalogRole\": " + named + "}";
         api.call("POST", BASE + "/principal-roles", principalRole);
-        api.call("POST", CATALOG_ROLES, catalogRole);
+        createCatalogRole(name);
         api.call("PUT", BASE + "/principals/" + name + "/principal-roles", principalRole);
         api.call("PUT", BASE + "/principal-roles/" + name + "/catalog-roles/" + Product.CATALOG, catalogRole);
         return credentials;
@@ -26,7 +26,9 @@ public record Management(Api api) {
                 created.requiredAt("/credentials/clientSecret").asText());
     }
 
-    public void grant(String principal, String grant) {
+    public void createCatalogRole(String name) { api.call("POST", CATALOG_ROLES, "{\"catalogRole\": {\"name\": \"" + name + "\"}}"); }
+
+ public void grant(String principal, String grant) {
         api.call("PUT", CATALOG_ROLES + "/" + principal + "/grants", grant);
     }
 

@@ -1,5 +1,7 @@
 package io.floegate.loadtests.harness;
 
+import java.util.HashMap;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +17,7 @@ public final class Product implements AutoCloseable {
     private final Api.Credentials root =
             new Api.Credentials("root", UUID.randomUUID().toString());
     private final Path dir;
-    private final Api api;
+    private final Api api; private final Map<String, String> variables;
     private Child server;
 
     /** In front of one catalog, {@link #CATALOG}. */
@@ -24,7 +26,10 @@ public final class Product implements AutoCloseable {
     }
 
     /** With a configuration that lacks only the address and the data directory. Returns when the gateway is ready. */
-    public Product(Path dir, String yaml) throws IOException, InterruptedException {
+    public Product(Path dir, String yaml) throws IOException, InterruptedException { this(dir, yaml, Map.of()); }
+
+ /** @param variables for the server's environment */
+ public Product(Path dir, String yaml, Map<String, String> variables) throws IOException, InterruptedException { this.variables = variables;
         int port = Api.freePort();
         this.dir = dir;
         this.api = Api.at(port);
@@ -71,7 +76,7 @@ public final class Product implements AutoCloseable {
 
     private Child serve() throws IOException, InterruptedException {
         List<String> command = command("serve", "--config", "floegate.yaml");
-        return Child.serve(dir, environment(), command, () -> api.answers("/readyz"));
+        var environment = new HashMap<>(environment()); environment.putAll(variables); return Child.serve(dir, environment, command, () -> api.answers("/readyz"));
     }
 
     private Map<String, String> environment() {
@@ -87,7 +92,7 @@ public final class Product implements AutoCloseable {
         return Stream.concat(Stream.of(launcher()), Stream.of(arguments)).toList();
     }
 
-    private static Path home() {
+    public static Path home() {
         return Path.of(System.getProperty("floegate.home", "."))
                 .toAbsolutePath()
                 .normalize();

@@ -1,0 +1,94 @@
+package io.floegate.loadtests.benchmark;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.io.PrintStream;
+import io.floegate.loadtests.harness.Product;
+import java.util.concurrent.TimeUnit;
+
+import java.util.concurrent.locks.LockSupport;
+import java.io.InterruptedIOException;
+
+/** Loads of large tables all at once, a quarter of them by slow clients, in a JVM that may take 1 GiB. Small loads go on beside them. */
+record LargeLoadBenchmark(int loads, int bytesEach) {
+    private static final int HEAP_MIB = 896;
+    private static final int DIRECT_MIB = 128;
+    private static final int SLOW_SECONDS = 8;
+    private static final int SMALL_PER_SECOND = 100;
+    private static final Pattern HEAP_BEFORE_GC = Pattern.compile("(\\d+)M->\\d+M");
+
+    List<Figure> run(PrintStream out) throws IOException, InterruptedException {
+        Path dir = Product.newDirectory("benchmark");
+        Path files = dir.resolve("catalog");
+        StaticCatalog.write(files, 1, 1);
+        for (int table = 1; table <= loads; table++) {
+            StaticCatalog.writeTable(files, 0, table, bytesEach);
+        }
+        // The launcher ends the JVM if it runs out of either.
+        String limits = "-Xmx%sm -XX:MaxDirectMemorySize=%sm -Xlog:gc:file=gc.log".formatted(HEAP_MIB, DIRECT_MIB);
+        try (Nginx upstream = Nginx.serving(dir, files);
+                Product product = Gateways.before(dir, upstream.api().url(), Map.of("JAVA_OPTS", limits))) {
+            String token = Gateways.enrol(product, 1, "TABLE_READ_DATA").get(0);
+            String url = product.api().url() + Gateways.PREFIX;
+            var small = new Fetch(StaticCatalog.tablePath(0, 0), token);
+            var alone = new Latencies();
+            Paced.run(10 * SMALL_PER_SECOND, 5, 16, number -> small.get(url), new Latencies());
+            Paced.run(SMALL_PER_SECOND, 3, 16, number -> small.get(url), alone);
+
+            var beside = new Latencies();
+            var large = new Latencies();
+            Duration cpu = product.process().cpuTime();
+            Paced.inParallel(loads + 1, table -> {
+                if (table > 0) {
+                    large.add(load(new Fetch(StaticCatalog.tablePath(0, table), token), url, table % 4 == 0));
+                }
+                while (table == 0 && large.count() < loads) {
+                    pace(small, url, beside);
+                }
+            });
+            long peak = HEAP_BEFORE_GC.matcher(Files.readString(dir.resolve("gc.log"))).results()
+                    .mapToLong(found -> Long.parseLong(found.group(1))).max().orElseThrow();
+            out.printf("%n%s loads of %s MB at once, every fourth read over %s s%n", loads, bytesEach >> 20, SLOW_SECONDS);
+            out.printf("  all whole: p50 %.0f ms, the last %.0f ms; %s ms of CPU each%n",
+                    large.millisAt(50), large.millisAt(100), product.process().cpuTime().minus(cpu).toMillis() / loads);
+            out.printf("  %s small loads meanwhile: p50 %.2f ms, p99 %.2f ms; alone %.2f and %.2f%n",
+                    beside.count(), beside.millisAt(50), beside.millisAt(99), alone.millisAt(50), alone.millisAt(99));
+            out.printf("  heap at most %s MiB, garbage included; direct memory within %s MiB%n", peak, DIRECT_MIB);
+            return List.of(new Figure("8-large", "GiB of heap and direct memory for large loads", (peak + DIRECT_MIB) / 1024.0, 1, false));
+        }
+    }
+
+    private static void pace(Fetch small, String url, Latencies into) throws IOException {
+        try {
+            Paced.run(SMALL_PER_SECOND, 1, 16, number -> small.get(url), into);
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException();
+        }
+    }
+
+    /** The nanoseconds that it took. */
+    private long load(Fetch table, String url, boolean slowly) throws IOException {
+        long start = System.nanoTime();
+        long read = 0;
+        try (InputStream in = table.open(url).getInputStream()) {
+            long began = System.nanoTime();
+            var chunk = new byte[64 << 10];
+            for (int more = in.read(chunk); more >= 0; more = in.read(chunk)) {
+                read += more;
+                if (slowly) {
+                    LockSupport.parkNanos(began + TimeUnit.SECONDS.toNanos(SLOW_SECONDS) * read / bytesEach - System.nanoTime());
+                }
+            }
+        }
+        if (read < bytesEach) {
+            throw new IOException("%s broke off after %s bytes".formatted(table.path(), read));
+        }
+        return System.nanoTime() - start;
+    }
+}
