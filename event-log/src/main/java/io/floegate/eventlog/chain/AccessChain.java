@@ -51,9 +51,13 @@ public final class AccessChain {
     }
 
     /** Before the first record: goes on from a head that a reader of the same topic had reached, with its counts. */
- public void resume(ChainHead reached, long skippedBefore, long voidedBefore) { head = reached; skipped.set(skippedBefore); voided.set(voidedBefore); }
+    public void resume(ChainHead reached, long skippedBefore, long voidedBefore) {
+        head = reached;
+        skipped.set(skippedBefore);
+        voided.set(voidedBefore);
+    }
 
- public ChainHead head() {
+    public ChainHead head() {
         return head;
     }
 

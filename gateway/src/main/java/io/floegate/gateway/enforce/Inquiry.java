@@ -235,8 +235,7 @@ public final class Inquiry {
         int narrowing = Math.max(subject.everyNarrowing().size() - 1, 0);
         Verdict verdict = policies.evaluate(this, action, facts, narrowing);
         while (--narrowing >= 0) {
-            verdict = Refusals.stricter(
-                    verdict, policies.evaluate(this, action, facts, narrowing));
+            verdict = Refusals.stricter(verdict, policies.evaluate(this, action, facts, narrowing));
         }
         return verdict;
     }

@@ -1,12 +1,9 @@
 package io.floegate.gateway.enforce;
 
-import io.floegate.eventlog.model.Action;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
+import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.http.Outage;
 import io.floegate.policy.PolicyBundle;
@@ -14,7 +11,9 @@ import io.floegate.policy.PolicyException;
 import io.floegate.projections.state.AccessState;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates the policy that a state names. Thread-safe. */
 public final class Policies {
@@ -82,7 +81,8 @@ public final class Policies {
     }
 
     Verdict evaluate(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {
-        Supplier<Verdict> evaluation = () -> evaluate(inquiry.state(), PolicyInput.of(inquiry, action, facts, narrowing));
+        Supplier<Verdict> evaluation =
+                () -> evaluate(inquiry.state(), PolicyInput.of(inquiry, action, facts, narrowing));
         return verdicts != null && Verdicts.holdFor(inquiry.state())
                 ? verdicts.of(PolicyInput.essence(inquiry, action, facts, narrowing), evaluation)
                 : evaluation.get();

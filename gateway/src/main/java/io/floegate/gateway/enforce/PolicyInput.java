@@ -33,10 +33,10 @@ final class PolicyInput {
     private final JsonGenerator out;
     private final int narrowing;
     private final boolean builtInPolicy;
- private final @Nullable Instant essenceAt;
+    private final @Nullable Instant essenceAt;
 
     private PolicyInput(int narrowing, boolean builtInPolicy, @Nullable Instant essenceAt) throws IOException {
- this.essenceAt = essenceAt;
+        this.essenceAt = essenceAt;
         this.builtInPolicy = builtInPolicy;
         this.narrowing = narrowing;
         out = JSON.createGenerator(text);
@@ -70,7 +70,7 @@ final class PolicyInput {
             out.writeNumberField("hour", now.getHour());
             out.writeNumberField("weekday", now.getDayOfWeek().getValue());
         }
-subject(inquiry);
+        subject(inquiry);
         out.writeObjectFieldStart("operation");
         text("name", action.name());
         out.writeBooleanField("writes", action.writes());
@@ -90,8 +90,12 @@ subject(inquiry);
         Subject subject = inquiry.subject();
         out.writeObjectFieldStart("subject");
         if (essenceAt == null) {
- text("name", subject.name()); texts("roles", inquiry.activeRoleNames()); texts("groups", subject.groups());
- text("job", subject.job()); text("actor", subject.actor() == null ? null : subject.actor().name());}
+            text("name", subject.name());
+            texts("roles", inquiry.activeRoleNames());
+            texts("groups", subject.groups());
+            text("job", subject.job());
+            text("actor", subject.actor() == null ? null : subject.actor().name());
+        }
         List<String> own = environmentsOf(inquiry.state(), subject);
         text("environment", own.isEmpty() ? null : own.get(0));
         texts(
@@ -100,7 +104,8 @@ subject(inquiry);
                         ? own
                         : Stream.concat(own.stream(), environmentsOf(inquiry.state(), subject.actor()).stream())
                                 .distinct()
-                                .toList()); out.writeEndObject();
+                                .toList());
+        out.writeEndObject();
     }
 
     /** A token without the claim must not shed the environment that the user's last one had. */
@@ -121,7 +126,9 @@ subject(inquiry);
     private void target(Target target, @Nullable CatalogSettings catalog, TargetFacts facts) throws IOException {
         out.writeStartObject();
         text("kind", target.path().kind().label());
-        if (essenceAt == null) { texts("path", target.path().parts()); }
+        if (essenceAt == null) {
+            texts("path", target.path().parts());
+        }
         if (catalog != null) {
             out.writeObjectFieldStart("catalog");
             text("environment", catalog.environment());
@@ -212,8 +219,10 @@ subject(inquiry);
     }
 
     private void time(String name, @Nullable Instant value) throws IOException {
-        if (value != null) { out.writeNumberField(name, value.toEpochMilli());
- flag("past", essenceAt != null && value.toEpochMilli() <= essenceAt.toEpochMilli()); }
+        if (value != null) {
+            out.writeNumberField(name, value.toEpochMilli());
+            flag("past", essenceAt != null && value.toEpochMilli() <= essenceAt.toEpochMilli());
+        }
     }
 
     private void flag(String name, boolean set) throws IOException {

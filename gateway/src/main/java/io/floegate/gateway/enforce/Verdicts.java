@@ -1,11 +1,11 @@
 package io.floegate.gateway.enforce;
 
-import io.floegate.projections.state.AccessState;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.floegate.policy.PolicyBundle;
-import java.util.function.Supplier;
 import io.floegate.eventlog.model.Verdict;
+import io.floegate.policy.PolicyBundle;
+import io.floegate.projections.state.AccessState;
+import java.util.function.Supplier;
 
 /**
  * The answers of this version's built-in policy, for inputs that come again. Its rules read no names, and look at the

@@ -1,11 +1,10 @@
 package io.floegate.gateway.http;
 
-import io.vertx.core.buffer.Buffer;
-import java.util.stream.Stream;
-
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.internal.buffer.BufferInternal;
+import java.util.stream.Stream;
 
 /** Buffers over arrays and over other buffers. Vert.x's own factories copy, which for a large reply costs its size again. */
 public final class Bytes {
@@ -16,7 +15,8 @@ public final class Bytes {
     }
 
     public static Buffer joined(Buffer... parts) {
-        return BufferInternal.buffer(Unpooled.wrappedBuffer(Stream.of(parts).map(Bytes::inside).toArray(ByteBuf[]::new)));
+        return BufferInternal.buffer(
+                Unpooled.wrappedBuffer(Stream.of(parts).map(Bytes::inside).toArray(ByteBuf[]::new)));
     }
 
     /** The buffer's own array where it has one, so nobody may write to it. */

@@ -1,12 +1,11 @@
 package io.floegate.gateway.proxy;
 
-import io.floegate.gateway.upstream.Loaded;
-
 import io.floegate.eventlog.event.Landing;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.operation.Operation;
+import io.floegate.gateway.upstream.Loaded;
 import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
@@ -34,8 +33,8 @@ record Exchange(
                         upstream.forward(permit, operation, parameters, PassedHeaders.upward(this, dialect)));
     }
 
-
     Future<Loaded> load() {
-        return upstream.dialect().compose(dialect -> upstream.load(permit, operation, PassedHeaders.upward(this, dialect)));
+        return upstream.dialect()
+                .compose(dialect -> upstream.load(permit, operation, PassedHeaders.upward(this, dialect)));
     }
 }

@@ -1,16 +1,13 @@
 package io.floegate.gateway.proxy;
 
-import static java.util.Objects.requireNonNull;
-
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.upstream.Inventory;
-import io.floegate.gateway.upstream.MetadataReply;
 import io.floegate.gateway.upstream.Sighting;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
@@ -47,7 +44,10 @@ final class Reads {
 
     private Future<Reply> load(Exchange exchange, int tries) {
         Operation operation = exchange.operation();
-        return exchange.load().compose(loaded -> { UpstreamReply reply = loaded.reply(); Sighting seen = loaded.seen(); if (reply.status() == 304) {
+        return exchange.load().compose(loaded -> {
+            UpstreamReply reply = loaded.reply();
+            Sighting seen = loaded.seen();
+            if (reply.status() == 304) {
                 return succeededFuture(
                         Reply.empty(304).with("ETag", reply.headers().get("ETag")));
             }
@@ -63,13 +63,14 @@ final class Reads {
                 }
                 return succeededFuture(Replies.error(operation, reply));
             }
-            return release(exchange, reply, seen, tries);});
+            return release(exchange, reply, seen, tries);
+        });
     }
 
     /** Not a byte goes on unless it is of the object that was decided on. */
     private Future<Reply> release(Exchange exchange, UpstreamReply reply, Sighting seen, int tries) {
         ObjectPath path = exchange.operation().path();
-        
+
         if (seen.agreesWith(exchange.permit().state(), path)) {
             return exchange.upstream()
                     .inventory()

@@ -1,7 +1,5 @@
 package io.floegate.gateway.server;
 
-import io.floegate.gateway.http.ReplyRoom;
-
 import static io.vertx.core.Future.failedFuture;
 
 import io.floegate.gateway.http.Call;
@@ -12,6 +10,7 @@ import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Percent;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.http.ReplyRoom;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Service;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -41,7 +40,8 @@ final class FrontDoor implements Handler<HttpServerRequest> {
 
     private final Authenticator authenticator;
     private final Throttle throttle;
-    private final MeterRegistry meters; private final ReplyRoom room;
+    private final MeterRegistry meters;
+    private final ReplyRoom room;
     private final Map<String, OpenRoute> open = new HashMap<>();
     private final Map<String, Mount> mounts = new LinkedHashMap<>();
     private final Map<Tally, Timer> timers = new HashMap<>();
@@ -53,7 +53,8 @@ final class FrontDoor implements Handler<HttpServerRequest> {
 
     private record Tally(String api, int status) {}
 
-    FrontDoor(Authenticator authenticator, Throttle throttle, MeterRegistry meters, ReplyRoom room) { this.room = room;
+    FrontDoor(Authenticator authenticator, Throttle throttle, MeterRegistry meters, ReplyRoom room) {
+        this.room = room;
         this.throttle = throttle;
         this.authenticator = authenticator;
         this.meters = meters;

@@ -41,7 +41,14 @@ final class Listener extends VerticleBase {
     @Override
     public Future<?> start() {
         var upstreams = new Upstreams(new Upstreams.Surroundings(
-                vertx, node.issuer(), node.enforcer(), node.administration(), node.syncs(), node.sightings(), node.room())); List<Upstream> first = upstreams.adopt(node.config().catalogs().values());
+                vertx,
+                node.issuer(),
+                node.enforcer(),
+                node.administration(),
+                node.syncs(),
+                node.sightings(),
+                node.room()));
+        List<Upstream> first = upstreams.adopt(node.config().catalogs().values());
         FrontDoor door = Routes.of(vertx, node, upstreams, health, reloads);
         GatewayConfig.Listen listen = node.config().listen();
         var connections = new Connections(

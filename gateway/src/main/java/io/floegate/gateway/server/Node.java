@@ -1,7 +1,5 @@
 package io.floegate.gateway.server;
 
-import io.floegate.gateway.http.ReplyRoom;
-
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.seal.RealmKey;
@@ -15,6 +13,7 @@ import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.enforce.Recorder;
+import io.floegate.gateway.http.ReplyRoom;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.identity.Rates;
 import io.floegate.gateway.login.SecretCheck;
@@ -53,7 +52,8 @@ record Node(
         Stores stores,
         Map<String, SyncProgress> syncs,
         OpaqueTokens opaqueTokens,
-        Sightings sightings, ReplyRoom room,
+        Sightings sightings,
+        ReplyRoom room,
         Trail trail,
         AuditApi audit) {
 
@@ -99,7 +99,8 @@ record Node(
                 new Stores(config.catalogs().values(), enforcer, recorder),
                 new ConcurrentHashMap<>(),
                 new OpaqueTokens(key.derive("opaque-tokens")),
-                new Sightings(), ReplyRoom.forThisHeap(),
+                new Sightings(),
+                ReplyRoom.forThisHeap(),
                 trail,
                 new AuditApi(administration, trail, AccessFileApi::eventsOf));
     }

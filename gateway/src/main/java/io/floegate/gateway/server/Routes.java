@@ -55,7 +55,10 @@ final class Routes {
         var catalogApi = new VirtualCatalogs(config.mounts(), realCatalogs, upstreams, enforcer, node.recorder());
         var locator = new Locator(upstreams);
         return new FrontDoor(
-                        authenticator, new Throttle(vertx, node.rates(), config.limits(), node.meters()), node.meters(), node.room())
+                        authenticator,
+                        new Throttle(vertx, node.rates(), config.limits(), node.meters()),
+                        node.meters(),
+                        node.room())
                 .open(GET, "/healthz", call -> health.alive())
                 .open(GET, "/readyz", call -> health.ready())
                 .open(GET, "/metrics", call -> health.metrics())

@@ -1,11 +1,11 @@
 package io.floegate.gateway.server;
 
-import io.vertx.core.buffer.Buffer;
 import io.floegate.gateway.http.EventLoop;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerResponse;
 import io.floegate.gateway.http.ReplyRoom;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
 
 /** Sends a large body as fast as the client takes it. Written whole, it would be copied whole into direct memory. */
 final class Slices {
@@ -27,13 +27,14 @@ final class Slices {
         int end = Math.min(start + SLICE_BYTES, body.length());
         boolean last = end == body.length();
         Buffer slice = body.slice(start, end);
-        EventLoop.attempt(() -> last ? response.end(slice) : response.write(slice)).onComplete(written -> {
-            if (last || written.failed()) {
-                share.release();
-            } else {
-                // A new turn of the event loop, so that other requests go on beside a fast client.
-                Vertx.currentContext().runOnContext(next -> sendFrom(end, response, body, share));
-            }
-        });
+        EventLoop.attempt(() -> last ? response.end(slice) : response.write(slice))
+                .onComplete(written -> {
+                    if (last || written.failed()) {
+                        share.release();
+                    } else {
+                        // A new turn of the event loop, so that other requests go on beside a fast client.
+                        Vertx.currentContext().runOnContext(next -> sendFrom(end, response, body, share));
+                    }
+                });
     }
 }

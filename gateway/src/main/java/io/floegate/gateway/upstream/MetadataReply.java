@@ -1,8 +1,5 @@
 package io.floegate.gateway.upstream;
 
-import java.util.Arrays;
-import io.floegate.gateway.http.Bytes;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -15,11 +12,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Placement;
 import io.floegate.eventlog.seal.Digests;
+import io.floegate.gateway.http.Bytes;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -178,7 +177,7 @@ public final class MetadataReply {
         return bytes.length + 1024;
     }
 
-private static boolean isWebAddress(@Nullable String text) {
+    private static boolean isWebAddress(@Nullable String text) {
         return text != null && WEB_ADDRESS.matcher(text).matches();
     }
 

@@ -1,22 +1,23 @@
 package io.floegate.gateway.upstream;
 
-import java.util.Arrays;
-import io.vertx.core.buffer.Buffer;
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.gateway.http.Bytes;
-import io.vertx.core.Context;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.http.ReplyRoom;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
-import io.floegate.gateway.http.Limits;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
 import java.util.Optional;
-import io.floegate.gateway.http.Outage;
-import io.vertx.core.Promise;
-import io.floegate.gateway.http.ReplyRoom;
-import io.vertx.core.Vertx;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one reply of an upstream into one array. Owned by the event loop that sent the request. */
 final class Receipt {
@@ -42,7 +43,9 @@ final class Receipt {
 
     static Future<UpstreamReply> of(HttpClientResponse response, ReplyRoom room, String peer) {
         var receipt = new Receipt(response, room, peer);
-        response.exceptionHandler(receipt::fail).endHandler(end -> receipt.finish()).handler(receipt::arrive);
+        response.exceptionHandler(receipt::fail)
+                .endHandler(end -> receipt.finish())
+                .handler(receipt::arrive);
         return receipt.whole.future();
     }
 
@@ -51,7 +54,8 @@ final class Receipt {
         if (whole.future().isComplete()) {
             return;
         } else if (atLeast > Limits.UPSTREAM_REPLY_BYTES) {
-            fail(Outage.noAnswer("The reply of %s is larger than %d MiB".formatted(peer, Limits.UPSTREAM_REPLY_BYTES >> 20), null));
+            fail(Outage.noAnswer(
+                    "The reply of %s is larger than %d MiB".formatted(peer, Limits.UPSTREAM_REPLY_BYTES >> 20), null));
             response.request().reset();
         } else if (share == null && atLeast > ReplyRoom.FREE_BYTES) {
             findRoom(announced > 0 ? announced : GUESSED_BYTES);

@@ -1,12 +1,13 @@
 package io.floegate.gateway.upstream;
 
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.floegate.gateway.http.EventLoop;
-import io.vertx.core.Future;
 import io.floegate.gateway.http.ReplyRoom;
-import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
+import io.vertx.core.Future;
 
 /**
  * The scans of recent loads. A table is loaded far more often than it changes, and comparing a reply with the last one
@@ -17,7 +18,8 @@ final class Scans {
 
     private final Cache<String, Sighting> byTarget = Caffeine.newBuilder()
             .maximumWeight(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE))
-            .<String, Sighting>weigher((target, seen) -> target.length() + requireNonNull(seen.metadata()).weight())
+            .<String, Sighting>weigher((target, seen) ->
+                    target.length() + requireNonNull(seen.metadata()).weight())
             .executor(Runnable::run)
             .build();
 

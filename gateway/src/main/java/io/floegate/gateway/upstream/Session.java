@@ -1,8 +1,5 @@
 package io.floegate.gateway.upstream;
 
-import java.util.HashMap;
-import java.util.Set;
-
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
@@ -19,9 +16,11 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,19 +30,21 @@ final class Session {
 
     private static final Set<String> TRACE_HEADERS = Set.of("traceparent", "tracestate");
 
- private final CatalogConfig catalog;
+    private final CatalogConfig catalog;
     private final Transport transport;
     private final Login login;
     private final Pin pin;
-    private final Breaker breaker; private final Scans scans; private final SharedCalls<Load, Loaded> loads;
+    private final Breaker breaker;
+    private final Scans scans;
+    private final SharedCalls<Load, Loaded> loads;
     private @Nullable Future<Dialect> known;
     private @Nullable Future<Dialect> asking;
     private long askedAt;
 
     /** All that the upstream is told with a load. */
- private record Load(Optional<String> token, String target, Map<String, String> headers) {}
+    private record Load(Optional<String> token, String target, Map<String, String> headers) {}
 
- Session(Upstreams.Surroundings node, CatalogConfig catalog) {
+    Session(Upstreams.Surroundings node, CatalogConfig catalog) {
         this.pin = new Pin(node, catalog);
         this.breaker = new Breaker(catalog.name());
         this.catalog = catalog;
@@ -51,8 +52,10 @@ final class Session {
                 node.vertx(),
                 "the catalog '%s'".formatted(catalog.name()),
                 catalog.caCertificates(),
-                catalog.timeout(), node.room());
- this.scans = node.sightings().scans(); this.loads = new SharedCalls<>(node.vertx());
+                catalog.timeout(),
+                node.room());
+        this.scans = node.sightings().scans();
+        this.loads = new SharedCalls<>(node.vertx());
         this.login = Login.of(catalog, transport, node.issuer());
     }
 
@@ -85,40 +88,57 @@ final class Session {
     /** For a request that is safe to repeat, as it is once after a broken connection or an expired login. */
     Future<UpstreamReply> read(
             Errand errand, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
-        return sendOnce(errand, method, target, headers, body).recover(failure -> again(failure, errand, method, target, headers, body));
+        return sendOnce(errand, method, target, headers, body)
+                .recover(failure -> again(failure, errand, method, target, headers, body));
     }
 
     /** As {@link #read}, for a table or view. Loads that would reach the upstream alike may share a call, and its trace. */
     Future<Loaded> load(Errand errand, String target, Map<String, String> headers) {
         var telling = new HashMap<>(headers);
         telling.keySet().removeAll(TRACE_HEADERS);
-        return tokenFor(errand).compose(token -> loads.join(
-                new Load(token, target, telling),
-                () -> sendAs(token, HttpMethod.GET, target, headers, null)
-                        .recover(failure -> again(failure, errand, HttpMethod.GET, target, headers, null))
-                        .compose(reply -> scans.of(catalog.name() + target, reply))));
+        return tokenFor(errand)
+                .compose(token -> loads.join(
+                        new Load(token, target, telling),
+                        () -> sendAs(token, HttpMethod.GET, target, headers, null)
+                                .recover(failure -> again(failure, errand, HttpMethod.GET, target, headers, null))
+                                .compose(reply -> scans.of(catalog.name() + target, reply))));
     }
 
-    Future<UpstreamReply> sendOnce(Errand errand, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
+    Future<UpstreamReply> sendOnce(
+            Errand errand, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
         return tokenFor(errand).compose(token -> sendAs(token, method, target, headers, body));
     }
 
-    private Future<UpstreamReply> again(Throwable failure, Errand errand, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
-        return failure instanceof Outage outage && outage.status() != 504 ? sendOnce(errand, method, target, headers, body) : failedFuture(failure);
+    private Future<UpstreamReply> again(
+            Throwable failure,
+            Errand errand,
+            HttpMethod method,
+            String target,
+            Map<String, String> headers,
+            @Nullable Buffer body) {
+        return failure instanceof Outage outage && outage.status() != 504
+                ? sendOnce(errand, method, target, headers, body)
+                : failedFuture(failure);
     }
 
     private Future<Optional<String>> tokenFor(Errand errand) {
         return isPinned() ? login.token(errand) : failedFuture(notPinned());
     }
 
-    private Future<UpstreamReply> sendAs(Optional<String> token, HttpMethod method, String target, Map<String, String> extraHeaders, @Nullable Buffer body) {
+    private Future<UpstreamReply> sendAs(
+            Optional<String> token,
+            HttpMethod method,
+            String target,
+            Map<String, String> extraHeaders,
+            @Nullable Buffer body) {
         MultiMap headers = HttpHeaders.headers().addAll(extraHeaders).set(HttpHeaders.ACCEPT, "application/json");
         catalog.headers().forEach((name, value) -> headers.set(name, value.reveal()));
         token.ifPresent(value -> headers.set(HttpHeaders.AUTHORIZATION, "Bearer " + value));
         if (body != null) {
             headers.set(HttpHeaders.CONTENT_TYPE, "application/json");
         }
-        return breaker.guard(() -> transport.send(method, catalog.uri(), target, headers, body)).map(reply -> checked(reply, token));
+        return breaker.guard(() -> transport.send(method, catalog.uri(), target, headers, body))
+                .map(reply -> checked(reply, token));
     }
 
     boolean isPinned() {

@@ -1,16 +1,16 @@
 package io.floegate.gateway.upstream;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import io.floegate.gateway.http.EventLoop;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.vertx.core.Promise;
 import java.util.function.Supplier;
-import io.vertx.core.Vertx;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets equal reads share a call that has not been sent yet. While one is out, those who come gather for the next, so

@@ -39,16 +39,18 @@ public final class Sightings {
     private final Cache<Id, Seen> seen =
             Caffeine.newBuilder().maximumSize(OBJECTS).executor(Runnable::run).build();
     private final Scans scans = new Scans();
- private final Queue<Surprise> surprises = new ArrayBlockingQueue<>(SURPRISES);
+    private final Queue<Surprise> surprises = new ArrayBlockingQueue<>(SURPRISES);
 
     /** Those that nobody has looked into. When it is full, further ones are lost. */
     public Queue<Surprise> surprises() {
         return surprises;
     }
 
-    Scans scans() { return scans; }
+    Scans scans() {
+        return scans;
+    }
 
- Optional<String> last(Id object) {
+    Optional<String> last(Id object) {
         return Optional.ofNullable(seen.getIfPresent(object))
                 .map(known -> known.files().get(0));
     }

@@ -1,19 +1,16 @@
 package io.floegate.gateway.upstream;
 
-import io.floegate.gateway.http.ReplyRoom;
-
 import static io.vertx.core.Future.failedFuture;
 
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.http.ReplyRoom;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
-import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
@@ -36,13 +33,16 @@ public final class Transport {
 
     private final HttpClient client;
     private final String peer;
-    private final Duration timeout; private final ReplyRoom room;
+    private final Duration timeout;
+    private final ReplyRoom room;
 
     /** @param peer how errors name the other side */
     public Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout) {
- this(vertx, peer, caCertificates, timeout, ReplyRoom.forThisHeap()); }
+        this(vertx, peer, caCertificates, timeout, ReplyRoom.forThisHeap());
+    }
 
- Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout, ReplyRoom room) { this.room = room;
+    Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout, ReplyRoom room) {
+        this.room = room;
         var options = new HttpClientOptions()
                 .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                 .setDecompressionSupported(true)

@@ -104,12 +104,17 @@ public final class Upstream {
     /** As {@link #forward}, for the load of a table or view. */
     public Future<Loaded> load(Permit permit, Operation operation, Map<String, String> headers) {
         requireFit(permit, operation);
-        return dialect().compose(dialect -> session.load(
-                Errand.of(permit, operation), dialect.target(operation.route(), operation.path(), operation.query()), headers));
+        return dialect()
+                .compose(dialect -> session.load(
+                        Errand.of(permit, operation),
+                        dialect.target(operation.route(), operation.path(), operation.query()),
+                        headers));
     }
 
     private static void requireFit(Permit permit, Operation operation) {
-        if (!permit.decision().action().name().equals(operation.action().name())) { throw new IllegalArgumentException("The permit is for another operation"); }
+        if (!permit.decision().action().name().equals(operation.action().name())) {
+            throw new IllegalArgumentException("The permit is for another operation");
+        }
     }
 
     /** Where Nessie's reply to a commit has a link, finds the file that this very commit wrote. It never fails: the commit stands. */

@@ -1,7 +1,5 @@
 package io.floegate.gateway.upstream;
 
-import io.floegate.gateway.http.ReplyRoom;
-
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.model.ObjectPath;
@@ -10,6 +8,7 @@ import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.ReplyRoom;
 import io.floegate.gateway.operation.Names;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -33,9 +32,18 @@ public final class Upstreams {
             Enforcer enforcer,
             Administration administration,
             Map<String, SyncProgress> syncs,
-            Sightings sightings, ReplyRoom room) {
- public Surroundings(Vertx vertx, TokenIssuer issuer, Enforcer enforcer, Administration administration, Map<String, SyncProgress> syncs, Sightings sightings) {
- this(vertx, issuer, enforcer, administration, syncs, sightings, ReplyRoom.forThisHeap()); } }
+            Sightings sightings,
+            ReplyRoom room) {
+        public Surroundings(
+                Vertx vertx,
+                TokenIssuer issuer,
+                Enforcer enforcer,
+                Administration administration,
+                Map<String, SyncProgress> syncs,
+                Sightings sightings) {
+            this(vertx, issuer, enforcer, administration, syncs, sightings, ReplyRoom.forThisHeap());
+        }
+    }
 
     public Upstreams(Surroundings node) {
         this.node = node;

@@ -1,13 +1,9 @@
 package io.floegate.gateway.harness;
 
-import java.io.IOException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.floegate.projections.snapshot.StateJson;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.Granted;
 import io.floegate.eventlog.event.AccessEvent.PrincipalCreated;
@@ -36,7 +32,10 @@ import io.floegate.gateway.sandbox.Sandbox;
 import io.floegate.gateway.server.Gateway;
 import io.floegate.projections.replica.Proposal;
 import io.floegate.projections.replica.Replica;
+import io.floegate.projections.snapshot.StateJson;
 import io.floegate.projections.state.AccessState;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -59,7 +58,8 @@ public final class Rig implements AutoCloseable {
     public static final String KEY = "a-realm-key-for-tests-only-MARKER-0123456789";
 
     private static final AtomicInteger NAMES = new AtomicInteger();
-    private static final ObjectMapper SNAPSHOTS = StateJson.newMapper(); private static Rig shared;
+    private static final ObjectMapper SNAPSHOTS = StateJson.newMapper();
+    private static Rig shared;
 
     private final TestClock clock = new TestClock();
     private final Path catalogDirectory = TestKafka.newDirectory("catalog");
@@ -286,11 +286,20 @@ public final class Rig implements AutoCloseable {
     public void close() {
         nodes.forEach(Gateway::close);
         replica.close();
-        tap.close(); sandbox.close(); assertFitsInSnapshot(replica.state()); }
+        tap.close();
+        sandbox.close();
+        assertFitsInSnapshot(replica.state());
+    }
 
- /** Between them, the tests leave states of every kind. */
- private static void assertFitsInSnapshot(AccessState state) {
- try { assertThat(SNAPSHOTS.readValue(SNAPSHOTS.writeValueAsBytes(state), AccessState.class)).isEqualTo(state); } catch (IOException e) { throw new UncheckedIOException(e); } }
+    /** Between them, the tests leave states of every kind. */
+    private static void assertFitsInSnapshot(AccessState state) {
+        try {
+            assertThat(SNAPSHOTS.readValue(SNAPSHOTS.writeValueAsBytes(state), AccessState.class))
+                    .isEqualTo(state);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     private Supplier<GatewayConfig> source() {
         String dataDir = TestKafka.newDirectory("node").toString();

@@ -1,9 +1,10 @@
 package io.floegate.gateway.http;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ReplyRoomTest {
     private final ReplyRoom room = new ReplyRoom(100);

@@ -1,28 +1,28 @@
 package io.floegate.gateway.proxy;
 
-import io.floegate.gateway.harness.Answer;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.Callable;
-import io.floegate.gateway.harness.Client;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.floegate.gateway.harness.Lake;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.harness.Answer;
+import io.floegate.gateway.harness.Client;
+import io.floegate.gateway.harness.Lake;
+import io.floegate.gateway.harness.Rig;
+import io.floegate.gateway.harness.User;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.ReplyRoom;
-import io.floegate.gateway.harness.Rig;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import io.floegate.gateway.harness.User;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.concurrent.locks.LockSupport;
 
 class HotTableTest {
     private final Rig rig = Rig.shared();
@@ -57,7 +57,9 @@ class HotTableTest {
 
         for (int n = 1; n <= 15; n++) {
             stranger.catalog().get(Lake.url(table)).expect(404);
-            rig.direct().post(Lake.url(table), Lake.commit("{'action':'set-properties','updates':{'n':'%d'}}".formatted(n))).expect(200);
+            rig.direct()
+                    .post(Lake.url(table), Lake.commit("{'action':'set-properties','updates':{'n':'%d'}}".formatted(n)))
+                    .expect(200);
             acknowledged.set(n);
         }
 
@@ -81,7 +83,8 @@ class HotTableTest {
 
         Answer answer = root.get(Lake.url(table)).expect(200);
 
-        assertThat(answer.json().at("/metadata/properties/filler").asText().equals(filler)).isTrue();
+        assertThat(answer.json().at("/metadata/properties/filler").asText().equals(filler))
+                .isTrue();
         assertThat(answer.text().contains("MARKER")).isFalse();
     }
 }

@@ -1,19 +1,20 @@
 package io.floegate.gateway.upstream;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.CompletableFuture;
-import io.vertx.core.Context;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.vertx.core.Future;
-import java.util.List;
-import io.vertx.core.Promise;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class SharedCallsTest {
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
@@ -35,7 +36,9 @@ class SharedCallsTest {
             sent.get(1).complete(2);
             sent.get(2).complete(3);
             sent.get(3).complete(4);
-            return Stream.concat(asked.stream(), Stream.of(late)).map(Future::result).toList();
+            return Stream.concat(asked.stream(), Stream.of(late))
+                    .map(Future::result)
+                    .toList();
         });
 
         assertThat(answers).containsExactly(1, 3, 3, 2, 4);
@@ -68,6 +71,7 @@ class SharedCallsTest {
     }
 
     private <T> T onLoop(Supplier<T> work) {
-        return CompletableFuture.supplyAsync(work, task -> loop.runOnContext(now -> task.run())).join();
+        return CompletableFuture.supplyAsync(work, task -> loop.runOnContext(now -> task.run()))
+                .join();
     }
 }

@@ -1,11 +1,11 @@
 package io.floegate.loadtests.benchmark;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.floegate.loadtests.harness.Child;
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Clients that each commit to tables of their own, one commit at a time. As an engine's, a commit asserts the table's UUID. */
 final class Commits implements Contender {
@@ -38,7 +38,9 @@ final class Commits implements Contender {
         Duration cpu = Sample.cpuOf(servers);
         long start = System.nanoTime();
         Paced.inParallel(CLIENTS, client -> {
-            for (int number = client; System.nanoTime() - start < TimeUnit.SECONDS.toNanos(seconds); number += CLIENTS) {
+            for (int number = client;
+                    System.nanoTime() - start < TimeUnit.SECONDS.toNanos(seconds);
+                    number += CLIENTS) {
                 commit(number);
             }
         });

@@ -1,12 +1,12 @@
 package io.floegate.loadtests.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.net.HttpURLConnection;
+import java.net.URI;
 
 /** One request on a kept-alive connection. The JDK's newer client would take more of the machine than the servers do. */
 record Fetch(String path, String token) {

@@ -1,14 +1,14 @@
 package io.floegate.loadtests.benchmark;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.floegate.loadtests.harness.Product;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import io.floegate.loadtests.harness.Product;
 import java.util.stream.Stream;
 
 /** A measured ratio, with its aim. Each is kept in a file of its own, so that the plot can show the latest of all. */
@@ -21,7 +21,8 @@ public record Figure(String name, String label, double ratio, double aim, boolea
 
     public void report(PrintStream out) throws IOException {
         out.printf("%s: %s (%s, %s)%n", label, format(ratio), aimInWords(), meetsAim() ? "met" : "missed");
-        JSON.writeValue(Files.createDirectories(directory()).resolve(name + ".json").toFile(), this);
+        JSON.writeValue(
+                Files.createDirectories(directory()).resolve(name + ".json").toFile(), this);
     }
 
     static List<Figure> latest() throws IOException {

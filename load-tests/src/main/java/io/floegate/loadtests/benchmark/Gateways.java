@@ -1,12 +1,12 @@
 package io.floegate.loadtests.benchmark;
 
 import io.floegate.loadtests.harness.Api;
-import java.io.IOException;
-import java.util.List;
 import io.floegate.loadtests.harness.Management;
-import java.util.Map;
-import java.nio.file.Path;
 import io.floegate.loadtests.harness.Product;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /** Sets a gateway up for a benchmark. */
 final class Gateways {
@@ -18,12 +18,18 @@ final class Gateways {
         return before(dir, upstreamUrl, Map.of());
     }
 
-    static Product before(Path dir, String upstreamUrl, Map<String, String> environment) throws IOException, InterruptedException {
-        return new Product(dir, "limits: {requests-per-second: 1000000}\ncatalogs: {%s: {uri: '%s'}}".formatted(Product.CATALOG, upstreamUrl), environment);
+    static Product before(Path dir, String upstreamUrl, Map<String, String> environment)
+            throws IOException, InterruptedException {
+        return new Product(
+                dir,
+                "limits: {requests-per-second: 1000000}\ncatalogs: {%s: {uri: '%s'}}"
+                        .formatted(Product.CATALOG, upstreamUrl),
+                environment);
     }
 
     /** Gives each principal a namespace, and returns their tokens. In parallel, since assigning a role waits. */
-    static List<String> enrol(Product product, int principals, String privilege) throws IOException, InterruptedException {
+    static List<String> enrol(Product product, int principals, String privilege)
+            throws IOException, InterruptedException {
         Management root = product.asRoot();
         var tokens = new String[principals];
         int clients = Math.min(principals, 25);

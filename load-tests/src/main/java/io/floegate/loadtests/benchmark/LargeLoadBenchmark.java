@@ -1,19 +1,18 @@
 package io.floegate.loadtests.benchmark;
 
-import java.time.Duration;
-import java.nio.file.Files;
+import io.floegate.loadtests.harness.Product;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.io.PrintStream;
-import io.floegate.loadtests.harness.Product;
 import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.locks.LockSupport;
-import java.io.InterruptedIOException;
+import java.util.regex.Pattern;
 
 /** Loads of large tables all at once, a quarter of them by slow clients, in a JVM that may take 1 GiB. Small loads go on beside them. */
 record LargeLoadBenchmark(int loads, int bytesEach) {
@@ -52,15 +51,29 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
                     pace(small, url, beside);
                 }
             });
-            long peak = HEAP_BEFORE_GC.matcher(Files.readString(dir.resolve("gc.log"))).results()
-                    .mapToLong(found -> Long.parseLong(found.group(1))).max().orElseThrow();
-            out.printf("%n%s loads of %s MB at once, every fourth read over %s s%n", loads, bytesEach >> 20, SLOW_SECONDS);
-            out.printf("  all whole: p50 %.0f ms, the last %.0f ms; %s ms of CPU each%n",
-                    large.millisAt(50), large.millisAt(100), product.process().cpuTime().minus(cpu).toMillis() / loads);
-            out.printf("  %s small loads meanwhile: p50 %.2f ms, p99 %.2f ms; alone %.2f and %.2f%n",
+            long peak = HEAP_BEFORE_GC
+                    .matcher(Files.readString(dir.resolve("gc.log")))
+                    .results()
+                    .mapToLong(found -> Long.parseLong(found.group(1)))
+                    .max()
+                    .orElseThrow();
+            out.printf(
+                    "%n%s loads of %s MB at once, every fourth read over %s s%n", loads, bytesEach >> 20, SLOW_SECONDS);
+            out.printf(
+                    "  all whole: p50 %.0f ms, the last %.0f ms; %s ms of CPU each%n",
+                    large.millisAt(50),
+                    large.millisAt(100),
+                    product.process().cpuTime().minus(cpu).toMillis() / loads);
+            out.printf(
+                    "  %s small loads meanwhile: p50 %.2f ms, p99 %.2f ms; alone %.2f and %.2f%n",
                     beside.count(), beside.millisAt(50), beside.millisAt(99), alone.millisAt(50), alone.millisAt(99));
             out.printf("  heap at most %s MiB, garbage included; direct memory within %s MiB%n", peak, DIRECT_MIB);
-            return List.of(new Figure("8-large", "GiB of heap and direct memory for large loads", (peak + DIRECT_MIB) / 1024.0, 1, false));
+            return List.of(new Figure(
+                    "8-large",
+                    "GiB of heap and direct memory for large loads",
+                    (peak + DIRECT_MIB) / 1024.0,
+                    1,
+                    false));
         }
     }
 
@@ -82,7 +95,8 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
             for (int more = in.read(chunk); more >= 0; more = in.read(chunk)) {
                 read += more;
                 if (slowly) {
-                    LockSupport.parkNanos(began + TimeUnit.SECONDS.toNanos(SLOW_SECONDS) * read / bytesEach - System.nanoTime());
+                    LockSupport.parkNanos(
+                            began + TimeUnit.SECONDS.toNanos(SLOW_SECONDS) * read / bytesEach - System.nanoTime());
                 }
             }
         }

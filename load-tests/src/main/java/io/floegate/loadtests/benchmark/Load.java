@@ -1,17 +1,17 @@
 package io.floegate.loadtests.benchmark;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.loadtests.harness.Api;
 import io.floegate.loadtests.harness.Child;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
 
 /** A list of reads that go to one server, over and over. For full load, wrk sends them. */
 final class Load implements Contender {
@@ -31,7 +31,9 @@ final class Load implements Contender {
         this.url = url;
         this.requests = requests;
         this.servers = List.of(servers);
-        Files.write(dir.resolve("requests"), requests.stream().map(each -> each.path() + " " + each.token()).toList());
+        Files.write(
+                dir.resolve("requests"),
+                requests.stream().map(each -> each.path() + " " + each.token()).toList());
         try (InputStream script = Objects.requireNonNull(Load.class.getResourceAsStream("loads.lua"))) {
             Files.copy(script, dir.resolve("loads.lua"));
         }
@@ -60,17 +62,39 @@ final class Load implements Contender {
 
     @Override
     public void pace(int perSecond, int seconds, Latencies into) throws IOException, InterruptedException {
-        Paced.run(perSecond, seconds, PACED_CLIENTS, number -> requests.get(number % requests.size()).get(url), into);
+        Paced.run(
+                perSecond,
+                seconds,
+                PACED_CLIENTS,
+                number -> requests.get(number % requests.size()).get(url),
+                into);
     }
 
     private Sample run(int connections, int seconds) throws IOException, InterruptedException {
         Duration cpuBefore = Sample.cpuOf(servers);
-        String output = Child.run(dir, Map.of(), List.of("wrk", "-t1", "-c" + connections, "-d" + seconds + "s", "--timeout", "30s", "-s", "loads.lua", url, "--", "requests"));
+        String output = Child.run(
+                dir,
+                Map.of(),
+                List.of(
+                        "wrk",
+                        "-t1",
+                        "-c" + connections,
+                        "-d" + seconds + "s",
+                        "--timeout",
+                        "30s",
+                        "-s",
+                        "loads.lua",
+                        url,
+                        "--",
+                        "requests"));
         JsonNode summary = Api.parse(output.substring(output.lastIndexOf('{')));
         if (summary.required("errors").asLong() > 0) {
             throw new IOException("Requests to " + url + " failed:\n" + output);
         }
         Sample.awaitQuiet(servers);
-        return new Sample(summary.required("requests").asLong(), Duration.of(summary.required("micros").asLong(), ChronoUnit.MICROS), Sample.cpuOf(servers).minus(cpuBefore));
+        return new Sample(
+                summary.required("requests").asLong(),
+                Duration.of(summary.required("micros").asLong(), ChronoUnit.MICROS),
+                Sample.cpuOf(servers).minus(cpuBefore));
     }
 }

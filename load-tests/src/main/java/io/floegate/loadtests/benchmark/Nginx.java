@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** An nginx of its own on loopback, without logs, and with connections that are kept alive on both sides. */
 record Nginx(Child process, Api api) implements AutoCloseable {
- private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     /** Serves the files under a directory as JSON. A namespace is a directory with an {@code index.json}. */
     static Nginx serving(Path dir, Path root) throws IOException, InterruptedException {
@@ -34,15 +34,18 @@ record Nginx(Child process, Api api) implements AutoCloseable {
                   internal; proxy_method POST; proxy_pass_request_headers off; %s
                   proxy_set_body '{"authorization": "$http_authorization", "uri": "$request_uri"}';
                 }
-                """.formatted(passTo("catalog"), passTo("opa" + OpaServer.DECISION)));
+                """.formatted(
+                        passTo("catalog"), passTo("opa" + OpaServer.DECISION)));
     }
 
     private static String pool(String name, Api server) {
-        return "upstream %s { server %s; keepalive 128; keepalive_requests 100000000; }".formatted(name, server.url().replace("http://", ""));
+        return "upstream %s { server %s; keepalive 128; keepalive_requests 100000000; }"
+                .formatted(name, server.url().replace("http://", ""));
     }
 
     private static String passTo(String target) {
-        return "proxy_pass http://%s; proxy_http_version 1.1; proxy_set_header Connection ''; proxy_buffer_size 16k; proxy_buffers 8 16k;".formatted(target);
+        return "proxy_pass http://%s; proxy_http_version 1.1; proxy_set_header Connection ''; proxy_buffer_size 16k; proxy_buffers 8 16k;"
+                .formatted(target);
     }
 
     private static Nginx start(Path parent, int workers, String http, String locations)

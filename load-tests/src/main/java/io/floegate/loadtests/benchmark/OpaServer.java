@@ -2,12 +2,12 @@ package io.floegate.loadtests.benchmark;
 
 import io.floegate.loadtests.harness.Api;
 import io.floegate.loadtests.harness.Child;
-import java.nio.file.Files;
+import io.floegate.loadtests.harness.Product;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.floegate.loadtests.harness.Product;
 import java.util.StringJoiner;
 
 /** An OPA server with Floegate's rules, for nginx to ask. It is spared what it can be: tokens are looked up, and nothing is recorded. */
@@ -43,7 +43,10 @@ record OpaServer(Child process, Api api) implements AutoCloseable {
         Path bundle = Product.home().resolve("policy-bundles/src/main/resources/io/floegate/policy/bundle.tar.gz");
         Path rules = Files.createDirectory(dir.resolve("rules"));
         // Its sources and data alone, since a server evaluates Rego itself.
-        Child.run(rules, Map.of(), List.of("tar", "-xzf", bundle.toString(), "--exclude", "*.wasm", "--exclude", "*.manifest"));
+        Child.run(
+                rules,
+                Map.of(),
+                List.of("tar", "-xzf", bundle.toString(), "--exclude", "*.wasm", "--exclude", "*.manifest"));
         Files.writeString(rules.resolve("gate.rego"), GATE);
         var callers = new StringJoiner(",", "{\"callers\": {", "}}");
         for (int number = 0; number < tokens.size(); number++) {
@@ -55,7 +58,16 @@ record OpaServer(Child process, Api api) implements AutoCloseable {
         Files.writeString(rules.resolve("callers.json"), callers.toString());
         int port = Api.freePort();
         Api api = Api.at(port);
-        List<String> command = List.of("opa", "run", "--server", "--addr", "127.0.0.1:" + port, "--skip-version-check", "--log-level", "error", ".");
+        List<String> command = List.of(
+                "opa",
+                "run",
+                "--server",
+                "--addr",
+                "127.0.0.1:" + port,
+                "--skip-version-check",
+                "--log-level",
+                "error",
+                ".");
         return new OpaServer(Child.serve(rules, Map.of(), command, () -> api.answers("/health")), api);
     }
 

@@ -1,15 +1,14 @@
 package io.floegate.loadtests.benchmark;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** Sends requests at a fixed rate. Each is timed from when it was due, so that a stall counts for all who waited behind it. */
 final class Paced {
@@ -20,7 +19,8 @@ final class Paced {
     private Paced() {}
 
     /** A request's number modulo the number of clients tells its client, which sends one at a time. */
-    static void run(int perSecond, int seconds, int clients, Request request, Latencies into) throws IOException, InterruptedException {
+    static void run(int perSecond, int seconds, int clients, Request request, Latencies into)
+            throws IOException, InterruptedException {
         long start = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(50);
         inParallel(clients, client -> {
             for (int number = client; number < perSecond * seconds; number += clients) {

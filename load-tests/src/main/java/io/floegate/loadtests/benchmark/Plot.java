@@ -28,11 +28,19 @@ final class Plot {
                     <rect x="%s" y="%s" width="%s" height="18" rx="2" fill="%s"/>
                     <text x="%s" y="%2$s"><tspan font-weight="bold">%s</tspan> (%s)</text>
                     """.formatted(
-                            LEFT - 10, top + 14, figure.label(),
-                            LEFT, top, Math.min(LONGEST, Math.round(AIM * share)), figure.meetsAim() ? "#2b7a9b" : "#d98a2b",
-                            LEFT + LONGEST + 10, Figure.format(figure.ratio()), figure.aimInWords()));
+                            LEFT - 10,
+                            top + 14,
+                            figure.label(),
+                            LEFT,
+                            top,
+                            Math.min(LONGEST, Math.round(AIM * share)),
+                            figure.meetsAim() ? "#2b7a9b" : "#d98a2b",
+                            LEFT + LONGEST + 10,
+                            Figure.format(figure.ratio()),
+                            figure.aimInWords()));
         }
-        return svg.append("<path d=\"M%s 26V%s\" stroke=\"#1f2933\" stroke-dasharray=\"3 3\"/>\n</svg>\n".formatted(LEFT + AIM, height - 12))
+        return svg.append("<path d=\"M%s 26V%s\" stroke=\"#1f2933\" stroke-dasharray=\"3 3\"/>\n</svg>\n"
+                        .formatted(LEFT + AIM, height - 12))
                 .toString();
     }
 }

@@ -1,9 +1,9 @@
 package io.floegate.loadtests.benchmark;
 
-import java.util.ArrayList;
 import java.io.IOException;
-import java.util.List;
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Contenders take turns in short rounds, so that whatever else the machine does falls on all alike. */
 record Race(int rounds, int roundSeconds) {
@@ -16,10 +16,13 @@ record Race(int rounds, int roundSeconds) {
     }
 
     /** @param perSecond the arrival rate at which latency is measured */
-    List<Score> run(PrintStream out, String title, int perSecond, List<? extends Contender> contenders) throws IOException, InterruptedException {
+    List<Score> run(PrintStream out, String title, int perSecond, List<? extends Contender> contenders)
+            throws IOException, InterruptedException {
         out.printf("%n%s; latency at %s a second%n", title, perSecond);
-        List<List<Sample>> samples = contenders.stream().<List<Sample>>map(each -> new ArrayList<>()).toList();
-        List<Latencies> latencies = contenders.stream().map(each -> new Latencies()).toList();
+        List<List<Sample>> samples =
+                contenders.stream().<List<Sample>>map(each -> new ArrayList<>()).toList();
+        List<Latencies> latencies =
+                contenders.stream().map(each -> new Latencies()).toList();
         for (int round = 0; round < rounds; round++) {
             for (int i = 0; i < contenders.size(); i++) {
                 samples.get(i).add(contenders.get(i).run(roundSeconds));

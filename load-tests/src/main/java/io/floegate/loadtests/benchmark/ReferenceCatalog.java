@@ -2,15 +2,14 @@ package io.floegate.loadtests.benchmark;
 
 import io.floegate.loadtests.harness.Api;
 import io.floegate.loadtests.harness.Child;
-import java.nio.file.Files;
+import io.floegate.loadtests.harness.Product;
+import java.io.File;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.floegate.loadtests.harness.Product;
-
-import java.io.File;
+import java.util.stream.IntStream;
 
 /** Iceberg's reference server in a process of its own, with tables of 30 columns. */
 record ReferenceCatalog(Child process, Api api) implements AutoCloseable {
@@ -22,7 +21,9 @@ record ReferenceCatalog(Child process, Api api) implements AutoCloseable {
         List<String> command = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
-                target.resolve("test-classes") + File.pathSeparator + Files.readString(target.resolve("test.classpath")),
+                target.resolve("test-classes")
+                        + File.pathSeparator
+                        + Files.readString(target.resolve("test.classpath")),
                 "org.apache.iceberg.rest.ReferenceServer",
                 dir.toString(),
                 Integer.toString(port));
@@ -35,7 +36,10 @@ record ReferenceCatalog(Child process, Api api) implements AutoCloseable {
         api.call("POST", "/v1/namespaces", "{\"namespace\": [\"%s\"]}".formatted(name));
         String schema = "{\"type\": \"struct\", \"fields\": [%s]}".formatted(StaticCatalog.columns());
         return IntStream.range(0, tables)
-                .mapToObj(table -> api.call("POST", "/v1/namespaces/" + name + "/tables", "{\"name\": \"table%s\", \"schema\": %s}".formatted(table, schema))
+                .mapToObj(table -> api.call(
+                                "POST",
+                                "/v1/namespaces/" + name + "/tables",
+                                "{\"name\": \"table%s\", \"schema\": %s}".formatted(table, schema))
                         .requiredAt("/metadata/table-uuid")
                         .asText())
                 .toList();

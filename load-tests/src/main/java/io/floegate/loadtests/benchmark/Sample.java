@@ -1,9 +1,8 @@
 package io.floegate.loadtests.benchmark;
 
 import io.floegate.loadtests.harness.Child;
-import java.util.List;
-
 import java.time.Duration;
+import java.util.List;
 
 /** Requests that were answered, the time that they took, and the CPU time that the proxy spent on them. */
 record Sample(long requests, Duration elapsed, Duration cpu) {

@@ -1,8 +1,5 @@
 package io.floegate.loadtests.benchmark;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -10,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A read-only Iceberg catalog as files for a web server, so that the upstream costs as little as it can. */
 final class StaticCatalog {
@@ -44,7 +43,10 @@ final class StaticCatalog {
     }
 
     static void writeTable(Path root, int namespace, int table, int bytes) throws IOException {
-        write(root, tablePath(namespace, table), loadReply("s3://lake/" + namespace(namespace) + "/table" + table, bytes));
+        write(
+                root,
+                tablePath(namespace, table),
+                loadReply("s3://lake/" + namespace(namespace) + "/table" + table, bytes));
     }
 
     static String columns() {

@@ -1,14 +1,14 @@
 package io.floegate.loadtests.benchmark;
 
 import io.floegate.loadtests.harness.Api;
+import io.floegate.loadtests.harness.Product;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import io.floegate.loadtests.harness.Product;
 import java.util.Random;
 
 /** Table loads through Floegate, with login checks, the policy and the audit record all on, beside nginx with and without OPA. */
@@ -35,24 +35,43 @@ public record TableLoadBenchmark(int principals, int tablesEach, int warmUpSecon
                 requireRefusal(product.api().withToken(tokens.get(0)), Gateways.PREFIX);
                 List<Fetch> direct = requests("/v1", tokens);
                 var plain = new Load(dir, "nginx", proxy.api().url(), direct, proxy.process());
-                var withOpa = new Load(dir, "nginx and OPA", asking.api().url(), direct, asking.process(), opa.process());
-                var guarded = new Load(dir, "Floegate", product.api().url(), requests(Gateways.PREFIX, tokens), product.process());
+                var withOpa =
+                        new Load(dir, "nginx and OPA", asking.api().url(), direct, asking.process(), opa.process());
+                var guarded = new Load(
+                        dir, "Floegate", product.api().url(), requests(Gateways.PREFIX, tokens), product.process());
                 plain.warmUp(1);
                 withOpa.warmUp(1);
                 guarded.warmUp(warmUpSeconds);
 
                 var race = new Race(rounds, roundSeconds);
-                String title = "Loads of %s tables (8 KB each) by %s principals".formatted(principals * tablesEach, principals);
+                String title = "Loads of %s tables (8 KB each) by %s principals"
+                        .formatted(principals * tablesEach, principals);
                 List<Race.Score> builtIn = race.run(out, title, PER_SECOND, List.of(plain, withOpa, guarded));
 
                 Files.writeString(Files.createDirectory(dir.resolve("policy")).resolve("night.rego"), OWN_RULE);
                 product.cli("policy", "publish", "policy");
                 guarded.warmUp(warmUpSeconds / 2);
-                List<Race.Score> own = race.run(out, "The same under a published policy", PER_SECOND, List.of(plain, guarded));
+                List<Race.Score> own =
+                        race.run(out, "The same under a published policy", PER_SECOND, List.of(plain, guarded));
                 return List.of(
-                        new Figure("1-loads", "Loads a second, against nginx", builtIn.get(2).timesTheRateOf(builtIn.get(0)), 0.5, true),
-                        new Figure("1-own", "The same under a policy of your own", own.get(1).timesTheRateOf(own.get(0)), 0.5, true),
-                        new Figure("2-opa", "Loads a second, against nginx and OPA", builtIn.get(2).timesTheRateOf(builtIn.get(1)), 3, true));
+                        new Figure(
+                                "1-loads",
+                                "Loads a second, against nginx",
+                                builtIn.get(2).timesTheRateOf(builtIn.get(0)),
+                                0.5,
+                                true),
+                        new Figure(
+                                "1-own",
+                                "The same under a policy of your own",
+                                own.get(1).timesTheRateOf(own.get(0)),
+                                0.5,
+                                true),
+                        new Figure(
+                                "2-opa",
+                                "Loads a second, against nginx and OPA",
+                                builtIn.get(2).timesTheRateOf(builtIn.get(1)),
+                                3,
+                                true));
             }
         }
     }

@@ -26,9 +26,11 @@ public record Management(Api api) {
                 created.requiredAt("/credentials/clientSecret").asText());
     }
 
-    public void createCatalogRole(String name) { api.call("POST", CATALOG_ROLES, "{\"catalogRole\": {\"name\": \"" + name + "\"}}"); }
+    public void createCatalogRole(String name) {
+        api.call("POST", CATALOG_ROLES, "{\"catalogRole\": {\"name\": \"" + name + "\"}}");
+    }
 
- public void grant(String principal, String grant) {
+    public void grant(String principal, String grant) {
         api.call("PUT", CATALOG_ROLES + "/" + principal + "/grants", grant);
     }
 

@@ -1,10 +1,9 @@
 package io.floegate.loadtests.harness;
 
-import java.util.HashMap;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -17,7 +16,8 @@ public final class Product implements AutoCloseable {
     private final Api.Credentials root =
             new Api.Credentials("root", UUID.randomUUID().toString());
     private final Path dir;
-    private final Api api; private final Map<String, String> variables;
+    private final Api api;
+    private final Map<String, String> variables;
     private Child server;
 
     /** In front of one catalog, {@link #CATALOG}. */
@@ -26,10 +26,13 @@ public final class Product implements AutoCloseable {
     }
 
     /** With a configuration that lacks only the address and the data directory. Returns when the gateway is ready. */
-    public Product(Path dir, String yaml) throws IOException, InterruptedException { this(dir, yaml, Map.of()); }
+    public Product(Path dir, String yaml) throws IOException, InterruptedException {
+        this(dir, yaml, Map.of());
+    }
 
- /** @param variables for the server's environment */
- public Product(Path dir, String yaml, Map<String, String> variables) throws IOException, InterruptedException { this.variables = variables;
+    /** @param variables for the server's environment */
+    public Product(Path dir, String yaml, Map<String, String> variables) throws IOException, InterruptedException {
+        this.variables = variables;
         int port = Api.freePort();
         this.dir = dir;
         this.api = Api.at(port);
@@ -76,7 +79,9 @@ public final class Product implements AutoCloseable {
 
     private Child serve() throws IOException, InterruptedException {
         List<String> command = command("serve", "--config", "floegate.yaml");
-        var environment = new HashMap<>(environment()); environment.putAll(variables); return Child.serve(dir, environment, command, () -> api.answers("/readyz"));
+        var environment = new HashMap<>(environment());
+        environment.putAll(variables);
+        return Child.serve(dir, environment, command, () -> api.answers("/readyz"));
     }
 
     private Map<String, String> environment() {

@@ -1,12 +1,13 @@
 package io.floegate.loadtests.benchmark;
 
-import java.io.ByteArrayOutputStream;
-import java.util.List;
-import java.io.PrintStream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Small runs, in which any failed request is an exception. The figures mean nothing at this size. */
 @Tag("programs")
@@ -25,11 +26,15 @@ class BenchmarksIT {
 
     @Test
     void loadsCommitsAndListsAreAnsweredWithAndWithoutTheGateway() throws Exception {
-        assertThat(new ReferenceBenchmark(20, 30, 1, new Race(1, 1)).run(out)).hasSize(4).allMatch(figure -> figure.ratio() > 0);
+        assertThat(new ReferenceBenchmark(20, 30, 1, new Race(1, 1)).run(out))
+                .hasSize(4)
+                .allMatch(figure -> figure.ratio() > 0);
     }
 
     @Test
     void thirtyTwoLoadsOfTwentyMegabytesArriveWholeWithinOneGibibyte() throws Exception {
-        assertThat(new LargeLoadBenchmark(32, 20 << 20).run(out)).singleElement().matches(Figure::meetsAim);
+        assertThat(new LargeLoadBenchmark(32, 20 << 20).run(out))
+                .singleElement()
+                .matches(Figure::meetsAim);
     }
 }

@@ -25,10 +25,12 @@ public final class ReferenceServer implements AutoCloseable {
         this(dir, localWarehouse(dir));
     }
 
-    public ReferenceServer(Path dir, Map<String, String> storage) throws Exception { this(dir, storage, 0); }
+    public ReferenceServer(Path dir, Map<String, String> storage) throws Exception {
+        this(dir, storage, 0);
+    }
 
- private ReferenceServer(Path dir, Map<String, String> storage, int port) throws Exception {
- jetty = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    private ReferenceServer(Path dir, Map<String, String> storage, int port) throws Exception {
+        jetty = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
         Map<String, String> properties = new HashMap<>(storage);
         properties.put("uri", "jdbc:sqlite:" + dir.resolve("catalog.db") + "?synchronous=OFF");
         properties.put("clients", "1");
@@ -46,12 +48,16 @@ public final class ReferenceServer implements AutoCloseable {
     }
 
     /** Takes a directory and a port, and serves until it is ended. */
- public static void main(String[] args) throws Exception { Path dir = Path.of(args[0]);
- new ReferenceServer(dir, localWarehouse(dir), Integer.parseInt(args[1])).jetty.join(); }
+    public static void main(String[] args) throws Exception {
+        Path dir = Path.of(args[0]);
+        new ReferenceServer(dir, localWarehouse(dir), Integer.parseInt(args[1])).jetty.join();
+    }
 
- private static Map<String, String> localWarehouse(Path dir) { return Map.of("warehouse", "file://" + dir.resolve("warehouse")); }
+    private static Map<String, String> localWarehouse(Path dir) {
+        return Map.of("warehouse", "file://" + dir.resolve("warehouse"));
+    }
 
- public String url() {
+    public String url() {
         return "http://127.0.0.1:" + jetty.getURI().getPort();
     }
 

@@ -1,7 +1,7 @@
 package io.floegate.projections.snapshot;
 
-import io.floegate.projections.state.AccessState;
 import io.floegate.eventlog.chain.ChainHead;
+import io.floegate.projections.state.AccessState;
 
 /**
  * The state at one revision, with all that a reader of the topic needs to go on from there.

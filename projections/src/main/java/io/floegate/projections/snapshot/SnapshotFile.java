@@ -1,32 +1,31 @@
 package io.floegate.projections.snapshot;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import io.floegate.eventlog.seal.Digests;
-import io.floegate.eventlog.reader.Extent;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import io.floegate.eventlog.reader.KafkaSource;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
+import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.reader.Extent;
+import io.floegate.eventlog.reader.KafkaSource;
+import io.floegate.eventlog.seal.Digests;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import javax.crypto.Mac;
-import java.security.MessageDigest;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import javax.crypto.spec.SecretKeySpec;
-import java.nio.file.StandardCopyOption;
-import io.floegate.eventlog.kafka.Topic;
-
-import java.util.zip.Deflater;
 
 /** A snapshot on disk: compressed JSON, followed by its HMAC. One thread at a time may use it. */
 public final class SnapshotFile {
@@ -93,8 +92,12 @@ public final class SnapshotFile {
             Extent whole = source.extents(Topic.ACCESS).get(0);
             if (whole.start() == 0 && snapshot.offset() < whole.end()) {
                 long end = snapshot.offset() + 1;
-                source.scan(Topic.ACCESS, new Extent(0, snapshot.offset(), end, end), stored ->
-                        found.set(stored.value() != null && Digests.of(stored.value()).equals(snapshot.head().digest())));
+                source.scan(
+                        Topic.ACCESS,
+                        new Extent(0, snapshot.offset(), end, end),
+                        stored -> found.set(stored.value() != null
+                                && Digests.of(stored.value())
+                                        .equals(snapshot.head().digest())));
             }
         }
         return found.get();
@@ -103,7 +106,8 @@ public final class SnapshotFile {
     private byte[] seal(byte[] bytes, int length) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(settings.key().derive("snapshot-" + FORMAT + "/" + settings.realm()), "HmacSHA256"));
+            mac.init(new SecretKeySpec(
+                    settings.key().derive("snapshot-" + FORMAT + "/" + settings.realm()), "HmacSHA256"));
             mac.update(bytes, 0, length);
             return mac.doFinal();
         } catch (GeneralSecurityException e) {

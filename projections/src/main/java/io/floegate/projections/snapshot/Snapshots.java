@@ -2,8 +2,8 @@ package io.floegate.projections.snapshot;
 
 import io.floegate.eventlog.chain.AccessRecord;
 import io.floegate.projections.state.AccessState;
-import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,15 +26,21 @@ public final class Snapshots implements AutoCloseable {
     }
 
     public synchronized void count(AccessRecord applied) {
-        events += applied.changes().stream().mapToLong(change -> change.events().size()).sum() + 1;
+        events += applied.changes().stream()
+                        .mapToLong(change -> change.events().size())
+                        .sum()
+                + 1;
     }
 
     public synchronized void offer(Snapshot latest) {
         AccessState state = latest.state();
-        long entries = (long) state.grants().byId().size() + state.bindings().byId().size() + state.roles().byId().size();
+        long entries = (long) state.grants().byId().size()
+                + state.bindings().byId().size()
+                + state.roles().byId().size();
         if (events >= Math.max(FEWEST_EVENTS, entries / 2) && writing.isDone()) {
             events = 0;
-            writing = CompletableFuture.runAsync(() -> write(latest), task -> new Thread(task, "floegate-snapshot").start());
+            writing = CompletableFuture.runAsync(
+                    () -> write(latest), task -> new Thread(task, "floegate-snapshot").start());
         }
     }
 

@@ -1,19 +1,5 @@
 package io.floegate.projections.snapshot;
 
-import java.util.Collection;
-import io.floegate.eventlog.event.EventJson;
-import io.floegate.eventlog.model.Grant;
-import io.floegate.projections.state.Grants;
-import org.pcollections.HashTreePMap;
-import org.pcollections.HashTreePSet;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.pcollections.PMap;
-import org.pcollections.PSet;
-import io.floegate.eventlog.model.Securable;
-import org.pcollections.TreePMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -24,10 +10,24 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.StdSerializer;
+import io.floegate.eventlog.event.EventJson;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.projections.state.Grants;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+import org.pcollections.TreePMap;
 
 /** The state as JSON. A map is a list of keys and values in turn, since most keys are not text. */
 public final class StateJson {

@@ -1,7 +1,5 @@
 package io.floegate.projections.state;
 
-import java.util.Collection;
-
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.model.Grant;
@@ -10,6 +8,7 @@ import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,10 +39,17 @@ public record Grants(
             Index.empty());
 
     public static Grants of(Collection<Grant> all, Collection<Securable> cutOffs) {
- Grants grants = EMPTY; for (Grant grant : all) { grants = grants.plus(grant); }
- for (Securable on : cutOffs) { grants = grants.withInheritance(on, false); } return grants; }
+        Grants grants = EMPTY;
+        for (Grant grant : all) {
+            grants = grants.plus(grant);
+        }
+        for (Securable on : cutOffs) {
+            grants = grants.withInheritance(on, false);
+        }
+        return grants;
+    }
 
- public Optional<Grant> get(Id id) {
+    public Optional<Grant> get(Id id) {
         return Optional.ofNullable(byId.get(id));
     }
 

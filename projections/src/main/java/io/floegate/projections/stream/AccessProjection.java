@@ -1,9 +1,5 @@
 package io.floegate.projections.stream;
 
-import io.floegate.projections.snapshot.Snapshot;
-import io.floegate.projections.snapshot.SnapshotFile;
-import io.floegate.projections.snapshot.Snapshots;
-
 import io.floegate.eventlog.chain.AccessChain;
 import io.floegate.eventlog.chain.AccessRecord;
 import io.floegate.eventlog.chain.BrokenLogException;
@@ -11,6 +7,9 @@ import io.floegate.eventlog.chain.ChainHead;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.kafka.Topic;
+import io.floegate.projections.snapshot.Snapshot;
+import io.floegate.projections.snapshot.SnapshotFile;
+import io.floegate.projections.snapshot.Snapshots;
 import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import java.nio.file.Path;
@@ -36,19 +35,32 @@ public final class AccessProjection implements AutoCloseable {
     private volatile @Nullable String fault;
     private volatile long firstOffset = -1;
     private volatile long consumed;
-    private long nextOffset; private final Snapshots snapshots; private final long resumesAt; private volatile @Nullable Snapshot latest;
+    private long nextOffset;
+    private final Snapshots snapshots;
+    private final long resumesAt;
+    private volatile @Nullable Snapshot latest;
 
     public AccessProjection(LogSettings settings, Path stateDir) {
         this.settings = settings;
         this.chain = new AccessChain(settings);
         this.remembered = new RememberedHead(stateDir.resolve(settings.realm() + ".head"));
- var file = new SnapshotFile(settings, stateDir); this.snapshots = new Snapshots(file);
- Snapshot found = file.read().filter(snapshot -> !remembered.contradicts(snapshot.head())).orElse(null);
- if (found != null) { chain.resume(found.head(), found.skipped(), found.voided()); applied = applied.followedBy(found.head(), found.state()); nextOffset = found.offset() + 1; }
- this.resumesAt = nextOffset; }
+        var file = new SnapshotFile(settings, stateDir);
+        this.snapshots = new Snapshots(file);
+        Snapshot found = file.read()
+                .filter(snapshot -> !remembered.contradicts(snapshot.head()))
+                .orElse(null);
+        if (found != null) {
+            chain.resume(found.head(), found.skipped(), found.voided());
+            applied = applied.followedBy(found.head(), found.state());
+            nextOffset = found.offset() + 1;
+        }
+        this.resumesAt = nextOffset;
+    }
 
- /** The first offset that the snapshot does not cover; 0 without one. */
- long resumesAt() { return resumesAt; }
+    /** The first offset that the snapshot does not cover; 0 without one. */
+    long resumesAt() {
+        return resumesAt;
+    }
 
     public Applied applied() {
         return applied;
@@ -151,7 +163,9 @@ public final class AccessProjection implements AutoCloseable {
             tell(preparation, state);
             applied = before.followedBy(chain.head(), state);
             listeners.forEach(listener -> tell(listener, state));
-        } snapshots.count(record); latest = new Snapshot(offset, chain.head(), chain.skipped(), chain.voided(), state);
+        }
+        snapshots.count(record);
+        latest = new Snapshot(offset, chain.head(), chain.skipped(), chain.voided(), state);
     }
 
     private static void tell(Consumer<AccessState> listener, AccessState state) {
@@ -163,9 +177,13 @@ public final class AccessProjection implements AutoCloseable {
     }
 
     /** Nothing is waiting, so a snapshot would not be outdated at once. */
- void idle() { if (latest != null && fault == null) { snapshots.offer(latest); } }
+    void idle() {
+        if (latest != null && fault == null) {
+            snapshots.offer(latest);
+        }
+    }
 
- /** Every record before the offset has been presented. */
+    /** Every record before the offset has been presented. */
     void reached(long offset) {
         if (firstOffset < 0) {
             firstOffset = offset;
@@ -189,6 +207,8 @@ public final class AccessProjection implements AutoCloseable {
 
     @Override
     public void close() {
-        idle(); snapshots.close(); remembered.close();
+        idle();
+        snapshots.close();
+        remembered.close();
     }
 }

@@ -1,8 +1,7 @@
 package io.floegate.projections.stream;
 
-import java.util.Collection;
-
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -36,14 +35,23 @@ final class ProgressClients implements KafkaClientSupplier {
                 return countingKeyless(super.poll(timeout));
             }
 
- @Override public void seekToBeginning(Collection<TopicPartition> partitions) {
- if (projection.resumesAt() == 0) { super.seekToBeginning(partitions); } else { partitions.forEach(partition -> seek(partition, projection.resumesAt())); } }
+            @Override
+            public void seekToBeginning(Collection<TopicPartition> partitions) {
+                if (projection.resumesAt() == 0) {
+                    super.seekToBeginning(partitions);
+                } else {
+                    partitions.forEach(partition -> seek(partition, projection.resumesAt()));
+                }
+            }
         };
     }
 
     private void report(Consumer<byte[], byte[]> consumer, TopicPartition partition) {
         try {
-            projection.reached(consumer.position(partition, Duration.ZERO)); if (consumer.currentLag(partition).orElse(1) == 0) { projection.idle(); }
+            projection.reached(consumer.position(partition, Duration.ZERO));
+            if (consumer.currentLag(partition).orElse(1) == 0) {
+                projection.idle();
+            }
         } catch (TimeoutException leaderChanged) {
             // The position is being checked with the new leader, and the next poll will report it.
         }

@@ -1,23 +1,24 @@
 package io.floegate.projections.replica;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.floegate.eventlog.event.AccessEvent;
-import io.floegate.projections.state.AccessFold;
-import io.floegate.projections.state.AccessState;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.floegate.eventlog.event.Change;
-import java.time.Clock;
-import java.nio.file.Files;
 import io.floegate.eventlog.model.Grant;
-import java.util.List;
-import java.nio.file.Path;
 import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.projections.snapshot.Snapshot;
 import io.floegate.projections.snapshot.SnapshotFile;
 import io.floegate.projections.snapshot.Snapshots;
+import io.floegate.projections.state.AccessFold;
+import io.floegate.projections.state.AccessState;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SnapshotTest {
     private final TestRealm realm = new TestRealm();
@@ -38,11 +39,20 @@ class SnapshotTest {
         var files = new SnapshotFile(realm.settings, dir);
         Snapshot real = files.read().orElseThrow();
         assertThat(real.state()).isEqualTo(snapshotted);
-        files.write(new Snapshot(real.offset(), real.head(), 0, 0, AccessFold.apply(
-                snapshotted, snapshotted.revision(), snapshotted.time(), List.of(Change.byGateway(List.of(new AccessEvent.Granted(witness)))))));
+        files.write(new Snapshot(
+                real.offset(),
+                real.head(),
+                0,
+                0,
+                AccessFold.apply(
+                        snapshotted,
+                        snapshotted.revision(),
+                        snapshotted.time(),
+                        List.of(Change.byGateway(List.of(new AccessEvent.Granted(witness)))))));
         Grant kept = TestRealm.grantsIn(snapshotted).get(0);
         Grant later = TestRealm.newGrant();
-        TestRealm.write(founder, new AccessEvent.Revoked(kept), new AccessEvent.Granted(later)).join();
+        TestRealm.write(founder, new AccessEvent.Revoked(kept), new AccessEvent.Granted(later))
+                .join();
 
         Replica restarted = realm.node(realm.settings, dir);
 
@@ -59,7 +69,8 @@ class SnapshotTest {
         Replica restarted = realm.node(realm.settings, dir);
 
         assertThat(restarted.caughtUp().join()).isEqualTo(snapshotted);
-        TestRealm.write(restarted, new AccessEvent.Granted(TestRealm.newGrant())).join();
+        TestRealm.write(restarted, new AccessEvent.Granted(TestRealm.newGrant()))
+                .join();
         assertThat(founder.caughtUp().join()).isEqualTo(restarted.state());
     }
 
@@ -82,7 +93,10 @@ class SnapshotTest {
         leaveSnapshot(realm.founder());
         var files = new SnapshotFile(realm.settings, dir);
         Snapshot real = files.read().orElseThrow();
-        assertThat(new SnapshotFile(realm.withKeys(RealmKey.of("another key of thirty-two characters"), TestRealm.KEY), dir).read()).isEmpty();
+        assertThat(new SnapshotFile(
+                                realm.withKeys(RealmKey.of("another key of thirty-two characters"), TestRealm.KEY), dir)
+                        .read())
+                .isEmpty();
 
         for (long offset : List.of(0L, real.offset() + 1)) {
             files.write(new Snapshot(offset, real.head(), 0, 0, real.state()));

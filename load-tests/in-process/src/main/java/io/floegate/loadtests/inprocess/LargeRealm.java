@@ -2,27 +2,27 @@ package io.floegate.loadtests.inprocess;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Action;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.Consumer;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
-import java.time.Instant;
 import io.floegate.eventlog.model.Kind;
-import java.util.List;
-import java.util.Map;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Privilege;
-import io.floegate.loadtests.harness.Product;
-import java.util.Random;
 import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
-import java.util.UUID;
 import io.floegate.eventlog.model.Version;
+import io.floegate.loadtests.harness.Product;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.Consumer;
 
 /** For every 100 grants, ten tables and a principal with a role. Each grant is on one table, picked at random. */
 final class LargeRealm {
@@ -57,7 +57,8 @@ final class LargeRealm {
             ObjectPath path = ObjectPath.ofCatalog(Product.CATALOG)
                     .child(Kind.NAMESPACE, "team" + number / TABLES_IN_NAMESPACE)
                     .child(Kind.TABLE, "table" + number);
-            tables.add(new AccessEvent.ObjectBound(Id.random(), path, UUID.randomUUID().toString()));
+            tables.add(new AccessEvent.ObjectBound(
+                    Id.random(), path, UUID.randomUUID().toString()));
             add.accept(tables.get(number));
         }
         for (int number = 0; number < grants / GRANTS_OF_PRINCIPAL; number++) {
@@ -87,12 +88,17 @@ final class LargeRealm {
                         new AccessEvent.RoleAssigned(own.id(), Grantee.principal(job.id())),
                         new AccessEvent.RoleAssigned(inCatalog.id(), Grantee.role(own.id())))
                 .forEach(add);
-        int[] picked = random.ints(0, tables.size()).distinct().limit(GRANTS_OF_PRINCIPAL).toArray();
+        int[] picked = random.ints(0, tables.size())
+                .distinct()
+                .limit(GRANTS_OF_PRINCIPAL)
+                .toArray();
         for (int table : picked) {
             add.accept(new AccessEvent.Granted(grantOn(tables.get(table), inCatalog.id())));
         }
         for (int table : Arrays.copyOf(picked, 10)) {
-            questions.add(new Question(Subject.of(job), Action.reading("loadTable", Target.of(tables.get(table).path(), Privilege.TABLE_READ_PROPERTIES))));
+            questions.add(new Question(
+                    Subject.of(job),
+                    Action.reading("loadTable", Target.of(tables.get(table).path(), Privilege.TABLE_READ_PROPERTIES))));
         }
     }
 

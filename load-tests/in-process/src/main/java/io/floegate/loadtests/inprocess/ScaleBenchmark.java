@@ -1,17 +1,17 @@
 package io.floegate.loadtests.inprocess;
 
-import io.floegate.projections.state.AccessState;
-import java.util.ArrayList;
 import io.floegate.eventlog.broker.EmbeddedBroker;
-import io.floegate.loadtests.benchmark.Figure;
-import java.io.IOException;
 import io.floegate.gateway.enforce.Inquiry;
-import java.time.Instant;
-import java.util.List;
-import java.nio.file.Path;
 import io.floegate.gateway.enforce.Policies;
-import java.io.PrintStream;
+import io.floegate.loadtests.benchmark.Figure;
 import io.floegate.loadtests.harness.Product;
+import io.floegate.projections.state.AccessState;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 
 /** What a decision, a start and a grant cost as the state grows, and as the history behind the same state grows. */
@@ -22,7 +22,8 @@ public record ScaleBenchmark(int mostGrants, int rounds) {
 
     /** Takes the number of grants, if it should not be a million. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        for (Figure figure : new ScaleBenchmark(args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000, 101).run(System.out)) {
+        for (Figure figure :
+                new ScaleBenchmark(args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000, 101).run(System.out)) {
             figure.report(System.out);
         }
     }
@@ -36,14 +37,26 @@ public record ScaleBenchmark(int mostGrants, int rounds) {
             costs(out, new ScaledRealm(dir, broker, mostGrants / 10, mostGrants));
             ScaledRealm.Costs large = costs(out, new ScaledRealm(dir, broker, mostGrants, 0));
             return List.of(
-                    new Figure("6-decision", "A decision's cost, a million grants against a thousand", decisions(out, small, large), 1.5, false),
+                    new Figure(
+                            "6-decision",
+                            "A decision's cost, a million grants against a thousand",
+                            decisions(out, small, large),
+                            1.5,
+                            false),
                     new Figure("6-heap", "GiB of heap with a million grants", large.heapMib() / 1024.0, 1.5, false));
         }
     }
 
-    private static ScaledRealm.Costs costs(PrintStream out, ScaledRealm realm) throws IOException, InterruptedException {
+    private static ScaledRealm.Costs costs(PrintStream out, ScaledRealm realm)
+            throws IOException, InterruptedException {
         ScaledRealm.Costs costs = realm.measure();
-        out.printf(ROW, costs.grants(), costs.events(), "%.1f".formatted(costs.startSeconds()), "%.1f".formatted(costs.grantMillis()), costs.heapMib());
+        out.printf(
+                ROW,
+                costs.grants(),
+                costs.events(),
+                "%.1f".formatted(costs.startSeconds()),
+                "%.1f".formatted(costs.grantMillis()),
+                costs.heapMib());
         return costs;
     }
 
@@ -59,16 +72,23 @@ public record ScaleBenchmark(int mostGrants, int rounds) {
         }
         double fewMicros = Meter.median(few.subList(rounds, 2 * rounds));
         double manyMicros = Meter.median(many.subList(rounds, 2 * rounds));
-        out.printf("A decision takes %.1f us with %s grants, and %.1f us with %s%n", fewMicros, small.grants(), manyMicros, large.grants());
+        out.printf(
+                "A decision takes %.1f us with %s grants, and %.1f us with %s%n",
+                fewMicros, small.grants(), manyMicros, large.grants());
         return manyMicros / fewMicros;
     }
 
     /** The policy evaluates each one: none is answered from memory. */
-    private static double cpuMicros(Policies policies, AccessState state, List<LargeRealm.Question> all, Random random) {
-        List<LargeRealm.Question> asked = random.ints(DECISIONS_AT_ONCE, 0, all.size()).mapToObj(all::get).toList();
+    private static double cpuMicros(
+            Policies policies, AccessState state, List<LargeRealm.Question> all, Random random) {
+        List<LargeRealm.Question> asked =
+                random.ints(DECISIONS_AT_ONCE, 0, all.size()).mapToObj(all::get).toList();
         var meter = new Meter();
         Instant now = Instant.now();
-        if (!meter.time(() -> asked.stream().allMatch(each -> new Inquiry(policies, state, each.subject(), now, Population.CATALOGS).decide(each.load()).allowed()))) {
+        if (!meter.time(() -> asked.stream()
+                .allMatch(each -> new Inquiry(policies, state, each.subject(), now, Population.CATALOGS)
+                        .decide(each.load())
+                        .allowed()))) {
             throw new IllegalStateException("A load that was granted was refused");
         }
         return meter.cpuSeconds() * 1e6 / DECISIONS_AT_ONCE;

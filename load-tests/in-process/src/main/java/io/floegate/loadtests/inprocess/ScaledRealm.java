@@ -1,29 +1,29 @@
 package io.floegate.loadtests.inprocess;
 
-import io.floegate.eventlog.event.AccessEvent;
-import io.floegate.projections.state.AccessState;
-import io.floegate.loadtests.harness.Api;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import io.floegate.eventlog.event.Change;
-import io.floegate.loadtests.harness.Child;
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import io.floegate.eventlog.broker.EmbeddedBroker;
-import java.nio.file.Files;
-import io.floegate.eventlog.model.Grant;
-import java.io.IOException;
-import java.util.List;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.seal.RealmKey;
+import io.floegate.loadtests.harness.Api;
+import io.floegate.loadtests.harness.Child;
 import io.floegate.loadtests.harness.Management;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import io.floegate.loadtests.harness.Product;
 import io.floegate.projections.replica.Proposal;
-import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.projections.replica.Replica;
+import io.floegate.projections.state.AccessState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A {@link LargeRealm} in Kafka, with a packaged gateway that may take 1.5 GiB of heap. */
@@ -53,8 +53,9 @@ final class ScaledRealm {
 
     Costs measure() throws IOException, InterruptedException {
         // Grants on the catalog itself ask nothing of the upstream.
-        String yaml = "realm: %s\nkey: '%s'\nkafka: {bootstrap-servers: '%s'}\ncatalogs: {%s: {uri: 'http://127.0.0.1:%s'}}"
-                .formatted(log.realm(), key, log.bootstrapServers(), Product.CATALOG, Api.freePort());
+        String yaml =
+                "realm: %s\nkey: '%s'\nkafka: {bootstrap-servers: '%s'}\ncatalogs: {%s: {uri: 'http://127.0.0.1:%s'}}"
+                        .formatted(log.realm(), key, log.bootstrapServers(), Product.CATALOG, Api.freePort());
         try (var gateway = new Product(dir, yaml, Map.of("JAVA_OPTS", "-Xmx1536m"))) {
             gateway.process().close();
             fill();
@@ -92,9 +93,14 @@ final class ScaledRealm {
             };
             content.build(append);
             for (int done = 0; done < pastEvents; done += 2000) {
-                List<Grant> passing = Stream.generate(content::anotherGrant).limit(1000).toList();
-                append.accept(passing.stream().<AccessEvent>map(AccessEvent.Granted::new).toList());
-                append.accept(passing.stream().<AccessEvent>map(AccessEvent.Revoked::new).toList());
+                List<Grant> passing =
+                        Stream.generate(content::anotherGrant).limit(1000).toList();
+                append.accept(passing.stream()
+                        .<AccessEvent>map(AccessEvent.Granted::new)
+                        .toList());
+                append.accept(passing.stream()
+                        .<AccessEvent>map(AccessEvent.Revoked::new)
+                        .toList());
             }
             waiting.forEach(CompletableFuture::join);
         }
@@ -117,7 +123,11 @@ final class ScaledRealm {
         String pid = Long.toString(gateway.process().pid());
         Child.run(dir, Map.of(), List.of(jcmd, pid, "GC.run"));
         String heap = Child.run(dir, Map.of(), List.of(jcmd, pid, "GC.heap_info"));
-        return HEAP_USED.matcher(heap.substring(0, (heap + "Metaspace").indexOf("Metaspace"))).results()
-                .mapToLong(found -> Long.parseLong(found.group(1))).sum() >> 10;
+        return HEAP_USED
+                        .matcher(heap.substring(0, (heap + "Metaspace").indexOf("Metaspace")))
+                        .results()
+                        .mapToLong(found -> Long.parseLong(found.group(1)))
+                        .sum()
+                >> 10;
     }
 }

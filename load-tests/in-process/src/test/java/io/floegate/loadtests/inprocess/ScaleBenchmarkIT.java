@@ -1,11 +1,12 @@
 package io.floegate.loadtests.inprocess;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.floegate.eventlog.broker.EmbeddedBroker;
-import java.nio.file.Path;
 import io.floegate.loadtests.harness.Product;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @Tag("programs")
 class ScaleBenchmarkIT {
