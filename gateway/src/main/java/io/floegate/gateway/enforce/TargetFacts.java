@@ -1,5 +1,7 @@
 package io.floegate.gateway.enforce;
 
+import io.floegate.eventlog.model.Id;
+
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Kind;
@@ -68,6 +70,20 @@ record TargetFacts(
                         .map(narrowing -> Allowance.of(state, narrowing, target))
                         .toList(),
                 TagFacts.gather(inquiry, target));
+    }
+
+    /** Whether {@link #gather} would find nothing about this table or view itself, and so the same as for its plain siblings. */
+    static boolean areAllInherited(Inquiry inquiry, Target target) {
+        Id object = target.object();
+        if (object == null || !target.path().kind().hasIdentity()) {
+            return target.path().kind().hasIdentity();
+        }
+        var own = new Securable.Entity(object);
+        return inquiry.subject().narrowings() == null
+                && target.needs().stream().noneMatch(Need::ifGuarded)
+                && inquiry.holdings().on(own).isEmpty()
+                && !inquiry.state().grants().cutOff(own)
+                && inquiry.state().tags().lineage().marksOf(Asset.of(object)).isEmpty();
     }
 
     private static @Nullable Securable securable(Target target, int depth) {

@@ -1,5 +1,8 @@
 package io.floegate.gateway.proxy;
 
+import java.util.Objects;
+import io.floegate.gateway.upstream.UpstreamReply;
+
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
@@ -69,14 +72,8 @@ final class Listings {
                         if (!reply.succeeded()) {
                             return succeededFuture(Replies.error(exchange.operation(), reply));
                         }
-                        return EventLoop.process(reply.body(), reply::json).compose(body -> {
-                            body.path(field())
-                                    .valueStream()
-                                    .filter(entry ->
-                                            target(entry).filter(visible).isPresent())
-                                    .forEach(entries::add);
-                            String next = body.path("next-page-token").textValue();
-                            if (next == null || next.isEmpty()) {
+                        return EventLoop.process(reply.body(), () -> keepVisible(reply)).compose(next -> {
+if (next.isEmpty()) {
                                 return succeededFuture(reply(null));
                             }
                             if (clientPages && (!entries.isEmpty() || pagesLeft == 1)) {
@@ -88,6 +85,17 @@ final class Listings {
                                             "The list is too long to send whole: ask with pageToken"));
                         });
                     });
+        }
+
+        /** Gives the upstream's next page token, which is empty after the last page. */
+        private String keepVisible(UpstreamReply reply) {
+            JsonNode body = reply.json();
+            for (JsonNode entry : body.path(field())) {
+                if (target(entry).filter(visible).isPresent()) {
+                    entries.add(entry);
+                }
+            }
+            return Objects.requireNonNullElse(body.path("next-page-token").textValue(), "");
         }
 
         private Reply reply(@Nullable String next) {
