@@ -33,7 +33,7 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A ZIP file with {@code archive.json}, and a file of JSON lines for each partition of the three topics. */
+/** A ZIP file with {@code archive.json}, and a file of JSON lines for each partition of the topics. */
 public final class Archive implements LogSource {
     private static final int FORMAT = 1;
     private static final String HEADER = "archive.json";
@@ -90,7 +90,8 @@ public final class Archive implements LogSource {
     }
 
     public static void write(LogSource source, OutputStream out) throws IOException {
-        Map<Topic, List<Extent>> extents = source.snapshot();
+        Map<Topic, List<Extent>> extents = new EnumMap<>(source.snapshot());
+        source.topics().forEach(topic -> extents.computeIfAbsent(topic, source::extents));
         var zip = new ZipOutputStream(out);
         zip.setLevel(Deflater.BEST_SPEED);
         zip.putNextEntry(new ZipEntry(HEADER));
@@ -118,6 +119,11 @@ public final class Archive implements LogSource {
     @Override
     public Seals seals() {
         return seals;
+    }
+
+    @Override
+    public List<Topic> topics() {
+        return header.topics().containsKey(Topic.ALERTS.suffix()) ? List.of(Topic.values()) : Topic.HISTORY;
     }
 
     @Override

@@ -89,7 +89,7 @@ public final class AccessChain {
             throw broken(
                     offset,
                     "is sealed with the key " + envelope.keyId() + ", but this node's realm key is " + seals.keyId()
-                            + ". Start it with the key that the realm was created with");
+                            + ". Start it with the key that the realm was created with, as its key or among its other-keys");
         }
         if (head.revision() > 0 && !head.keys().active().contains(envelope.keyId())) {
             return skip(offset, "its key " + envelope.keyId() + " is retired or was never announced");
@@ -146,7 +146,9 @@ public final class AccessChain {
         List<String> announce = requireNonNullElse(body.announce(), List.of());
         for (String id : announce) {
             if (!seals.holds(id)) {
-                throw broken(offset, "announces the key " + id + ", which this node lacks. Add it to the node's keys");
+                throw broken(
+                        offset,
+                        "announces the key " + id + ", which this node lacks. Add it to the node's keys (other-keys)");
             }
         }
         List<Change> changes =

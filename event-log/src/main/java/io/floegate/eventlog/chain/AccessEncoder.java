@@ -2,6 +2,7 @@ package io.floegate.eventlog.chain;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.event.EventJson;
 import io.floegate.eventlog.kafka.LogSettings;
@@ -52,6 +53,7 @@ public final class AccessEncoder {
         RealmKey key = sealingKey(head);
         List<String> others = head.keys().active().stream()
                 .filter(id -> !id.equals(ownKey))
+                .filter(id -> retireOthers || retires(changes, id))
                 .sorted()
                 .toList();
         List<byte[]> values = partsOf(changes, revision, key);
@@ -62,11 +64,15 @@ public final class AccessEncoder {
                 head.digest(),
                 time,
                 head.keys().active().contains(ownKey) ? null : List.of(ownKey),
-                retireOthers && !others.isEmpty() ? others : null,
+                others.isEmpty() ? null : others,
                 values.isEmpty() ? changes : null,
                 values.isEmpty() ? null : values.stream().map(Digests::of).toList());
         values.add(settings.seal(key, Topic.ACCESS, write(body)));
         return new SealedRevision(values);
+    }
+
+    private static boolean retires(List<Change> changes, String keyId) {
+        return changes.stream().anyMatch(change -> change.events().contains(new AccessEvent.KeyRetired(keyId)));
     }
 
     /** A new key cannot vouch for itself, except in the genesis record. */

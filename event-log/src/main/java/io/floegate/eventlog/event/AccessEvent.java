@@ -205,4 +205,12 @@ public sealed interface AccessEvent {
 
     @JsonTypeName("clearance-ended")
     record ClearanceEnded(TagClearance clearance) implements AccessEvent {}
+
+    /** The record that holds this retires the realm key of that id. */
+    @JsonTypeName("key-retired")
+    record KeyRetired(String key) implements AccessEvent {}
+
+    /** Somebody with the realm key gave root a new secret, by the other events of the change. */
+    @JsonTypeName("root-recovered")
+    record RootRecovered(String operator, String reason) implements AccessEvent {}
 }

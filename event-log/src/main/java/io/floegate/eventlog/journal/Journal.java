@@ -45,6 +45,8 @@ public final class Journal implements AutoCloseable {
     /** How many records the chains held after the last anchor, that anchor included. */
     private volatile long anchored;
 
+    private volatile boolean anchoring = true;
+
     Journal(LogSettings settings, Clock clock, Duration anchorEvery, int readsCapacity) {
         Map<Topic, Integer> partitions = Topics.ensure(settings);
         var writer = new WriterChain.Writer(Id.random().value(), settings, EventJson.newMapper(), clock);
@@ -99,6 +101,11 @@ public final class Journal implements AutoCloseable {
         return lost.get();
     }
 
+    /** For a node whose key is retired: an anchor from it would stay in the log as a flaw. */
+    public void stopAnchoring() {
+        anchoring = false;
+    }
+
     private void anchorIfWritten() {
         List<JournalRecord.Head> heads = heads();
         long written = heads.stream().mapToLong(JournalRecord.Head::sequence).sum();
@@ -110,7 +117,7 @@ public final class Journal implements AutoCloseable {
 
     private List<JournalRecord.Head> heads() {
         return Stream.concat(activity.heads().stream(), reads.heads().stream())
-                .filter(head -> head.sequence() > 0)
+                .filter(head -> anchoring && head.sequence() > 0)
                 .toList();
     }
 

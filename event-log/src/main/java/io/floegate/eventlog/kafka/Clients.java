@@ -8,6 +8,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -70,6 +71,10 @@ public final class Clients {
         Map<String, Object> config = common(settings, "admin");
         config.put("request.timeout.ms", settings.properties().getOrDefault("request.timeout.ms", "10000"));
         config.putIfAbsent("default.api.timeout.ms", 20_000);
-        return Admin.create(config);
+        try {
+            return Admin.create(config);
+        } catch (KafkaException e) {
+            throw Permissions.unusable(e);
+        }
     }
 }

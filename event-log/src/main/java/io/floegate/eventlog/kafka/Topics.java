@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.ConfigResource;
@@ -38,6 +39,7 @@ public final class Topics {
             List<String> faults = new ArrayList<>();
             for (Topic topic : Topic.values()) {
                 TopicRules found = describe(admin, topic, settings.nameOf(topic));
+                Permissions.require(topic, found.shape());
                 partitions.put(topic, found.partitions());
                 faults.addAll(found.faults());
             }
@@ -47,7 +49,9 @@ public final class Topics {
             return partitions;
         } catch (ExecutionException e) {
             throw new LogUnavailableException(
-                    "Cannot set up the topics on Kafka at " + settings.bootstrapServers() + ": " + e.getCause(), e);
+                    "Cannot set up the topics on Kafka at " + settings.bootstrapServers() + ": "
+                            + Permissions.explain(settings, e),
+                    e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new LogUnavailableException("Interrupted while setting up the topics", e);
@@ -97,6 +101,7 @@ public final class Topics {
     private static void createMissing(Admin admin, LogSettings settings)
             throws ExecutionException, InterruptedException {
         Set<String> existing = admin.listTopics().names().get();
+        RestoreSite.refuseUnfinished(settings, existing);
         for (Topic topic : Topic.values()) {
             if (existing.contains(settings.nameOf(topic))) {
                 continue;
@@ -121,7 +126,8 @@ public final class Topics {
         var resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
         while (true) {
             try {
-                TopicDescription shape = admin.describeTopics(List.of(name))
+                TopicDescription shape = admin.describeTopics(
+                                List.of(name), new DescribeTopicsOptions().includeAuthorizedOperations(true))
                         .allTopicNames()
                         .get()
                         .values()

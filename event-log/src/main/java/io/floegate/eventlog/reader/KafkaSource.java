@@ -39,6 +39,11 @@ public final class KafkaSource implements LogSource {
     }
 
     @Override
+    public List<Topic> topics() {
+        return List.of(Topic.values());
+    }
+
+    @Override
     public List<Extent> extents(Topic topic) {
         List<TopicPartition> partitions = ask(() -> kafka.partitionsFor(settings.nameOf(topic), PATIENCE)).stream()
                 .map(info -> new TopicPartition(info.topic(), info.partition()))

@@ -11,6 +11,11 @@ import java.util.function.Consumer;
 public interface LogSource extends AutoCloseable {
     Seals seals();
 
+    /** The history, and the alerts if the source has them. */
+    default List<Topic> topics() {
+        return Topic.HISTORY;
+    }
+
     /** As they are now, in the order of their partitions. */
     List<Extent> extents(Topic topic);
 

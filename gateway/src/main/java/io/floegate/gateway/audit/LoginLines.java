@@ -33,6 +33,19 @@ record LoginLines(Naming names) {
                     token.scope(),
                     "expires-at",
                     token.expiresAt().toString());
+        } else if (event instanceof AccessEvent.KeyRetired e) {
+            return Line.of(event, EntryKind.ADMIN, About.SERVICE, "name", e.key());
+        } else if (event instanceof AccessEvent.RootRecovered e) {
+            return Line.of(
+                    event,
+                    EntryKind.PRINCIPAL,
+                    About.SERVICE,
+                    "name",
+                    "root",
+                    "operator",
+                    e.operator(),
+                    "reason",
+                    e.reason());
         } else if (event instanceof AccessEvent.Stopped e) {
             return stopLine(event, e.stop().scope(), e.stop().reason());
         } else if (event instanceof AccessEvent.Resumed e) {

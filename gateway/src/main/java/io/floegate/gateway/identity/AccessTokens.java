@@ -13,30 +13,43 @@ import com.nimbusds.jwt.SignedJWT;
 import io.floegate.eventlog.model.Id;
 import java.text.ParseException;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Issues and verifies the gateway's own tokens: JWTs under a key that every node of the realm derives. Thread-safe. */
 public final class AccessTokens {
     private final String issuer;
-    private final JWSSigner signer;
-    private final JWSVerifier verifier;
-    private final Cache<String, Caller> verified =
+    private final DerivedKeys<Key> keys;
+    private final Cache<String, Verified> verified =
             Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
 
-    public AccessTokens(String realm, byte[] key) {
-        this.issuer = "floegate:" + realm;
-        try {
-            this.signer = new MACSigner(key);
-            this.verifier = new MACVerifier(key);
-        } catch (JOSEException e) {
-            throw new IllegalArgumentException("The token key is too short", e);
+    private record Key(JWSSigner signer, JWSVerifier verifier) {
+        static Key of(byte[] bytes) {
+            try {
+                return new Key(new MACSigner(bytes), new MACVerifier(bytes));
+            } catch (JOSEException e) {
+                throw new IllegalArgumentException("The token key is too short", e);
+            }
         }
+    }
+
+    /** @param otherKey absent under this node's own key, whose retirement stops the whole node */
+    private record Verified(Caller caller, @Nullable Key otherKey) {}
+
+    public AccessTokens(String realm, byte[] key) {
+        this(realm, DerivedKeys.only(key));
+    }
+
+    public AccessTokens(String realm, DerivedKeys<byte[]> keys) {
+        this.issuer = "floegate:" + realm;
+        this.keys = keys.map(Key::of);
     }
 
     public String issue(Caller caller) {
         var claims = Claims.of(caller).issuer(issuer).jwtID(Id.random().value());
         var token = new SignedJWT(new JWSHeader(JWSAlgorithm.HS256), claims.build());
         try {
-            token.sign(signer);
+            token.sign(keys.own().signer());
         } catch (JOSEException e) {
             throw new IllegalStateException("Could not sign a token", e);
         }
@@ -45,20 +58,37 @@ public final class AccessTokens {
 
     /** What the token says, if this realm issued it. It may have expired. */
     public Optional<Caller> read(String token) {
+        return find(token)
+                .filter(found -> found.otherKey() == null || keys.accepted().contains(found.otherKey()))
+                .map(Verified::caller);
+    }
+
+    /** Whether the token is under a key that may have been retired without this node's knowing yet. */
+    boolean underOtherKey(String token) {
+        return keys.several() && find(token).map(Verified::otherKey).isPresent();
+    }
+
+    private Optional<Verified> find(String token) {
         return Optional.ofNullable(verified.getIfPresent(token)).or(() -> verify(token));
     }
 
-    private Optional<Caller> verify(String token) {
+    private Optional<Verified> verify(String token) {
         try {
             SignedJWT jwt = SignedJWT.parse(token);
             if (!JWSAlgorithm.HS256.equals(jwt.getHeader().getAlgorithm())
-                    || !jwt.verify(verifier)
                     || !issuer.equals(jwt.getJWTClaimsSet().getIssuer())) {
                 return Optional.empty();
             }
-            Caller caller = Claims.read(jwt.getJWTClaimsSet());
-            verified.put(token, caller);
-            return Optional.of(caller);
+            for (Key key : Stream.concat(Stream.of(keys.own()), keys.accepted().stream())
+                    .distinct()
+                    .toList()) {
+                if (jwt.verify(key.verifier())) {
+                    var found = new Verified(Claims.read(jwt.getJWTClaimsSet()), key.equals(keys.own()) ? null : key);
+                    verified.put(token, found);
+                    return Optional.of(found);
+                }
+            }
+            return Optional.empty();
         } catch (ParseException | JOSEException | RuntimeException e) {
             return Optional.empty();
         }

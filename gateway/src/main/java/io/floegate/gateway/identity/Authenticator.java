@@ -9,6 +9,7 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import java.time.Clock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Reads the caller from a request's headers. Owned by the event loop that owns its identity providers. */
 public final class Authenticator {
@@ -18,10 +19,18 @@ public final class Authenticator {
 
     private final AccessTokens tokens;
     private final Function<String, Future<Caller>> foreign;
+    private final Supplier<Future<?>> current;
     private final Clock clock;
 
     /** @param foreign checks a token that this realm did not issue */
     public Authenticator(AccessTokens tokens, Function<String, Future<Caller>> foreign, Clock clock) {
+        this(tokens, foreign, Future::succeededFuture, clock);
+    }
+
+    /** @param current completes once the node's state is fresh enough to allow a read */
+    public Authenticator(
+            AccessTokens tokens, Function<String, Future<Caller>> foreign, Supplier<Future<?>> current, Clock clock) {
+        this.current = current;
         this.tokens = tokens;
         this.foreign = foreign;
         this.clock = clock;
@@ -43,6 +52,10 @@ public final class Authenticator {
     }
 
     public Future<Caller> authenticate(String token) {
+        return tokens.underOtherKey(token) ? current.get().compose(fresh -> read(token)) : read(token);
+    }
+
+    private Future<Caller> read(String token) {
         return tokens.read(token)
                 .map(Future::succeededFuture)
                 .orElseGet(() -> foreign.apply(token))

@@ -1,14 +1,14 @@
 package io.floegate.gateway.server;
 
-import io.floegate.eventlog.broker.EmbeddedBroker;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.journal.Journal;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.model.SecretHash;
-import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.config.LogConfig;
 import io.floegate.gateway.config.Secret;
+import io.floegate.gateway.identity.DerivedKeys;
 import io.floegate.gateway.identity.Secrets;
 import io.floegate.projections.activity.ActivityIndex;
 import io.floegate.projections.activity.AlertRules;
@@ -20,7 +20,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
@@ -39,22 +38,19 @@ final class Log implements AutoCloseable {
     private Log(GatewayConfig config, Clock clock, Deque<Runnable> closers) {
         this.closers = closers;
         var data = new DataDirectory(config.dataDir());
-        String servers = config.kafka().bootstrapServers();
-        if (servers == null) {
-            EmbeddedBroker broker =
-                    EmbeddedBroker.start(data.broker(), config.kafka().embeddedPort());
-            closers.push(broker::close);
-            servers = broker.bootstrapServers();
-        }
-        var properties = new HashMap<String, String>();
-        config.kafka().properties().forEach((name, value) -> properties.put(name, value.reveal()));
-        RealmKey key = RealmKey.of(config.key() != null ? config.key().reveal() : data.readOrGenerate(data.keyFile()));
-        settings = new LogSettings(config.realm(), servers, properties, key, List.of());
+        LogSite site = LogSite.open(LogConfig.of(config));
+        closers.push(site::close);
+        settings = site.settings();
         replica = Replica.start(settings, data.state(), config.maxStaleness(), clock);
         closers.push(replica::close);
         found(config, data);
         journal = Journal.open(settings, clock);
         closers.push(journal::close);
+        replica.onState(state -> {
+            if (isRetired(settings.key().id())) {
+                journal.stopAnchoring();
+            }
+        });
     }
 
     /** Returns once the node has caught up, and the log holds the realm and its catalogs. */
@@ -70,6 +66,14 @@ final class Log implements AutoCloseable {
 
     LogSettings settings() {
         return settings;
+    }
+
+    DerivedKeys<byte[]> keysFor(String purpose) {
+        return DerivedKeys.of(settings, purpose, this::isRetired);
+    }
+
+    private boolean isRetired(String keyId) {
+        return replica.keys().retired().containsKey(keyId);
     }
 
     Replica replica() {

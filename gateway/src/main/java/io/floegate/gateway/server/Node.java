@@ -2,7 +2,6 @@ package io.floegate.gateway.server;
 
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Principal;
-import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.gateway.admin.AccessFileApi;
 import io.floegate.gateway.audit.Alerts;
 import io.floegate.gateway.audit.AuditApi;
@@ -63,8 +62,8 @@ record Node(
         var enforcer = new Enforcer(
                 log.replica(), policies, settingsOf(config.catalogs()), clock, config.serveReadsWithoutKafka());
         var recorder = new Recorder(log.journal(), clock, meters);
-        RealmKey key = log.settings().key();
-        var tokens = new AccessTokens(config.realm(), key.derive("access-tokens"));
+
+        var tokens = new AccessTokens(config.realm(), log.keysFor("access-tokens"));
         var administration = new Administration(log.replica(), enforcer, recorder);
         var rules = new AlertRules(
                 config.alerts().ddlPerMinute(),
@@ -95,10 +94,10 @@ record Node(
                 rates,
                 connections,
                 publicUrl,
-                new TokenIssuer(key.derive("upstream-tokens"), publicUrl, clock),
+                new TokenIssuer(log.keysFor("upstream-tokens"), publicUrl, clock),
                 new Stores(config.catalogs().values(), enforcer, recorder),
                 new ConcurrentHashMap<>(),
-                new OpaqueTokens(key.derive("opaque-tokens")),
+                new OpaqueTokens(log.keysFor("opaque-tokens")),
                 new Sightings(),
                 ReplyRoom.forThisHeap(),
                 trail,

@@ -7,6 +7,7 @@ import io.floegate.gateway.admin.AccessApi;
 import io.floegate.gateway.admin.AccessFileApi;
 import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.ManagementApi;
+import io.floegate.gateway.admin.RealmKeyApi;
 import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.doctor.DoctorApi;
@@ -23,6 +24,7 @@ import io.floegate.gateway.login.TokenEndpoint;
 import io.floegate.gateway.proxy.CatalogApi;
 import io.floegate.gateway.proxy.VirtualCatalogs;
 import io.floegate.gateway.upstream.Upstreams;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 
 /** Builds the services of one event loop, and says where each is served. */
@@ -34,7 +36,11 @@ final class Routes {
         Enforcer enforcer = node.enforcer();
         Administration administration = node.administration();
         var providers = new Providers(vertx, config.providers().values(), enforcer, administration, node.clock());
-        var authenticator = new Authenticator(node.tokens(), providers::authenticate, node.clock());
+        var authenticator = new Authenticator(
+                node.tokens(),
+                providers::authenticate,
+                () -> node.log().replica().current() != null ? Future.succeededFuture() : enforcer.caughtUpForReading(),
+                node.clock());
         var holders = new Holders(
                 authenticator,
                 node.tokens(),
@@ -75,6 +81,12 @@ final class Routes {
                 .mount("/api/management/v1", new ManagementApi(administration, locator))
                 .mount(AuditApi.MOUNT, node.audit(), Limits.BODY_BYTES)
                 .mount(Reloads.MOUNT, reloads)
+                .mount(
+                        RealmKeyApi.MOUNT,
+                        new RealmKeyApi(
+                                administration,
+                                node.log().settings(),
+                                node.log().replica()::keys))
                 .mount(
                         LineageApi.MOUNT,
                         new LineageApi(administration, upstreams, config.mounts()),

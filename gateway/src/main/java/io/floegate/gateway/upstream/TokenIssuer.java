@@ -14,6 +14,7 @@ import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.crypto.ECDSAVerifier;
 import com.nimbusds.jose.jwk.Curve;
 import com.nimbusds.jose.jwk.ECKey;
+import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.KeyUse;
 import com.nimbusds.jose.util.Base64URL;
@@ -21,6 +22,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.identity.DerivedKeys;
 import io.vertx.core.Future;
 import java.math.BigInteger;
 import java.net.URI;
@@ -32,6 +34,8 @@ import java.security.spec.ECPrivateKeySpec;
 import java.security.spec.ECPublicKeySpec;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import javax.crypto.KeyAgreement;
 
@@ -39,25 +43,27 @@ import javax.crypto.KeyAgreement;
 public final class TokenIssuer {
     private static final int BITS = 256;
 
-    private final ECKey key;
+    private final DerivedKeys<ECKey> keys;
     private final JWSSigner signer;
     private final Supplier<URI> publicUrl;
     private final Clock clock;
 
     /** @param publicUrl is known only once the node listens */
     public TokenIssuer(byte[] seed, Supplier<URI> publicUrl, Clock clock) {
-        try {
-            this.key = derive(seed);
-            this.signer = new ECDSASigner(key);
-        } catch (GeneralSecurityException | JOSEException e) {
-            throw new IllegalStateException("This JVM has no P-256", e);
-        }
+        this(DerivedKeys.only(seed), publicUrl, clock);
+    }
+
+    public TokenIssuer(DerivedKeys<byte[]> seeds, Supplier<URI> publicUrl, Clock clock) {
+        this.keys = seeds.map(seed -> withP256(() -> derive(seed)));
+        this.signer = withP256(() -> new ECDSASigner(keys.own()));
         this.publicUrl = publicUrl;
         this.clock = clock;
     }
 
+    /** During a rotation there are several, and an upstream can learn the new one before any node signs with it. */
     public Future<Reply> keys() {
-        return succeededFuture(Reply.json(200, Json.tree(new JWKSet(key).toJSONObject(true))));
+        return succeededFuture(
+                Reply.json(200, Json.tree(new JWKSet(List.<JWK>copyOf(keys.accepted())).toJSONObject(true))));
     }
 
     /** Enough of OpenID Connect's discovery for a server that only verifies tokens. */
@@ -76,11 +82,19 @@ public final class TokenIssuer {
         var token = new SignedJWT(
                 new JWSHeader.Builder(JWSAlgorithm.ES256)
                         .type(JOSEObjectType.JWT)
-                        .keyID(key.getKeyID())
+                        .keyID(keys.own().getKeyID())
                         .build(),
                 claims.issuer(issuer()).build());
         token.sign(signer);
         return token.serialize();
+    }
+
+    private static <T> T withP256(Callable<T> work) {
+        try {
+            return work.call();
+        } catch (Exception e) {
+            throw new IllegalStateException("This JVM has no P-256", e);
+        }
     }
 
     private String issuer() {

@@ -190,6 +190,40 @@ paths:
       responses:
         "202": {$ref: "#/components/responses/Sync"}
         default: {$ref: "#/components/responses/Error"}
+  /keys:
+    get:
+      operationId: listRealmKeys
+      summary: The ids of the realm keys that this node holds, for an administrator of the service
+      responses:
+        "200":
+          description: Its own key first
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  keys:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id: {type: string}
+                        state: {type: string, enum: [unannounced, active, retired]}
+                        sealsHere: {type: boolean}
+                        retiredAt: {description: A time; null unless it is retired}
+        default: {$ref: "#/components/responses/Error"}
+  /keys/retirements:
+    post:
+      operationId: retireRealmKey
+      summary: End a realm key and its tokens. Without force, 409 while a node still seals with it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [id], properties: {id: {type: string}, force: {type: boolean}}}
+      responses:
+        "200": {description: It is retired on every node}
+        default: {$ref: "#/components/responses/Error"}
   /doctor/checkup:
     post:
       operationId: runCheckup

@@ -97,6 +97,9 @@ public final class ActivityIndex implements AutoCloseable {
                     && (extent.from(next).size() == 0 || (stalled && holdsNoRecord(topic, extent.from(next))))) {
                 return store.get();
             }
+            parts.streams().takeRefusal().ifPresent(refusal -> {
+                throw new LogUnavailableException("The audit index lacks an ACL. " + refusal);
+            });
             if (closed || System.nanoTime() - deadline > 0) {
                 throw new LogUnavailableException(
                         "This node's audit index is still catching up: in partition %d of %s it has reached offset %d of %d"

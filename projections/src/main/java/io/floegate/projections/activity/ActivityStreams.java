@@ -26,6 +26,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -57,6 +58,7 @@ final class ActivityStreams implements AutoCloseable {
     private static final Duration CLOSE_WITHIN = Duration.ofSeconds(10);
 
     private final KafkaStreams streams;
+    private volatile @Nullable String refusal;
 
     ActivityStreams(LogSettings settings, Path directory, BiPredicate<String, Instant> vouches, Alerting alerting) {
         var clients = new KeepingConsumer();
@@ -78,11 +80,23 @@ final class ActivityStreams implements AutoCloseable {
                         "index");
         streams = new KafkaStreams(topology, config(settings, directory), clients);
         streams.setUncaughtExceptionHandler(failure -> {
+            for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+                if (cause instanceof AuthorizationException) {
+                    refusal = cause.getMessage();
+                }
+            }
             LOG.warn("The audit index stumbled, and starts again where it was: {}", failure.toString());
             LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
             return StreamThreadExceptionResponse.REPLACE_THREAD;
         });
         streams.start();
+    }
+
+    /** What Kafka has refused since this was last asked. */
+    Optional<String> takeRefusal() {
+        String latest = refusal;
+        refusal = null;
+        return Optional.ofNullable(latest);
     }
 
     /** Empty while the application is starting. */

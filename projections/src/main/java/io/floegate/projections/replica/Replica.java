@@ -1,5 +1,6 @@
 package io.floegate.projections.replica;
 
+import io.floegate.eventlog.chain.Keyring;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.kafka.Topics;
@@ -94,6 +95,11 @@ public final class Replica implements AutoCloseable {
             return new Proposal<>(null, true);
         };
         return sequencer.submit(needsRealm, true).thenAccept(done -> {});
+    }
+
+    /** As of {@link #state}. */
+    public Keyring keys() {
+        return projection.applied().head().keys();
     }
 
     /** Whether the key may have sealed a record of that time. Before it says no, it blocks to catch up. */

@@ -62,6 +62,8 @@ public final class AccessFold {
                     (s, e) -> (e.endsTables() ? endTables(s, e.catalog()) : s)
                             .with(s.realm().pin(e.catalog(), e.manifest()))),
             on(CatalogsReloaded.class, (s, e) -> s),
+            on(AccessEvent.KeyRetired.class, (s, e) -> s),
+            on(AccessEvent.RootRecovered.class, (s, e) -> s),
             on(PrincipalCreated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
             on(PrincipalUpdated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
             on(PrincipalDeleted.class, (s, e) -> deletePrincipal(s, e.principal())),
