@@ -120,19 +120,22 @@ public final class Inquiry {
             TargetFacts facts = factsInList(actionName, target);
             return verdicts.computeIfAbsent(
                     new Case(target.path().kind(), settingsOf(target.path()), target.needs(), facts),
-                    unused -> evaluate(Action.reading(actionName, target), List.of(facts)).allowed());
+                    unused -> evaluate(Action.reading(actionName, target), List.of(facts))
+                            .allowed());
         };
         record Siblings(Kind kind, ObjectPath parent, List<Need> needs) {}
         var ofSiblings = new HashMap<Siblings, Boolean>();
         return entry -> {
             Target target = bound(entry);
             return TargetFacts.areAllInherited(this, target)
-                    ? ofSiblings.computeIfAbsent(new Siblings(target.path().kind(), target.path().parent(), target.needs()), unused -> judged.test(target))
+                    ? ofSiblings.computeIfAbsent(
+                            new Siblings(target.path().kind(), target.path().parent(), target.needs()),
+                            unused -> judged.test(target))
                     : judged.test(target);
         };
     }
 
-/** Whether the verdict on this name could change if it turned out to mean another table or view. */
+    /** Whether the verdict on this name could change if it turned out to mean another table or view. */
     public boolean dependsOnIdentityOf(ObjectPath path) {
         return state.securableAt(path)
                 .map(object -> !holdings.on(object).isEmpty() || state.grants().cutOff(object))

@@ -1,9 +1,8 @@
 package io.floegate.gateway.enforce;
 
-import io.floegate.eventlog.model.Id;
-
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;

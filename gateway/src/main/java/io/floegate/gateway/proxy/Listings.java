@@ -1,8 +1,5 @@
 package io.floegate.gateway.proxy;
 
-import java.util.Objects;
-import io.floegate.gateway.upstream.UpstreamReply;
-
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
@@ -18,10 +15,12 @@ import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Route;
+import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -72,18 +71,19 @@ final class Listings {
                         if (!reply.succeeded()) {
                             return succeededFuture(Replies.error(exchange.operation(), reply));
                         }
-                        return EventLoop.process(reply.body(), () -> keepVisible(reply)).compose(next -> {
-if (next.isEmpty()) {
-                                return succeededFuture(reply(null));
-                            }
-                            if (clientPages && (!entries.isEmpty() || pagesLeft == 1)) {
-                                return succeededFuture(reply(opaque.seal(purpose(), next)));
-                            }
-                            return pagesLeft > 1
-                                    ? fill(next, pagesLeft - 1)
-                                    : failedFuture(Refusal.badRequest(
-                                            "The list is too long to send whole: ask with pageToken"));
-                        });
+                        return EventLoop.process(reply.body(), () -> keepVisible(reply))
+                                .compose(next -> {
+                                    if (next.isEmpty()) {
+                                        return succeededFuture(reply(null));
+                                    }
+                                    if (clientPages && (!entries.isEmpty() || pagesLeft == 1)) {
+                                        return succeededFuture(reply(opaque.seal(purpose(), next)));
+                                    }
+                                    return pagesLeft > 1
+                                            ? fill(next, pagesLeft - 1)
+                                            : failedFuture(Refusal.badRequest(
+                                                    "The list is too long to send whole: ask with pageToken"));
+                                });
                     });
         }
 
