@@ -20,7 +20,7 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
     private static final int DIRECT_MIB = 128;
     private static final int SLOW_SECONDS = 8;
     private static final int SMALL_PER_SECOND = 100;
-    private static final Pattern HEAP_BEFORE_GC = Pattern.compile("(\\d+)M->\\d+M");
+    private static final Pattern COLLECTION = Pattern.compile("(?<before>\\d+)M->(?<after>\\d+)M");
 
     List<Figure> run(PrintStream out) throws IOException, InterruptedException {
         Path dir = Product.newDirectory("benchmark");
@@ -51,13 +51,8 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
                     pace(small, url, beside);
                 }
             });
-            long peak = HEAP_BEFORE_GC
-                    .matcher(Files.readString(dir.resolve("gc.log")))
-                    .results()
-                    .mapToLong(found -> Long.parseLong(found.group(1)))
-                    .max()
-                    .orElseThrow();
-            out.printf(
+            long peak = mostMib(dir, "before");
+out.printf(
                     "%n%s loads of %s MB at once, every fourth read over %s s%n", loads, bytesEach >> 20, SLOW_SECONDS);
             out.printf(
                     "  all whole: p50 %.0f ms, the last %.0f ms; %s ms of CPU each%n",
@@ -67,7 +62,7 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
             out.printf(
                     "  %s small loads meanwhile: p50 %.2f ms, p99 %.2f ms; alone %.2f and %.2f%n",
                     beside.count(), beside.millisAt(50), beside.millisAt(99), alone.millisAt(50), alone.millisAt(99));
-            out.printf("  heap at most %s MiB, garbage included; direct memory within %s MiB%n", peak, DIRECT_MIB);
+            out.printf("  heap at most %s MiB before a collection and %s MiB after one; direct memory within %s MiB%n", peak, mostMib(dir, "after"), DIRECT_MIB);
             return List.of(new Figure(
                     "8-large",
                     "GiB of heap and direct memory for large loads",
@@ -77,7 +72,12 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
         }
     }
 
-    private static void pace(Fetch small, String url, Latencies into) throws IOException {
+    private static long mostMib(Path dir, String when) throws IOException {
+ long most = 0;
+ for (Matcher line = COLLECTION.matcher(Files.readString(dir.resolve("gc.log"))); line.find(); ) { most = Math.max(most, Long.parseLong(line.group(when))); }
+ return most; }
+
+ private static void pace(Fetch small, String url, Latencies into) throws IOException {
         try {
             Paced.run(SMALL_PER_SECOND, 1, 16, number -> small.get(url), into);
         } catch (InterruptedException e) {
