@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Loads of large tables all at once, a quarter of them by slow clients, in a JVM that may take 1 GiB. Small loads go on beside them. */
@@ -52,7 +53,7 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
                 }
             });
             long peak = mostMib(dir, "before");
-out.printf(
+            out.printf(
                     "%n%s loads of %s MB at once, every fourth read over %s s%n", loads, bytesEach >> 20, SLOW_SECONDS);
             out.printf(
                     "  all whole: p50 %.0f ms, the last %.0f ms; %s ms of CPU each%n",
@@ -62,7 +63,9 @@ out.printf(
             out.printf(
                     "  %s small loads meanwhile: p50 %.2f ms, p99 %.2f ms; alone %.2f and %.2f%n",
                     beside.count(), beside.millisAt(50), beside.millisAt(99), alone.millisAt(50), alone.millisAt(99));
-            out.printf("  heap at most %s MiB before a collection and %s MiB after one; direct memory within %s MiB%n", peak, mostMib(dir, "after"), DIRECT_MIB);
+            out.printf(
+                    "  heap at most %s MiB before a collection and %s MiB after one; direct memory within %s MiB%n",
+                    peak, mostMib(dir, "after"), DIRECT_MIB);
             return List.of(new Figure(
                     "8-large",
                     "GiB of heap and direct memory for large loads",
@@ -73,11 +76,14 @@ out.printf(
     }
 
     private static long mostMib(Path dir, String when) throws IOException {
- long most = 0;
- for (Matcher line = COLLECTION.matcher(Files.readString(dir.resolve("gc.log"))); line.find(); ) { most = Math.max(most, Long.parseLong(line.group(when))); }
- return most; }
+        long most = 0;
+        for (Matcher line = COLLECTION.matcher(Files.readString(dir.resolve("gc.log"))); line.find(); ) {
+            most = Math.max(most, Long.parseLong(line.group(when)));
+        }
+        return most;
+    }
 
- private static void pace(Fetch small, String url, Latencies into) throws IOException {
+    private static void pace(Fetch small, String url, Latencies into) throws IOException {
         try {
             Paced.run(SMALL_PER_SECOND, 1, 16, number -> small.get(url), into);
         } catch (InterruptedException e) {
