@@ -76,10 +76,28 @@ public final class RootRecovery {
                     new Securable.Container(ObjectPath.ofCatalog(catalog)),
                     Privilege.CATALOG_MANAGE_ACCESS);
         }
+        leaveDenyingRoles(Grantee.role(admin));
+        leaveDenyingRoles(grantee);
         Directory.grantsOf(state, grantee)
-                .filter(grant -> grant.denies() && Delegation.administers(grant.privilege()))
+                .filter(RootRecovery::deniesAdministration)
                 .toList()
                 .forEach(deny -> emit(new AccessEvent.Revoked(deny)));
+    }
+
+    /** Revoking the deny instead would free everybody else who holds the role. */
+    private void leaveDenyingRoles(Grantee holder) {
+        for (Id id : state.roles().assignedTo(holder)) {
+            Role role = state.roles().get(id).orElseThrow();
+            if (!role.isBuiltIn()
+                    && !holder.equals(role.madeFor())
+                    && Directory.grantsThrough(state, id).anyMatch(RootRecovery::deniesAdministration)) {
+                emit(new AccessEvent.RoleUnassigned(id, holder));
+            }
+        }
+    }
+
+    private static boolean deniesAdministration(Grant grant) {
+        return grant.denies() && Delegation.administers(grant.privilege());
     }
 
     private Id assigned(@Nullable String catalog, String name, Grantee to) {
