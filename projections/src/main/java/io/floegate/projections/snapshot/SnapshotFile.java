@@ -1,5 +1,8 @@
 package io.floegate.projections.snapshot;
 
+import java.util.stream.Stream;
+import io.floegate.eventlog.chain.Keyring;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
@@ -57,7 +60,9 @@ public final class SnapshotFile {
             }
             try (var in = new GZIPInputStream(new ByteArrayInputStream(bytes, 0, length), 1 << 16)) {
                 Snapshot snapshot = json.readValue(in, Snapshot.class);
-                if (!snapshot.head().keys().active().stream().allMatch(settings::holds)) {
+                // Without a retired key the node would start, but only for as long as it has a snapshot.
+                Keyring keys = snapshot.head().keys();
+                if (!Stream.concat(keys.active().stream(), keys.retired().keySet().stream()).allMatch(settings::holds)) {
                     return passOver("this node lacks one of its keys");
                 }
                 return isInLog(snapshot) ? Optional.of(snapshot) : passOver("the log does not hold its revision");

@@ -1,5 +1,9 @@
 package io.floegate.projections.replica;
 
+import java.util.Map;
+import io.floegate.eventlog.chain.Keyring;
+import io.floegate.eventlog.chain.ChainHead;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floegate.eventlog.event.AccessEvent;
@@ -102,6 +106,20 @@ class SnapshotTest {
             files.write(new Snapshot(offset, real.head(), 0, 0, real.state()));
             assertThat(files.read()).isEmpty();
         }
+    }
+
+    @Test
+    void aSnapshotDoesNotStandInForARetiredKey() throws Exception {
+        leaveSnapshot(realm.founder());
+        var files = new SnapshotFile(realm.settings, dir);
+        Snapshot real = files.read().orElseThrow();
+        ChainHead head = real.head();
+        var keys = new Keyring(head.keys().active(), Map.of("0123456789abcdef", head.time()));
+
+        files.write(new Snapshot(
+                real.offset(), new ChainHead(head.revision(), head.digest(), head.time(), keys), 0, 0, real.state()));
+
+        assertThat(files.read()).isEmpty();
     }
 
     /** After a history that is long, and leaves one grant. */
