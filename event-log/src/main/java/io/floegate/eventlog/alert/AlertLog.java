@@ -1,5 +1,9 @@
 package io.floegate.eventlog.alert;
 
+import java.time.Instant;
+import java.util.function.BiPredicate;
+import java.util.concurrent.CompletionException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -29,15 +33,24 @@ public final class AlertLog implements AutoCloseable {
 
     private record Body(int v, String writer, Alert alert) {}
 
+private record Sealed(String keyId, Body body) {}
+
     private final ObjectMapper json = EventJson.newMapper();
     private final String writer = Id.random().value();
-    private final Map<String, Body> byId = new LinkedHashMap<>();
+    private final Map<String, Sealed> byId = new LinkedHashMap<>();
     private final LogSettings settings;
+private final BiPredicate<String, Instant> vouches;
     private final KafkaSource source;
     private final Producer<byte[], byte[]> producer;
     private long next;
 
     public AlertLog(LogSettings settings) {
+        this(settings, (keyId, time) -> true);
+    }
+
+    /** @param vouches whether the key of that id may have sealed an alert of that time */
+    public AlertLog(LogSettings settings, BiPredicate<String, Instant> vouches) {
+        this.vouches = vouches;
         this.settings = settings;
         this.source = new KafkaSource(settings);
         this.producer = Clients.producer(settings, "alerts", false);
@@ -49,11 +62,11 @@ public final class AlertLog implements AutoCloseable {
      * @throws LogUnavailableException after which it can be raised again
      */
     public synchronized boolean raise(Alert alert) {
-        if (byId.containsKey(alert.id())) {
+        if (isRaised(alert)) {
             return false;
         }
         catchUp();
-        if (!byId.containsKey(alert.id())) {
+        if (!isRaised(alert)) {
             try {
                 byte[] value =
                         settings.seal(settings.key(), Topic.ALERTS, json.writeValueAsBytes(new Body(1, writer, alert)));
@@ -69,26 +82,42 @@ public final class AlertLog implements AutoCloseable {
             catchUp();
         }
         return Optional.ofNullable(byId.get(alert.id()))
-                .filter(first -> first.writer().equals(writer))
+                .filter(first -> first.body().writer().equals(writer))
                 .isPresent();
     }
 
     public synchronized List<Alert> all() {
         catchUp();
-        return byId.values().stream().map(Body::alert).toList();
+        return byId.values().stream().map(sealed -> sealed.body().alert()).toList();
     }
 
     private void catchUp() {
         source.scan(Topic.ALERTS, source.extents(Topic.ALERTS).get(0).from(next), stored -> {
-            next = stored.offset() + 1;
             Envelope.parse(stored.value())
-                    .flatMap(envelope -> settings.open(Topic.ALERTS, envelope))
-                    .flatMap(this::read)
-                    .ifPresent(body -> byId.putIfAbsent(body.alert().id(), body));
+                    .flatMap(envelope -> settings.open(Topic.ALERTS, envelope)
+                            .flatMap(this::read)
+                            .map(body -> new Sealed(envelope.keyId(), body)))
+                    .filter(sealed -> counts(sealed.keyId(), sealed.body().alert()) && !isRaised(sealed.body().alert()))
+                    .ifPresent(sealed -> byId.put(sealed.body().alert().id(), sealed));
+            next = stored.offset() + 1;
             if (byId.size() > KEPT) {
                 byId.remove(byId.keySet().iterator().next());
             }
         });
+    }
+
+    /** A backdated record under a retired key must not silence a later alert by taking its id. */
+    private boolean isRaised(Alert alert) {
+        Sealed first = byId.get(alert.id());
+        return first != null && counts(first.keyId(), alert);
+    }
+
+    private boolean counts(String keyId, Alert alert) {
+        try {
+            return vouches.test(keyId, alert.time());
+        } catch (CompletionException e) {
+            throw new LogUnavailableException("An alert's key cannot be checked: " + e.getMessage(), e);
+        }
     }
 
     private Optional<Body> read(byte[] body) {

@@ -128,7 +128,7 @@ public final class ActivityIndex implements AutoCloseable {
             throw new LogUnavailableException("This node is shutting down");
         }
         if (running == null) {
-            var alerts = new AlertLog(settings);
+            var alerts = new AlertLog(settings, vouches);
             try {
                 running = new Running(
                         alerts,
