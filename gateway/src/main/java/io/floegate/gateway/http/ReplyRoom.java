@@ -1,21 +1,30 @@
 package io.floegate.gateway.http;
 
+import static java.util.Objects.requireNonNull;
+import java.util.Collections;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
  * Bounds the memory that a node's large replies take together, on their way in from upstreams and out to clients. Those
- * that find no room wait in turn, unread. Thread-safe.
+ * that find no room wait in turn, unread. Whatever one owner holds, the others still have some room. Thread-safe.
  */
 public final class ReplyRoom {
     /** Smaller replies are not counted, and never wait. */
     public static final int FREE_BYTES = 1 << 20;
+
+    /** The owner of replies that are for no principal. */
+    public static final Object GATEWAY = "gateway";
 
     /** A reply of unknown length takes twice its size for a moment, and half of the heap is for everything else. */
     private static final int HEAP_PER_BYTE = 4;
 
     private final long capacity;
     private final Map<Share, Runnable> waiting = new LinkedHashMap<>();
+    private final Map<Object, Long> held = new ConcurrentHashMap<>();
     private long used;
 
     public ReplyRoom(long capacity) {
@@ -27,14 +36,15 @@ public final class ReplyRoom {
     }
 
     /** For bytes that are in memory already, or must not wait. */
-    public synchronized Share take(long bytes) {
-        used += bytes;
-        return new Share(bytes);
+    public synchronized Share take(Object owner, long bytes) {
+        var share = new Share(owner, bytes);
+        count(owner, bytes);
+        return share;
     }
 
     /** @param admitted runs on any thread once there is room, as there always is for a reply that is alone */
-    public synchronized Share await(long bytes, Runnable admitted) {
-        var share = new Share(bytes);
+    public synchronized Share await(Object owner, long bytes, Runnable admitted) {
+        var share = new Share(owner, bytes);
         waiting.put(share, admitted);
         admit();
         return share;
@@ -44,30 +54,57 @@ public final class ReplyRoom {
         return used;
     }
 
+    /** Whether this owner holds so much that its next reply may have to wait while those of others need not. */
+    public boolean isCrowdedBy(Object owner) {
+        return held.getOrDefault(owner, 0L) > capacity / 2;
+    }
+
     private void admit() {
-        for (var turns = waiting.entrySet().iterator(); turns.hasNext(); ) {
-            var next = turns.next();
-            if (used > 0 && used + next.getKey().bytes > capacity) {
-                return;
-            }
-            used += next.getKey().bytes;
-            turns.remove();
-            next.getValue().run();
+        for (Share next = nextToAdmit(); next != null; next = nextToAdmit()) {
+            count(next.owner, next.bytes);
+            requireNonNull(waiting.remove(next)).run();
         }
+    }
+
+    /** In order of arrival, except that nobody waits behind the owner who holds the most. */
+    private @Nullable Share nextToAdmit() {
+        if (waiting.isEmpty()) {
+            return null;
+        }
+        Share first = waiting.keySet().iterator().next();
+        if (used == 0 || used + first.bytes <= capacity) {
+            return first;
+        }
+        var greediest = Collections.max(held.entrySet(), Map.Entry.comparingByValue());
+        long ofOthers = used - greediest.getValue();
+        return waiting.keySet().stream()
+                .filter(share -> !share.owner.equals(greediest.getKey()))
+                .findFirst()
+                .filter(share -> used + share.bytes <= capacity
+                        || ofOthers + share.bytes <= capacity / (ofOthers == 0 ? 2 : 4))
+                .orElse(null);
+    }
+
+    private void count(Object owner, long bytes) {
+        used += bytes;
+        held.merge(owner, bytes, Long::sum);
+        held.remove(owner, 0L);
     }
 
     /** What one reply holds, or waits for. */
     public final class Share {
+        private final Object owner;
         private long bytes;
 
-        private Share(long bytes) {
+        private Share(Object owner, long bytes) {
+            this.owner = owner;
             this.bytes = bytes;
         }
 
         public void release() {
             synchronized (ReplyRoom.this) {
                 if (waiting.remove(this) == null) {
-                    used -= bytes;
+                    count(owner, -bytes);
                 }
                 bytes = 0;
                 admit();

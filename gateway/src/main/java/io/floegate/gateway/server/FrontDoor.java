@@ -1,5 +1,7 @@
 package io.floegate.gateway.server;
 
+import io.vertx.core.Promise;
+
 import static io.vertx.core.Future.failedFuture;
 
 import io.floegate.gateway.http.Call;
@@ -53,6 +55,12 @@ final class FrontDoor implements Handler<HttpServerRequest> {
 
     private record Tally(String api, int status) {}
 
+    /** The way of one reply to its client. */
+    private static final class Delivery {
+        final Promise<Void> sent = Promise.promise();
+        Object owner = ReplyRoom.GATEWAY;
+    }
+
     FrontDoor(Authenticator authenticator, Throttle throttle, MeterRegistry meters, ReplyRoom room) {
         this.room = room;
         this.throttle = throttle;
@@ -85,10 +93,16 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         }
         String path = Objects.requireNonNullElse(request.path(), "");
         String api = open.containsKey(path) ? path : prefixOf(path);
-        EventLoop.attempt(() -> dispatch(request, path, api))
+        var delivery = new Delivery();
+EventLoop.attempt(() -> dispatch(request, path, api, delivery))
                 .otherwise(Errors::reply)
                 .onSuccess(reply -> {
-                    send(request, reply);
+ try {
+ send(request, reply, delivery.owner).onComplete(delivery.sent);
+ } catch (RuntimeException e) {
+ delivery.sent.fail(e);
+ throw e;
+ }
                     timers.computeIfAbsent(new Tally(api, reply.status()), this::newTimer)
                             .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
                     LOG.debug("{} {} answered {}", request.method(), path, reply.status());
@@ -99,7 +113,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
     void handleInvalid(HttpServerRequest request) {
         String message = "The request is not valid HTTP, or its first line is over %d KiB, or its headers over %d KiB"
                 .formatted(Limits.REQUEST_LINE_BYTES >> 10, Limits.HEADER_BYTES >> 10);
-        send(request, Errors.reply(Refusal.badRequest(message)));
+        send(request, Errors.reply(Refusal.badRequest(message)), ReplyRoom.GATEWAY);
         request.connection().close();
     }
 
@@ -112,7 +126,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         return "";
     }
 
-    private Future<Reply> dispatch(HttpServerRequest request, String path, String api) {
+    private Future<Reply> dispatch(HttpServerRequest request, String path, String api, Delivery delivery) {
         if ("websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
             throw Refusal.badRequest("WebSockets are not served");
         }
@@ -135,18 +149,14 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         String rest = path.substring(api.length());
         return authenticator
                 .authenticate(request.headers())
-                .compose(caller -> throttle.admit(
-                        caller.principal(),
-                        request,
-                        api,
-                        rest,
+                .compose(caller -> { delivery.owner = caller.principal(); return throttle.admit(caller.principal(), request, api, rest, delivery.sent.future(),
                         () -> serve(
                                 request,
                                 rest,
                                 budget.newShare(caller.principal()),
                                 mount.bodyLimit(),
                                 mount.service()::refuseBody,
-                                call -> mount.service().serve(call, caller))));
+                                call -> mount.service().serve(call, caller)));});
     }
 
     private Future<Reply> serve(
@@ -171,15 +181,13 @@ final class FrontDoor implements Handler<HttpServerRequest> {
                 .andThen(answered -> share.release());
     }
 
-    private void send(HttpServerRequest request, Reply reply) {
+    private Future<Void> send(HttpServerRequest request, Reply reply, Object owner) {
         HttpServerResponse response = request.response();
         if (Bodies.expected(request) && !request.isEnded()) {
             // A client reads the reply only once it has sent its body.
             request.handler(null).resume();
         }
-        if (response.closed()) {
-            return;
-        }
+        if (response.closed()) { return Future.succeededFuture(); }
         response.setStatusCode(reply.status());
         Buffer body = reply.body();
         if (body != null) {
@@ -190,14 +198,10 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         if (reply.streamed() != null) {
             try {
                 Chunks.send(response, reply.streamed());
+return Future.succeededFuture();
             } catch (Outage busy) {
-                send(request, Errors.reply(busy));
-            }
-        } else if (body == null) {
-            response.end();
-        } else {
-            Slices.send(response, body, room);
-        }
+                return send(request, Errors.reply(busy), owner); } }
+ return body == null ? response.end() : Slices.send(response, body, room, owner);
     }
 
     private Timer newTimer(Tally tally) {

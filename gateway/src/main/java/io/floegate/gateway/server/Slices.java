@@ -1,5 +1,8 @@
 package io.floegate.gateway.server;
 
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.ReplyRoom;
 import io.vertx.core.Vertx;
@@ -13,27 +16,28 @@ final class Slices {
 
     private Slices() {}
 
-    static void send(HttpServerResponse response, Buffer body, ReplyRoom room) {
+    /** Completes once the last byte has left, or the connection has ended. */
+    static Future<Void> send(HttpServerResponse response, Buffer body, ReplyRoom room, Object owner) {
         if (body.length() <= SLICE_BYTES) {
-            response.end(body);
-            return;
+            return response.end(body);
         }
-        ReplyRoom.Share share = room.take(body.length());
         response.putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(body.length()));
-        sendFrom(0, response, body, share);
+        ReplyRoom.Share share = room.take(owner, body.length());
+        Promise<Void> sent = Promise.promise();
+        sendFrom(0, response, body, sent);
+        return sent.future().andThen(over -> share.release());
     }
 
-    private static void sendFrom(int start, HttpServerResponse response, Buffer body, ReplyRoom.Share share) {
+    private static void sendFrom(int start, HttpServerResponse response, Buffer body, Promise<Void> sent) {
         int end = Math.min(start + SLICE_BYTES, body.length());
         boolean last = end == body.length();
         Buffer slice = body.slice(start, end);
         EventLoop.attempt(() -> last ? response.end(slice) : response.write(slice))
                 .onComplete(written -> {
-                    if (last || written.failed()) {
-                        share.release();
+                    if (last || written.failed()) { sent.handle(written);
                     } else {
                         // A new turn of the event loop, so that other requests go on beside a fast client.
-                        Vertx.currentContext().runOnContext(next -> sendFrom(end, response, body, share));
+                        Vertx.currentContext().runOnContext(next -> sendFrom(end, response, body, sent));
                     }
                 });
     }

@@ -64,9 +64,12 @@ final class Throttle {
         return limits.connections().bodyTimeout();
     }
 
-    /** @param path relative to the API */
+    /**
+     * @param path relative to the API
+     * @param sent completes when the reply has left. Its place is kept until then, or replies that nobody reads would pile up
+     */
     Future<Reply> admit(
-            Id principal, HttpServerRequest request, String api, String path, Supplier<Future<Reply>> work) {
+            Id principal, HttpServerRequest request, String api, String path, Future<?> sent, Supplier<Future<Reply>> work) {
         LimitsConfig.Share share = rates.request(principal);
         boolean catalog = CATALOG_APIS.contains(api);
         HttpMethod method = request.method();
@@ -75,12 +78,11 @@ final class Throttle {
                 && !(catalog && READS.matcher(path).matches())) {
             rates.change(principal);
         }
-        return inLane(new Name(principal, catalog ? catalogOf(path) : ""), share, request, work);
-    }
+        return inLane(new Name(principal, catalog ? catalogOf(path) : ""), share, request, sent, work); }
 
-    /** All who read a route that needs no login share one lane. */
+ /** All who read a route that needs no login share one lane, so a slow reader must not keep a place in it. */
     Future<Reply> admitAnybody(HttpServerRequest request, String path, Supplier<Future<Reply>> work) {
-        return inLane(new Name(null, path), limits.standard(), request, work);
+        return inLane(new Name(null, path), limits.standard(), request, Future.succeededFuture(), work);
     }
 
     /** Decoded, or else each spelling would have a lane. */
@@ -90,11 +92,11 @@ final class Throttle {
     }
 
     private Future<Reply> inLane(
-            Name name, LimitsConfig.Share share, HttpServerRequest request, Supplier<Future<Reply>> work) {
+            Name name, LimitsConfig.Share share, HttpServerRequest request, Future<?> sent, Supplier<Future<Reply>> work) {
         Lane lane = lanes.computeIfAbsent(name, unused -> new Lane());
         if (lane.running < share.concurrentRequests()) {
             lane.running++;
-            return run(name, lane, work);
+            return run(name, lane, sent, work);
         }
         if (lane.waiting.size() >= share.waitingRequests()) {
             overWaiting.increment();
@@ -114,22 +116,23 @@ final class Throttle {
             // A client that gave up must not have its commit applied now.
             return run(
                     name,
-                    lane,
-                    request.response().closed()
+                    lane, sent, request.response().closed()
                             ? () -> failedFuture(Outage.tooMany("The client left while it waited"))
                             : work);
         });
     }
 
-    private Future<Reply> run(Name name, Lane lane, Supplier<Future<Reply>> work) {
-        return EventLoop.attempt(work).andThen(done -> {
-            Promise<Void> next = lane.waiting.poll();
-            if (next != null) {
-                // As a task of its own, or a long queue of quick answers would overflow the stack.
-                vertx.runOnContext(now -> next.complete());
-            } else if (--lane.running == 0) {
-                lanes.remove(name);
-            }
-        });
+    private Future<Reply> run(Name name, Lane lane, Future<?> sent, Supplier<Future<Reply>> work) {
+        return EventLoop.attempt(work).andThen(answered -> sent.onComplete(over -> leave(name, lane)));
+    }
+
+    private void leave(Name name, Lane lane) {
+        Promise<Void> next = lane.waiting.poll();
+        if (next != null) {
+            // As a task of its own, or a long queue of quick answers would overflow the stack.
+            vertx.runOnContext(now -> next.complete());
+        } else if (--lane.running == 0) {
+            lanes.remove(name);
+        }
     }
 }

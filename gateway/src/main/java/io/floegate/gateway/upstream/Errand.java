@@ -1,5 +1,7 @@
 package io.floegate.gateway.upstream;
 
+import io.floegate.gateway.http.ReplyRoom;
+
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.model.Kind;
@@ -35,6 +37,11 @@ record Errand(
 
     static Errand own(ObjectPath about) {
         return new Errand(Capability.READ, List.of(about), null);
+    }
+
+    /** Whose part of the {@link ReplyRoom} the answer takes. */
+    Object owner() {
+        return permit == null ? ReplyRoom.GATEWAY : permit.decision().subject().principal();
     }
 
     static Errand of(Permit permit, Operation operation) {

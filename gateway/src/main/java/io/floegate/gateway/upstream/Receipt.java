@@ -1,5 +1,8 @@
 package io.floegate.gateway.upstream;
 
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.gateway.http.Bytes;
@@ -24,39 +27,66 @@ final class Receipt {
     /** Counted for a large reply that does not say its length. */
     private static final int GUESSED_BYTES = 32 << 20;
 
+    /** @param peer how errors name the other side */
+    record Terms(Vertx vertx, ReplyRoom room, String peer, Duration timeout) {}
+
+    /** Marks a failure that is the node's own, and says nothing about the upstream. */
+    private static final class NoRoom extends Exception {}
+
     private final HttpClientResponse response;
-    private final ReplyRoom room;
-    private final String peer;
+    private final Terms terms;
+    private final Object owner;
     private final Promise<UpstreamReply> whole = Promise.promise();
     private final long announced;
     private byte[] bytes = new byte[0];
     private int length;
     private ReplyRoom.@Nullable Share share;
+    private boolean waitsForRoom;
+    private long movedAt = System.nanoTime();
+    private long timer;
 
-    private Receipt(HttpClientResponse response, ReplyRoom room, String peer) {
+    private Receipt(HttpClientResponse response, Terms terms, Object owner) {
         this.response = response;
-        this.room = room;
-        this.peer = peer;
+        this.terms = terms;
+        this.owner = owner;
         String header = response.getHeader(HttpHeaders.CONTENT_LENGTH);
         this.announced = header == null ? 0 : Long.parseLong(header);
     }
 
-    static Future<UpstreamReply> of(HttpClientResponse response, ReplyRoom room, String peer) {
-        var receipt = new Receipt(response, room, peer);
+    /** @param owner whose part of the room it takes */
+    static Future<UpstreamReply> of(HttpClientResponse response, Terms terms, Object owner) {
+        var receipt = new Receipt(response, terms, owner);
+        receipt.watch();
         response.exceptionHandler(receipt::fail)
                 .endHandler(end -> receipt.finish())
                 .handler(receipt::arrive);
         return receipt.whole.future();
     }
 
+    static boolean foundNoRoom(Throwable failure) {
+        return failure.getCause() instanceof NoRoom;
+    }
+
+    /** The time-out of Vert.x ends with a reply's headers. */
+    private void watch() {
+        long left = terms.timeout().minusNanos(System.nanoTime() - movedAt).toMillis();
+        if (left >= 0) {
+            timer = terms.vertx().setTimer(left + 1, fired -> watch());
+        } else if (waitsForRoom) {
+            abandon(Outage.unavailable("Too many large replies are on their way through this node", new NoRoom()));
+        } else {
+            abandon(new TimeoutException());
+        }
+    }
+
     private void arrive(Buffer chunk) {
-        long atLeast = Math.max(announced, (long) length + chunk.length());
+        movedAt = System.nanoTime();
+long atLeast = Math.max(announced, (long) length + chunk.length());
         if (whole.future().isComplete()) {
             return;
         } else if (atLeast > Limits.UPSTREAM_REPLY_BYTES) {
-            fail(Outage.noAnswer(
-                    "The reply of %s is larger than %d MiB".formatted(peer, Limits.UPSTREAM_REPLY_BYTES >> 20), null));
-            response.request().reset();
+            abandon(Outage.noAnswer(
+                    "The reply of %s is larger than %d MiB".formatted(terms.peer(), Limits.UPSTREAM_REPLY_BYTES >> 20), null));
         } else if (share == null && atLeast > ReplyRoom.FREE_BYTES) {
             findRoom(announced > 0 ? announced : GUESSED_BYTES);
             append(chunk, 0);
@@ -68,12 +98,19 @@ final class Receipt {
     /** The reply to a change does not wait: a time-out would leave its outcome unknown. */
     private void findRoom(long size) {
         if (!response.request().getMethod().equals(HttpMethod.GET)) {
-            share = room.take(size);
+            share = terms.room().take(owner, size);
             return;
         }
         Context context = requireNonNull(Vertx.currentContext());
         response.pause();
-        share = room.await(size, () -> context.runOnContext(admitted -> response.resume()));
+        waitsForRoom = true;
+        share = terms.room().await(owner, size, () -> context.runOnContext(admitted -> readOn()));
+    }
+
+    private void readOn() {
+        waitsForRoom = false;
+        movedAt = System.nanoTime();
+        response.resume();
     }
 
     private void append(Buffer chunk, long expected) {
@@ -96,6 +133,11 @@ final class Receipt {
         forget();
     }
 
+    private void abandon(Throwable cause) {
+        fail(cause);
+        response.request().reset();
+    }
+
     private void fail(Throwable cause) {
         whole.tryFail(cause);
         Optional.ofNullable(share).ifPresent(ReplyRoom.Share::release);
@@ -106,6 +148,7 @@ final class Receipt {
     private void forget() {
         bytes = new byte[0];
         length = 0;
-        response.exceptionHandler(null);
+        terms.vertx().cancelTimer(timer);
+ response.exceptionHandler(afterTheEnd -> {});
     }
 }

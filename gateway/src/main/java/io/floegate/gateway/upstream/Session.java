@@ -1,5 +1,7 @@
 package io.floegate.gateway.upstream;
 
+import io.floegate.gateway.http.ReplyRoom;
+
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
@@ -36,13 +38,18 @@ final class Session {
     private final Pin pin;
     private final Breaker breaker;
     private final Scans scans;
+private final ReplyRoom room;
     private final SharedCalls<Load, Loaded> loads;
     private @Nullable Future<Dialect> known;
     private @Nullable Future<Dialect> asking;
     private long askedAt;
 
-    /** All that the upstream is told with a load. */
-    private record Load(Optional<String> token, String target, Map<String, String> headers) {}
+    /**
+     * All that the upstream is told with a load.
+     *
+     * @param crowding the owner, if nobody else should have to wait for room with it
+     */
+    private record Load(Optional<String> token, String target, Map<String, String> headers, @Nullable Object crowding) {}
 
     Session(Upstreams.Surroundings node, CatalogConfig catalog) {
         this.pin = new Pin(node, catalog);
@@ -54,7 +61,8 @@ final class Session {
                 catalog.caCertificates(),
                 catalog.timeout(),
                 node.room());
-        this.scans = node.sightings().scans();
+        this.room = node.room();
+this.scans = node.sightings().scans();
         this.loads = new SharedCalls<>(node.vertx());
         this.login = Login.of(catalog, transport, node.issuer());
     }
@@ -98,15 +106,15 @@ final class Session {
         telling.keySet().removeAll(TRACE_HEADERS);
         return tokenFor(errand)
                 .compose(token -> loads.join(
-                        new Load(token, target, telling),
-                        () -> sendAs(token, HttpMethod.GET, target, headers, null)
+                        new Load(token, target, telling, room.isCrowdedBy(errand.owner()) ? errand.owner() : null),
+                        () -> sendAs(errand, token, HttpMethod.GET, target, headers, null)
                                 .recover(failure -> again(failure, errand, HttpMethod.GET, target, headers, null))
                                 .compose(reply -> scans.of(catalog.name() + target, reply))));
     }
 
     Future<UpstreamReply> sendOnce(
             Errand errand, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
-        return tokenFor(errand).compose(token -> sendAs(token, method, target, headers, body));
+        return tokenFor(errand).compose(token -> sendAs(errand, token, method, target, headers, body));
     }
 
     private Future<UpstreamReply> again(
@@ -116,8 +124,7 @@ final class Session {
             String target,
             Map<String, String> headers,
             @Nullable Buffer body) {
-        return failure instanceof Outage outage && outage.status() != 504
-                ? sendOnce(errand, method, target, headers, body)
+        return failure instanceof Outage outage && outage.status() != 504 && !Receipt.foundNoRoom(outage) ? sendOnce(errand, method, target, headers, body)
                 : failedFuture(failure);
     }
 
@@ -125,8 +132,7 @@ final class Session {
         return isPinned() ? login.token(errand) : failedFuture(notPinned());
     }
 
-    private Future<UpstreamReply> sendAs(
-            Optional<String> token,
+    private Future<UpstreamReply> sendAs(Errand errand, Optional<String> token,
             HttpMethod method,
             String target,
             Map<String, String> extraHeaders,
@@ -137,7 +143,7 @@ final class Session {
         if (body != null) {
             headers.set(HttpHeaders.CONTENT_TYPE, "application/json");
         }
-        return breaker.guard(() -> transport.send(method, catalog.uri(), target, headers, body))
+        return breaker.guard(() -> transport.send(method, catalog.uri(), target, headers, body, errand.owner()))
                 .map(reply -> checked(reply, token));
     }
 

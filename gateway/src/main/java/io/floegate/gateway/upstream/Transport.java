@@ -34,7 +34,7 @@ public final class Transport {
     private final HttpClient client;
     private final String peer;
     private final Duration timeout;
-    private final ReplyRoom room;
+    private final Receipt.Terms terms;
 
     /** @param peer how errors name the other side */
     public Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout) {
@@ -42,7 +42,7 @@ public final class Transport {
     }
 
     Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout, ReplyRoom room) {
-        this.room = room;
+        this.terms = new Receipt.Terms(vertx, room, peer, timeout);
         var options = new HttpClientOptions()
                 .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                 .setDecompressionSupported(true)
@@ -61,6 +61,12 @@ public final class Transport {
     /** @param target the path and query, already encoded */
     public Future<UpstreamReply> send(
             HttpMethod method, URI server, String target, MultiMap headers, @Nullable Buffer body) {
+        return send(method, server, target, headers, body, ReplyRoom.GATEWAY);
+    }
+
+    /** @param owner whose part of the room a large reply takes */
+    Future<UpstreamReply> send(
+            HttpMethod method, URI server, String target, MultiMap headers, @Nullable Buffer body, Object owner) {
         boolean tls = "https".equals(server.getScheme());
         // Compressing costs both sides more than it saves between two servers, but a compressed reply is understood.
         headers.set(HttpHeaders.ACCEPT_ENCODING, HttpHeaders.IDENTITY);
@@ -76,7 +82,7 @@ public final class Transport {
         return client.request(options)
                 .compose(
                         request -> (body == null ? request.send() : request.send(body))
-                                .compose(response -> Receipt.of(response, room, peer))
+                                .compose(response -> Receipt.of(response, terms, owner))
                                 .recover(this::lost),
                         failure -> failedFuture(Outage.unavailable(
                                 "Cannot connect to %s (%s)"

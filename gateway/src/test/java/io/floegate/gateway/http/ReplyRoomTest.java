@@ -27,7 +27,7 @@ class ReplyRoomTest {
 
     @Test
     void oneThatIsTooLargeComesAloneAndOneThatGivesUpTakesNothing() {
-        ReplyRoom.Share slowClient = room.take(1);
+        ReplyRoom.Share slowClient = room.take("etl", 1);
         ReplyRoom.Share gaveUp = await("gave up", 500);
         await("huge", 500);
 
@@ -39,7 +39,22 @@ class ReplyRoomTest {
         assertThat(room.used()).isEqualTo(500);
     }
 
+    @Test
+    void othersHaveRoomHoweverMuchOneOwnerHoldsAndDoNotWaitBehindIt() {
+        room.take("etl", 400);
+        await("etl's next", 1);
+
+        ReplyRoom.Share first = room.await("ann", 20, () -> admitted.add("ann"));
+        room.await("bob", 20, () -> admitted.add("bob"));
+        assertThat(admitted).containsExactly("ann");
+        first.release();
+
+        assertThat(admitted).containsExactly("ann", "bob");
+        assertThat(room.isCrowdedBy("etl")).isTrue();
+        assertThat(room.isCrowdedBy("bob")).isFalse();
+    }
+
     private ReplyRoom.Share await(String name, long bytes) {
-        return room.await(bytes, () -> admitted.add(name));
+        return room.await("etl", bytes, () -> admitted.add(name));
     }
 }

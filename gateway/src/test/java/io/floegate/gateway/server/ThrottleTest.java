@@ -58,7 +58,7 @@ class ThrottleTest {
                 .connectionHandler(connection -> connection.closeHandler(gone -> closed.incrementAndGet()))
                 .requestHandler(request -> {
                     String path = request.path();
-                    throttle.admit(principal, request, "/v1", path, () -> {
+                    throttle.admit(principal, request, "/v1", path, Future.succeededFuture(), () -> {
                                 served.add(path);
                                 return path.endsWith("held")
                                         ? Future.fromCompletionStage(
