@@ -1,9 +1,5 @@
 package io.floegate.eventlog.alert;
 
-import java.time.Instant;
-import java.util.function.BiPredicate;
-import java.util.concurrent.CompletionException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -18,11 +14,14 @@ import io.floegate.eventlog.reader.KafkaSource;
 import io.floegate.eventlog.seal.Envelope;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.function.BiPredicate;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -33,13 +32,13 @@ public final class AlertLog implements AutoCloseable {
 
     private record Body(int v, String writer, Alert alert) {}
 
-private record Sealed(String keyId, Body body) {}
+    private record Sealed(String keyId, Body body) {}
 
     private final ObjectMapper json = EventJson.newMapper();
     private final String writer = Id.random().value();
     private final Map<String, Sealed> byId = new LinkedHashMap<>();
     private final LogSettings settings;
-private final BiPredicate<String, Instant> vouches;
+    private final BiPredicate<String, Instant> vouches;
     private final KafkaSource source;
     private final Producer<byte[], byte[]> producer;
     private long next;
@@ -88,7 +87,7 @@ private final BiPredicate<String, Instant> vouches;
 
     public synchronized List<Alert> all() {
         catchUp();
-        return byId.values().stream().map(sealed -> sealed.body().alert()).toList();
+        return byId.values().stream().map(found -> found.body().alert()).toList();
     }
 
     private void catchUp() {
@@ -97,8 +96,9 @@ private final BiPredicate<String, Instant> vouches;
                     .flatMap(envelope -> settings.open(Topic.ALERTS, envelope)
                             .flatMap(this::read)
                             .map(body -> new Sealed(envelope.keyId(), body)))
-                    .filter(sealed -> counts(sealed.keyId(), sealed.body().alert()) && !isRaised(sealed.body().alert()))
-                    .ifPresent(sealed -> byId.put(sealed.body().alert().id(), sealed));
+                    .filter(found -> counts(found.keyId(), found.body().alert())
+                            && !isRaised(found.body().alert()))
+                    .ifPresent(found -> byId.put(found.body().alert().id(), found));
             next = stored.offset() + 1;
             if (byId.size() > KEPT) {
                 byId.remove(byId.keySet().iterator().next());

@@ -1,12 +1,12 @@
 package io.floegate.gateway.http;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the memory that a node's large replies take together, on their way in from upstreams and out to clients. Those
@@ -80,8 +80,8 @@ public final class ReplyRoom {
         return waiting.keySet().stream()
                 .filter(share -> !share.owner.equals(greediest.getKey()))
                 .findFirst()
-                .filter(share -> used + share.bytes <= capacity
-                        || ofOthers + share.bytes <= capacity / (ofOthers == 0 ? 2 : 4))
+                .filter(share ->
+                        used + share.bytes <= capacity || ofOthers + share.bytes <= capacity / (ofOthers == 0 ? 2 : 4))
                 .orElse(null);
     }
 

@@ -1,7 +1,5 @@
 package io.floegate.gateway.server;
 
-import io.vertx.core.Promise;
-
 import static io.vertx.core.Future.failedFuture;
 
 import io.floegate.gateway.http.Call;
@@ -19,6 +17,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -94,15 +93,15 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         String path = Objects.requireNonNullElse(request.path(), "");
         String api = open.containsKey(path) ? path : prefixOf(path);
         var delivery = new Delivery();
-EventLoop.attempt(() -> dispatch(request, path, api, delivery))
+        EventLoop.attempt(() -> dispatch(request, path, api, delivery))
                 .otherwise(Errors::reply)
                 .onSuccess(reply -> {
- try {
- send(request, reply, delivery.owner).onComplete(delivery.sent);
- } catch (RuntimeException e) {
- delivery.sent.fail(e);
- throw e;
- }
+                    try {
+                        send(request, reply, delivery.owner).onComplete(delivery.sent);
+                    } catch (RuntimeException e) {
+                        delivery.sent.fail(e);
+                        throw e;
+                    }
                     timers.computeIfAbsent(new Tally(api, reply.status()), this::newTimer)
                             .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
                     LOG.debug("{} {} answered {}", request.method(), path, reply.status());
@@ -147,16 +146,22 @@ EventLoop.attempt(() -> dispatch(request, path, api, delivery))
             throw Refusal.notFound("No such route; the catalog API is under /v1");
         }
         String rest = path.substring(api.length());
-        return authenticator
-                .authenticate(request.headers())
-                .compose(caller -> { delivery.owner = caller.principal(); return throttle.admit(caller.principal(), request, api, rest, delivery.sent.future(),
-                        () -> serve(
-                                request,
-                                rest,
-                                budget.newShare(caller.principal()),
-                                mount.bodyLimit(),
-                                mount.service()::refuseBody,
-                                call -> mount.service().serve(call, caller)));});
+        return authenticator.authenticate(request.headers()).compose(caller -> {
+            delivery.owner = caller.principal();
+            return throttle.admit(
+                    caller.principal(),
+                    request,
+                    api,
+                    rest,
+                    delivery.sent.future(),
+                    () -> serve(
+                            request,
+                            rest,
+                            budget.newShare(caller.principal()),
+                            mount.bodyLimit(),
+                            mount.service()::refuseBody,
+                            call -> mount.service().serve(call, caller)));
+        });
     }
 
     private Future<Reply> serve(
@@ -187,7 +192,9 @@ EventLoop.attempt(() -> dispatch(request, path, api, delivery))
             // A client reads the reply only once it has sent its body.
             request.handler(null).resume();
         }
-        if (response.closed()) { return Future.succeededFuture(); }
+        if (response.closed()) {
+            return Future.succeededFuture();
+        }
         response.setStatusCode(reply.status());
         Buffer body = reply.body();
         if (body != null) {
@@ -198,10 +205,12 @@ EventLoop.attempt(() -> dispatch(request, path, api, delivery))
         if (reply.streamed() != null) {
             try {
                 Chunks.send(response, reply.streamed());
-return Future.succeededFuture();
+                return Future.succeededFuture();
             } catch (Outage busy) {
-                return send(request, Errors.reply(busy), owner); } }
- return body == null ? response.end() : Slices.send(response, body, room, owner);
+                return send(request, Errors.reply(busy), owner);
+            }
+        }
+        return body == null ? response.end() : Slices.send(response, body, room, owner);
     }
 
     private Timer newTimer(Tally tally) {

@@ -1,10 +1,9 @@
 package io.floegate.gateway.server;
 
-import io.vertx.core.Future;
-import io.vertx.core.Promise;
-
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.ReplyRoom;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -34,7 +33,8 @@ final class Slices {
         Buffer slice = body.slice(start, end);
         EventLoop.attempt(() -> last ? response.end(slice) : response.write(slice))
                 .onComplete(written -> {
-                    if (last || written.failed()) { sent.handle(written);
+                    if (last || written.failed()) {
+                        sent.handle(written);
                     } else {
                         // A new turn of the event loop, so that other requests go on beside a fast client.
                         Vertx.currentContext().runOnContext(next -> sendFrom(end, response, body, sent));

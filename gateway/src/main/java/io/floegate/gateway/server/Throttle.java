@@ -69,7 +69,12 @@ final class Throttle {
      * @param sent completes when the reply has left. Its place is kept until then, or replies that nobody reads would pile up
      */
     Future<Reply> admit(
-            Id principal, HttpServerRequest request, String api, String path, Future<?> sent, Supplier<Future<Reply>> work) {
+            Id principal,
+            HttpServerRequest request,
+            String api,
+            String path,
+            Future<?> sent,
+            Supplier<Future<Reply>> work) {
         LimitsConfig.Share share = rates.request(principal);
         boolean catalog = CATALOG_APIS.contains(api);
         HttpMethod method = request.method();
@@ -78,9 +83,10 @@ final class Throttle {
                 && !(catalog && READS.matcher(path).matches())) {
             rates.change(principal);
         }
-        return inLane(new Name(principal, catalog ? catalogOf(path) : ""), share, request, sent, work); }
+        return inLane(new Name(principal, catalog ? catalogOf(path) : ""), share, request, sent, work);
+    }
 
- /** All who read a route that needs no login share one lane, so a slow reader must not keep a place in it. */
+    /** All who read a route that needs no login share one lane, so a slow reader must not keep a place in it. */
     Future<Reply> admitAnybody(HttpServerRequest request, String path, Supplier<Future<Reply>> work) {
         return inLane(new Name(null, path), limits.standard(), request, Future.succeededFuture(), work);
     }
@@ -92,7 +98,11 @@ final class Throttle {
     }
 
     private Future<Reply> inLane(
-            Name name, LimitsConfig.Share share, HttpServerRequest request, Future<?> sent, Supplier<Future<Reply>> work) {
+            Name name,
+            LimitsConfig.Share share,
+            HttpServerRequest request,
+            Future<?> sent,
+            Supplier<Future<Reply>> work) {
         Lane lane = lanes.computeIfAbsent(name, unused -> new Lane());
         if (lane.running < share.concurrentRequests()) {
             lane.running++;
@@ -116,7 +126,9 @@ final class Throttle {
             // A client that gave up must not have its commit applied now.
             return run(
                     name,
-                    lane, sent, request.response().closed()
+                    lane,
+                    sent,
+                    request.response().closed()
                             ? () -> failedFuture(Outage.tooMany("The client left while it waited"))
                             : work);
         });

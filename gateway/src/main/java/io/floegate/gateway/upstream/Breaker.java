@@ -35,7 +35,9 @@ final class Breaker {
         trying |= open;
         return EventLoop.attempt(request).andThen(result -> {
             trying &= !open;
-            failuresInARow = result.succeeded() || Receipt.foundNoRoom(result.cause()) ? 0 : Math.min(failuresInARow + 1, FAILURES_TO_OPEN);
+            failuresInARow = result.succeeded() || Receipt.foundNoRoom(result.cause())
+                    ? 0
+                    : Math.min(failuresInARow + 1, FAILURES_TO_OPEN);
             failedAt = System.nanoTime();
         });
     }

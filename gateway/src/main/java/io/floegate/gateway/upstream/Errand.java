@@ -1,13 +1,12 @@
 package io.floegate.gateway.upstream;
 
-import io.floegate.gateway.http.ReplyRoom;
-
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.enforce.Permit;
+import io.floegate.gateway.http.ReplyRoom;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;

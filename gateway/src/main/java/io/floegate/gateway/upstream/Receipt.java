@@ -1,8 +1,5 @@
 package io.floegate.gateway.upstream;
 
-import java.time.Duration;
-import java.util.concurrent.TimeoutException;
-
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.gateway.http.Bytes;
@@ -18,8 +15,10 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one reply of an upstream into one array. Owned by the event loop that sent the request. */
@@ -81,12 +80,13 @@ final class Receipt {
 
     private void arrive(Buffer chunk) {
         movedAt = System.nanoTime();
-long atLeast = Math.max(announced, (long) length + chunk.length());
+        long atLeast = Math.max(announced, (long) length + chunk.length());
         if (whole.future().isComplete()) {
             return;
         } else if (atLeast > Limits.UPSTREAM_REPLY_BYTES) {
             abandon(Outage.noAnswer(
-                    "The reply of %s is larger than %d MiB".formatted(terms.peer(), Limits.UPSTREAM_REPLY_BYTES >> 20), null));
+                    "The reply of %s is larger than %d MiB".formatted(terms.peer(), Limits.UPSTREAM_REPLY_BYTES >> 20),
+                    null));
         } else if (share == null && atLeast > ReplyRoom.FREE_BYTES) {
             findRoom(announced > 0 ? announced : GUESSED_BYTES);
             append(chunk, 0);
@@ -149,6 +149,6 @@ long atLeast = Math.max(announced, (long) length + chunk.length());
         bytes = new byte[0];
         length = 0;
         terms.vertx().cancelTimer(timer);
- response.exceptionHandler(afterTheEnd -> {});
+        response.exceptionHandler(afterTheEnd -> {});
     }
 }

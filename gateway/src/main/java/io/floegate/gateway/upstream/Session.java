@@ -1,7 +1,5 @@
 package io.floegate.gateway.upstream;
 
-import io.floegate.gateway.http.ReplyRoom;
-
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
@@ -12,6 +10,7 @@ import io.floegate.gateway.config.Flavor;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Percent;
+import io.floegate.gateway.http.ReplyRoom;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
@@ -38,7 +37,7 @@ final class Session {
     private final Pin pin;
     private final Breaker breaker;
     private final Scans scans;
-private final ReplyRoom room;
+    private final ReplyRoom room;
     private final SharedCalls<Load, Loaded> loads;
     private @Nullable Future<Dialect> known;
     private @Nullable Future<Dialect> asking;
@@ -49,7 +48,11 @@ private final ReplyRoom room;
      *
      * @param crowding the owner, if nobody else should have to wait for room with it
      */
-    private record Load(Optional<String> token, String target, Map<String, String> headers, @Nullable Object crowding) {}
+    private record Load(
+            Optional<String> token,
+            String target,
+            Map<String, String> headers,
+            @Nullable Object crowding) {}
 
     Session(Upstreams.Surroundings node, CatalogConfig catalog) {
         this.pin = new Pin(node, catalog);
@@ -62,7 +65,7 @@ private final ReplyRoom room;
                 catalog.timeout(),
                 node.room());
         this.room = node.room();
-this.scans = node.sightings().scans();
+        this.scans = node.sightings().scans();
         this.loads = new SharedCalls<>(node.vertx());
         this.login = Login.of(catalog, transport, node.issuer());
     }
@@ -124,7 +127,8 @@ this.scans = node.sightings().scans();
             String target,
             Map<String, String> headers,
             @Nullable Buffer body) {
-        return failure instanceof Outage outage && outage.status() != 504 && !Receipt.foundNoRoom(outage) ? sendOnce(errand, method, target, headers, body)
+        return failure instanceof Outage outage && outage.status() != 504 && !Receipt.foundNoRoom(outage)
+                ? sendOnce(errand, method, target, headers, body)
                 : failedFuture(failure);
     }
 
@@ -132,7 +136,9 @@ this.scans = node.sightings().scans();
         return isPinned() ? login.token(errand) : failedFuture(notPinned());
     }
 
-    private Future<UpstreamReply> sendAs(Errand errand, Optional<String> token,
+    private Future<UpstreamReply> sendAs(
+            Errand errand,
+            Optional<String> token,
             HttpMethod method,
             String target,
             Map<String, String> extraHeaders,

@@ -77,12 +77,12 @@ class RecoveryTest {
     @Test
     void aRootThatIsStoppedDeniedStrippedOrDeletedComesBack() {
         Role denying = Role.named(null, "denying", Instant.now());
-Id colleague = RIG.user("colleague").id();
+        Id colleague = RIG.user("colleague").id();
         RIG.emit(
                 new AccessEvent.Stopped(new Stop(new Stop.Scope(null, rootId()), true, null)),
                 new AccessEvent.RoleCreated(denying),
                 new AccessEvent.RoleAssigned(denying.id(), Grantee.principal(rootId())),
-new AccessEvent.RoleAssigned(denying.id(), Grantee.principal(colleague)),
+                new AccessEvent.RoleAssigned(denying.id(), Grantee.principal(colleague)),
                 new AccessEvent.Granted(new Grant(
                         Id.random(),
                         denying.id(),
@@ -101,7 +101,9 @@ new AccessEvent.RoleAssigned(denying.id(), Grantee.principal(colleague)),
         assertManagesEverything(recover(""));
 
         assertThat(RIG.state().roles().holdersOf(denying.id())).containsExactly(Grantee.principal(colleague));
-        assertThat(RIG.state().grants().ofRole(denying.id())).as("the colleague's deny").hasSize(1);
+        assertThat(RIG.state().grants().ofRole(denying.id()))
+                .as("the colleague's deny")
+                .hasSize(1);
 
         RIG.emit(new AccessEvent.PrincipalDeleted(rootId()));
         assertManagesEverything(recover(""));

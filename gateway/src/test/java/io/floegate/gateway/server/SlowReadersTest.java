@@ -59,8 +59,8 @@ class SlowReadersTest {
         FrontDoor door = new FrontDoor(authenticator, new Throttle(vertx, rates, limits, meters), meters, room)
                 .mount(
                         "/v1",
-                        (call, caller) -> Future.succeededFuture(
-                                Reply.text(200, "text/plain", "x".repeat(call.path().endsWith("large") ? LARGE : 1))),
+                        (call, caller) -> Future.succeededFuture(Reply.text(
+                                200, "text/plain", "x".repeat(call.path().endsWith("large") ? LARGE : 1))),
                         Limits.BODY_BYTES);
         return vertx.createHttpServer()
                 .requestHandler(door)

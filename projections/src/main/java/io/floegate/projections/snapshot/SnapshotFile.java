@@ -1,9 +1,7 @@
 package io.floegate.projections.snapshot;
 
-import java.util.stream.Stream;
-import io.floegate.eventlog.chain.Keyring;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.floegate.eventlog.chain.Keyring;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.kafka.Topic;
@@ -22,6 +20,7 @@ import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -62,7 +61,8 @@ public final class SnapshotFile {
                 Snapshot snapshot = json.readValue(in, Snapshot.class);
                 // Without a retired key the node would start, but only for as long as it has a snapshot.
                 Keyring keys = snapshot.head().keys();
-                if (!Stream.concat(keys.active().stream(), keys.retired().keySet().stream()).allMatch(settings::holds)) {
+                if (!Stream.concat(keys.active().stream(), keys.retired().keySet().stream())
+                        .allMatch(settings::holds)) {
                     return passOver("this node lacks one of its keys");
                 }
                 return isInLog(snapshot) ? Optional.of(snapshot) : passOver("the log does not hold its revision");

@@ -1,11 +1,9 @@
 package io.floegate.projections.replica;
 
-import java.util.Map;
-import io.floegate.eventlog.chain.Keyring;
-import io.floegate.eventlog.chain.ChainHead;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.floegate.eventlog.chain.ChainHead;
+import io.floegate.eventlog.chain.Keyring;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.model.Grant;
@@ -21,6 +19,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
