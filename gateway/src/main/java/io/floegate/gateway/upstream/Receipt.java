@@ -131,6 +131,7 @@ final class Receipt {
             EventLoop.offload(() -> held).onComplete(turn -> held.release());
         }
         forget();
+        response.exceptionHandler(null);
     }
 
     private void abandon(Throwable cause) {
@@ -149,6 +150,5 @@ final class Receipt {
         bytes = new byte[0];
         length = 0;
         terms.vertx().cancelTimer(timer);
-        response.exceptionHandler(afterTheEnd -> {});
     }
 }

@@ -13,6 +13,8 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -21,7 +23,8 @@ import org.junit.jupiter.api.Test;
 class TransportTest {
     private static final int LARGE = 2 * ReplyRoom.FREE_BYTES;
 
-    private final Vertx vertx = Vertx.vertx();
+    private final List<Throwable> unhandled = new CopyOnWriteArrayList<>();
+    private final Vertx vertx = Vertx.vertx().exceptionHandler(unhandled::add);
     private final ReplyRoom room = new ReplyRoom(4L * LARGE);
     private final AtomicInteger closed = new AtomicInteger();
     private final URI upstream = URI.create("http://127.0.0.1:"
@@ -37,6 +40,7 @@ class TransportTest {
     @AfterEach
     void stop() {
         vertx.close().await();
+        assertThat(unhandled).isEmpty();
     }
 
     private Future<UpstreamReply> send(HttpMethod method, String path, String owner, Duration timeout) {
