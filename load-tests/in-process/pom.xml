@@ -12,7 +12,7 @@
 
   <!-- A module of its own, so that the product's libraries stay off the compatibility kit's class path. -->
   <artifactId>in-process</artifactId>
-  <description>Benchmarks that use the product's own classes</description>
+  <description>Benchmarks and fuzz targets that use the product's own classes</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +24,12 @@
       <groupId>io.floegate</groupId>
       <artifactId>load-tests</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- Here, since its agent stays in the JVM and would slow the product's other tests. -->
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -29,6 +29,14 @@ final class AccessBody {
             @Nullable List<Change> changes,
             @Nullable List<String> parts) {
         static final String TYPE = "revision";
+
+        /** Copying refuses a null entry, which makes the record one that cannot be read. */
+        Revision {
+            announce = announce == null ? null : List.copyOf(announce);
+            retire = retire == null ? null : List.copyOf(retire);
+            changes = changes == null ? null : List.copyOf(changes);
+            parts = parts == null ? null : List.copyOf(parts);
+        }
     }
 
     /** @param data in base64 */

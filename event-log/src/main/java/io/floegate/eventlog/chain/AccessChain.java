@@ -168,7 +168,11 @@ public final class AccessChain {
             }
             content.writeBytes(part);
         }
-        return json.readerForListOf(Change.class).readValue(content.toByteArray());
+        List<Change> changes = json.readerForListOf(Change.class).readValue(content.toByteArray());
+        if (changes == null || changes.stream().anyMatch(Objects::isNull)) {
+            throw new IOException("its parts hold a null in place of a change");
+        }
+        return changes;
     }
 
     private Optional<AccessRecord> skip(long offset, String why) {

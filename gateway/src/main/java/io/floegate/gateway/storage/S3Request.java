@@ -45,8 +45,12 @@ public record S3Request(
             "x-amz-(te|checksum-.*|sdk-checksum-algorithm|storage-class|tagging|user-agent|date|content-sha256|security-token|mp-object-size|server-side-encryption.*|copy-source.*)");
     private static final Set<String> LISTING = Set.of(
             "list-type", "prefix", "delimiter", "max-keys", "continuation-token", "start-after", "encoding-type");
+    /** Under another encoding or version, the store would read other keys in the same bytes. */
+    private static final String XML_DECLARATION =
+            "(?:<\\?xml +version=[\"']1\\.0[\"'](?: +encoding=[\"'](?i:utf-8)[\"'])?(?: +standalone=[\"']\\w+[\"'])? *\\?>)?";
+
     private static final Pattern BULK_DELETE = Pattern.compile(
-            "(?:<\\?xml [^<>]*\\?>)?\\s*+<Delete(?: xmlns=\"[^\"<>]*\")?>(?:\\s*+<Object>\\s*+<Key>[^<>]++</Key>\\s*+</Object>|\\s*+<Quiet>\\w++</Quiet>)++\\s*+</Delete>\\s*+");
+            XML_DECLARATION + "\\s*+<Delete(?: xmlns=\"[^\"<>]*\")?>(?:\\s*+<Object>\\s*+<Key>[^<>]++</Key>\\s*+</Object>|\\s*+<Quiet>\\w++</Quiet>)++\\s*+</Delete>\\s*+");
     private static final Pattern XML_KEY = Pattern.compile("<Key>([^<>]+)</Key>");
 
     public static S3Request parse(Fields request, StorageConfig store) {
