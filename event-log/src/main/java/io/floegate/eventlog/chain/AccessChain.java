@@ -1,5 +1,7 @@
 package io.floegate.eventlog.chain;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;

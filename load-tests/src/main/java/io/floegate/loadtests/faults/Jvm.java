@@ -1,5 +1,7 @@
 package io.floegate.loadtests.faults;
 
+import java.time.Duration;
+
 import io.floegate.loadtests.harness.Child;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +18,9 @@ final class Jvm implements AutoCloseable {
     private static final List<String> THRIFTY =
             List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError");
 
-    private final String name;
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+private final String name;
     private final Path dir;
     private final Map<String, String> environment;
     private final List<String> arguments;
@@ -46,7 +50,7 @@ final class Jvm implements AutoCloseable {
     }
 
     void awaitReady(BooleanSupplier ready) throws IOException, InterruptedException {
-        child.awaitReady(ready);
+        child.awaitReady(ready, PATIENCE);
     }
 
     void kill() {

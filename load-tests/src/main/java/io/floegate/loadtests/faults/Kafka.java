@@ -59,7 +59,7 @@ final class Kafka implements AutoCloseable {
                 dir,
                 IntStream.rangeClosed(0, CONTROLLER_ID).boxed().collect(Collectors.toMap(Kafka::nameOf, ports::get)));
         this.admin = Admin.create(Map.of(
-                "bootstrap.servers", directServers(), "request.timeout.ms", 2000, "default.api.timeout.ms", 5000));
+                "bootstrap.servers", directServers(), "request.timeout.ms", 5000, "default.api.timeout.ms", 10_000));
         try {
             for (int id = 0; id <= CONTROLLER_ID; id++) {
                 processes.add(start(id));

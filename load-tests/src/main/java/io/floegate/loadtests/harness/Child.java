@@ -91,7 +91,11 @@ public final class Child implements AutoCloseable {
     }
 
     public void awaitReady(BooleanSupplier ready) throws IOException, InterruptedException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        awaitReady(ready, PATIENCE);
+    }
+
+    public void awaitReady(BooleanSupplier ready, Duration patience) throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
         while (!ready.getAsBoolean()) {
             if (!process.isAlive() || System.nanoTime() - deadline > 0) {
                 throw failure("did not become ready");

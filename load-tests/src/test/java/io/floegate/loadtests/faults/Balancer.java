@@ -1,5 +1,8 @@
 package io.floegate.loadtests.faults;
 
+import io.floegate.loadtests.harness.Api;
+import java.io.UncheckedIOException;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -21,16 +24,23 @@ final class Balancer implements AutoCloseable {
             int node = each;
             ready.add(node);
             var unused = probes.scheduleWithFixedDelay(
-                    () -> {
-                        if (gateways.api(node).answers("/readyz")) {
-                            ready.add(node);
-                        } else {
-                            ready.remove(node);
-                        }
-                    },
+                    () -> probe(gateways.api(node), node),
                     0,
                     PROBE_EVERY.toMillis(),
                     TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** It waits for a slow answer: on a busy machine, that says nothing about the node. */
+    private void probe(Api api, int node) {
+        try {
+            if (api.statusOf("/readyz") == 200) {
+                ready.add(node);
+            } else {
+                ready.remove(node);
+            }
+        } catch (UncheckedIOException notListening) {
+            ready.remove(node);
         }
     }
 
