@@ -1,5 +1,8 @@
 package io.floegate.eventlog.journal;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import io.floegate.eventlog.event.ActivityEvent;
 import java.time.Instant;
@@ -31,6 +34,17 @@ public record JournalRecord(
     public static final String EVENTS = "events";
     public static final String ANCHOR = "anchor";
     public static final String FINAL_ANCHOR = "final-anchor";
+
+    /** Refuses what lacks a field that every reader relies on, which makes the record one that cannot be read. */
+    public JournalRecord {
+        Stream.of(type, writer, previous, time).forEach(Objects::requireNonNull);
+        heads = heads == null ? null : List.copyOf(heads);
+        events = events == null ? null : List.copyOf(events);
+        for (ActivityEvent event : events == null ? List.<ActivityEvent>of() : events) {
+            
+            Objects.requireNonNull(event.time());
+        }
+    }
 
     public List<ActivityEvent> allEvents() {
         return events == null ? List.of() : events;

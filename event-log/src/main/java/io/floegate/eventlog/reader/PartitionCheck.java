@@ -109,7 +109,7 @@ public final class PartitionCheck {
         } catch (IOException e) {
             return skip(stored, "this version of Floegate cannot read it");
         }
-        if (record.v() != JournalRecord.VERSION || record.partition() != stored.partition()) {
+        if (record == null || record.v() != JournalRecord.VERSION || record.partition() != stored.partition()) {
             return skip(stored, "it is of another format or another partition");
         }
         // Whoever holds a retired key can backdate a record, but cannot put it before the records already there.

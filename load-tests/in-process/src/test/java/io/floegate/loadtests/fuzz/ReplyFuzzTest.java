@@ -20,6 +20,7 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.code_intelligence.jazzer.mutation.annotation.NotNull;
 import com.code_intelligence.jazzer.mutation.annotation.WithLength;
 import com.code_intelligence.jazzer.mutation.annotation.WithUtf8Length;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import static io.floegate.loadtests.fuzz.Refusals.unlessRefused;
@@ -31,7 +32,8 @@ class ReplyFuzzTest {
 
     @MethodSource("replies")
     @FuzzTest
-    void theScannerSeesWhatAClientSeesInTheReplyThatItGets(byte @NotNull @WithLength(max = 4096) [] bytes) throws IOException {
+    void theScannerSeesWhatAClientSeesInTheReplyThatItGets(byte @NotNull @WithLength(max = 4096) [] json, byte @NotNull @WithLength(max = 12) [] edits) throws IOException {
+ byte[] bytes = JsonEdits.apply(json, edits);
         MetadataReply scanned = unlessRefused(() -> MetadataReply.scan(Buffer.buffer(bytes)), 502).orElse(null);
         if (scanned == null) {
             return;
@@ -57,7 +59,7 @@ class ReplyFuzzTest {
         unlessRefused(() -> Sighting.of(scanned), 502).ifPresent(seen -> assertThat(seen.snapshotTimes()).hasSizeLessThanOrEqualTo(metadata.path("snapshots").size()));
     }
 
-    static Stream<byte[]> replies() {
+    static Stream<Arguments> replies() {
         String table = """
                 {"metadata-location":"s3://lake/t/2.json","config":{"a":"b"},"storage-credentials":[{"prefix":"s3"}],"metadata":{
                 "table-uuid":"AB","location":"s3://lake/t","current-schema-id":0,"snapshots":[{"snapshot-id":1,"timestamp-ms":2}],
@@ -66,6 +68,6 @@ class ReplyFuzzTest {
                 table.getBytes(UTF_8),
                 table.getBytes(StandardCharsets.UTF_16LE),
                 ("\ufeff" + table).getBytes(UTF_8),
-                "{\"metadata\":{\"view-uuid\":\"v\",\"current-version-id\":1},\"metadata-location\":\"http://x.test\"}".getBytes(UTF_8));
+                "{\"metadata\":{\"view-uuid\":\"v\",\"current-version-id\":1},\"metadata-location\":\"http://x.test\"}".getBytes(UTF_8)).map(JsonEdits::unedited);
     }
 }

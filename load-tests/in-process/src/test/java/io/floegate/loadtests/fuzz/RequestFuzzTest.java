@@ -77,8 +77,9 @@ class RequestFuzzTest {
 
     @MethodSource("bodies")
     @FuzzTest
-    void aBodyIsRefusedOrIsSentOnAsItWasDecided(int choice, byte @NotNull @WithLength(max = 4096) [] body) {
-        Route route = WITH_BODY.get(Math.floorMod(choice, WITH_BODY.size()));
+    void aBodyIsRefusedOrIsSentOnAsItWasDecided(int choice, byte @NotNull @WithLength(max = 4096) [] json, byte @NotNull @WithLength(max = 12) [] edits) {
+ byte[] body = JsonEdits.apply(json, edits);
+ Route route = WITH_BODY.get(Math.floorMod(choice, WITH_BODY.size()));
         String path = route.template().replace("{prefix}", "lake").replaceAll("\\{\\w+}", "t");
         parse(HttpMethod.POST, path, "", body).filter(operation -> operation.body() != null).ifPresent(operation -> {
             assertRecordable(operation);
@@ -111,7 +112,7 @@ class RequestFuzzTest {
     }
 
     private static Arguments body(Route route, String json) {
-        return Arguments.of(WITH_BODY.indexOf(route), json.getBytes(UTF_8));
+        return Arguments.of(WITH_BODY.indexOf(route), json.getBytes(UTF_8), new byte[0]);
     }
 
     private static Optional<Operation> parse(HttpMethod method, String path, String query, byte[] body) {
