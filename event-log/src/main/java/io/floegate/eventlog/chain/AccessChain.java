@@ -1,7 +1,5 @@
 package io.floegate.eventlog.chain;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -19,6 +17,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
@@ -33,8 +32,8 @@ import org.slf4j.LoggerFactory;
 public final class AccessChain {
     private static final Logger LOG = LoggerFactory.getLogger(AccessChain.class);
     private static final int SKIPS_TO_LOG = 100;
+    private static final ObjectMapper JSON = EventJson.newMapper();
 
-    private final ObjectMapper json = EventJson.newMapper();
     private final Seals seals;
     private final @Nullable BiConsumer<Long, String> skips;
     private final Map<String, byte[]> partsByDigest = new HashMap<>();
@@ -101,7 +100,7 @@ public final class AccessChain {
             return skip(offset, "its seal is wrong");
         }
         try {
-            return acceptSealed(offset, json.readTree(body.get()), Digests.of(value));
+            return acceptSealed(offset, JSON.readTree(body.get()), Digests.of(value));
         } catch (JsonProcessingException e) {
             throw broken(offset, "cannot be read by this version of Floegate: " + e.getOriginalMessage());
         } catch (IOException | IllegalArgumentException e) {
@@ -128,7 +127,7 @@ public final class AccessChain {
         }
         return switch (type) {
             case AccessBody.Revision.TYPE ->
-                Optional.of(extend(offset, json.treeToValue(body, AccessBody.Revision.class), digest));
+                Optional.of(extend(offset, JSON.treeToValue(body, AccessBody.Revision.class), digest));
             case AccessBody.Part.TYPE -> {
                 partsByDigest.put(
                         digest, Base64.getDecoder().decode(body.path("data").asText()));
@@ -170,7 +169,7 @@ public final class AccessChain {
             }
             content.writeBytes(part);
         }
-        List<Change> changes = json.readerForListOf(Change.class).readValue(content.toByteArray());
+        List<Change> changes = JSON.readerForListOf(Change.class).readValue(content.toByteArray());
         if (changes == null || changes.stream().anyMatch(Objects::isNull)) {
             throw new IOException("its parts hold a null in place of a change");
         }

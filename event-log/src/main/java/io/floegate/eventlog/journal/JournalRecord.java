@@ -1,12 +1,11 @@
 package io.floegate.eventlog.journal;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import io.floegate.eventlog.event.ActivityEvent;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +40,7 @@ public record JournalRecord(
         heads = heads == null ? null : List.copyOf(heads);
         events = events == null ? null : List.copyOf(events);
         for (ActivityEvent event : events == null ? List.<ActivityEvent>of() : events) {
-            
+
             Objects.requireNonNull(event.time());
         }
     }

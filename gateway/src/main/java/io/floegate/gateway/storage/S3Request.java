@@ -50,7 +50,8 @@ public record S3Request(
             "(?:<\\?xml +version=[\"']1\\.0[\"'](?: +encoding=[\"'](?i:utf-8)[\"'])?(?: +standalone=[\"']\\w+[\"'])? *\\?>)?";
 
     private static final Pattern BULK_DELETE = Pattern.compile(
-            XML_DECLARATION + "\\s*+<Delete(?: xmlns=\"[^\"<>]*\")?>(?:\\s*+<Object>\\s*+<Key>[^<>]++</Key>\\s*+</Object>|\\s*+<Quiet>\\w++</Quiet>)++\\s*+</Delete>\\s*+");
+            XML_DECLARATION
+                    + "\\s*+<Delete(?: xmlns=\"[^\"<>]*\")?>(?:\\s*+<Object>\\s*+<Key>[^<>]++</Key>\\s*+</Object>|\\s*+<Quiet>\\w++</Quiet>)++\\s*+</Delete>\\s*+");
     private static final Pattern XML_KEY = Pattern.compile("<Key>([^<>]+)</Key>");
 
     public static S3Request parse(Fields request, StorageConfig store) {

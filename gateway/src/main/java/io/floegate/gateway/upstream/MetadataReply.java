@@ -19,10 +19,12 @@ import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,6 +41,20 @@ public final class MetadataReply {
             .build());
 
     private static final Pattern WEB_ADDRESS = Pattern.compile("(?is)https?:.*");
+
+    /** Parsers differ on which of two fields of one name counts, so a client could see another table than the gateway. */
+    private static final Set<String> ONLY_ONCE = Stream.concat(
+                    Stream.of(
+                            "metadata",
+                            "metadata-location",
+                            "table-uuid",
+                            "view-uuid",
+                            "location",
+                            "properties",
+                            "snapshots",
+                            "gc.enabled"),
+                    Placement.PATH_PROPERTIES.stream())
+            .collect(Collectors.toUnmodifiableSet());
 
     private final byte[] bytes;
     private int metadataStart = -1;
@@ -181,11 +197,19 @@ public final class MetadataReply {
         return text != null && WEB_ADDRESS.matcher(text).matches();
     }
 
+    private static void requireFirst(Set<String> met, String field) {
+        if (ONLY_ONCE.contains(field) && !met.add(field)) {
+            throw Outage.noAnswer("The upstream's reply has the field '%s' twice".formatted(field), null);
+        }
+    }
+
     private void readTop(JsonParser parser) throws IOException {
         if (parser.nextToken() != JsonToken.START_OBJECT) {
             return;
         }
+        var met = new HashSet<String>();
         for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+            requireFirst(met, field);
             JsonToken value = parser.nextToken();
             if (field.equals("metadata") && value == JsonToken.START_OBJECT) {
                 readMetadata(parser);
@@ -204,7 +228,9 @@ public final class MetadataReply {
     private void readMetadata(JsonParser parser) throws IOException {
         metadataStart = (int) parser.currentTokenLocation().getByteOffset();
         uuid = null;
+        var met = new HashSet<String>();
         for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+            requireFirst(met, field);
             JsonToken value = parser.nextToken();
             if ((field.equals("table-uuid") || field.equals("view-uuid")) && value == JsonToken.VALUE_STRING) {
                 uuid = parser.getText().toLowerCase(Locale.ROOT);
@@ -225,7 +251,9 @@ public final class MetadataReply {
     }
 
     private void readProperties(JsonParser parser) throws IOException {
+        var met = new HashSet<String>();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            requireFirst(met, name);
             if (parser.nextToken() != JsonToken.VALUE_STRING) {
                 parser.skipChildren();
             } else if (Placement.PATH_PROPERTIES.contains(name)) {

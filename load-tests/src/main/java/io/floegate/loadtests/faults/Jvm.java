@@ -1,11 +1,10 @@
 package io.floegate.loadtests.faults;
 
-import java.time.Duration;
-
 import io.floegate.loadtests.harness.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -20,7 +19,7 @@ final class Jvm implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-private final String name;
+    private final String name;
     private final Path dir;
     private final Map<String, String> environment;
     private final List<String> arguments;

@@ -2,7 +2,6 @@ package io.floegate.loadtests.faults;
 
 import io.floegate.loadtests.harness.Api;
 import java.io.UncheckedIOException;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -24,10 +23,7 @@ final class Balancer implements AutoCloseable {
             int node = each;
             ready.add(node);
             var unused = probes.scheduleWithFixedDelay(
-                    () -> probe(gateways.api(node), node),
-                    0,
-                    PROBE_EVERY.toMillis(),
-                    TimeUnit.MILLISECONDS);
+                    () -> probe(gateways.api(node), node), 0, PROBE_EVERY.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 

@@ -60,9 +60,9 @@ class ClusterIT {
             var workload = new Workload(caller, 1, balancer::choose);
             try (workload) {
                 for (int node = 0; node < Gateways.NODES; node++) {
- awaitWork(caller, node);
- }
- for (int node = 0; node < Gateways.NODES; node++) {
+                    awaitWork(caller, node);
+                }
+                for (int node = 0; node < Gateways.NODES; node++) {
                     restart(gateways, balancer, caller, node);
                 }
             }
@@ -70,10 +70,12 @@ class ClusterIT {
             List<Call> calls = caller.history();
             System.out.println("Requests through the rolling restart: " + calls.size());
             assertThat(calls).filteredOn(call -> !call.answered()).isEmpty();
-assertThat(calls).extracting(Call::kind).contains(Call.Kind.values());
+            assertThat(calls).extracting(Call::kind).contains(Call.Kind.values());
             Evidence evidence = Evidence.gather(caller, upstream, gateways, kafka);
             assertThat(Finding.all(evidence)).allMatch(Finding::holds);
-            assertThat(evidence.calls(Call.Kind.READ)).filteredOn(read -> !evidence.log().decidedOn.containsKey(read.decision())).isEmpty();
+            assertThat(evidence.calls(Call.Kind.READ))
+                    .filteredOn(read -> !evidence.log().decidedOn.containsKey(read.decision()))
+                    .isEmpty();
             assertThat(evidence.log().outcomes.keySet())
                     .containsAll(evidence.log().allowedCommits.values());
         }
@@ -88,8 +90,9 @@ assertThat(calls).extracting(Call::kind).contains(Call.Kind.values());
 
     private static void awaitWork(Caller caller, int node) {
         long back = System.nanoTime();
-await().atMost(Duration.ofMinutes(2))
-                .until(() -> caller.history().stream().anyMatch(call -> call.node() == node && call.began() > back && call.succeeded()));
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> caller.history().stream()
+                        .anyMatch(call -> call.node() == node && call.began() > back && call.succeeded()));
     }
 
     private static Report run(String... options) throws Exception {

@@ -1,21 +1,14 @@
 package io.floegate.loadtests.fuzz;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.code_intelligence.jazzer.junit.FuzzTest;
-import com.code_intelligence.jazzer.mutation.annotation.NotNull;
-import com.code_intelligence.jazzer.mutation.annotation.WithLength;
-import com.code_intelligence.jazzer.mutation.annotation.WithUtf8Length;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.params.provider.Arguments;
 
 /**
  * Lets the fuzzer change JSON value by value. Nearly every change of single bytes ends at the syntax check, before the
@@ -24,8 +17,26 @@ import com.fasterxml.jackson.core.JsonToken;
 final class JsonEdits {
     private static final JsonFactory JSON = new JsonFactory();
     private static final List<String> ODD_VALUES = List.of(
-            "null", "true", "0", "-1", "1.5", "99999999999999999999", "1e2147483648", "1e-2147483647", "\"\"", "\" \"", "\"..\"",
-            "\"\\ud800\"", "\"\\u0000\"", "\"2026-13-01T00:00:00Z\"", "[]", "{}", "[null]", "[[]]", "[{}]", "{\"a\":null}");
+            "null",
+            "true",
+            "0",
+            "-1",
+            "1.5",
+            "99999999999999999999",
+            "1e2147483648",
+            "1e-2147483647",
+            "\"\"",
+            "\" \"",
+            "\"..\"",
+            "\"\\ud800\"",
+            "\"\\u0000\"",
+            "\"2026-13-01T00:00:00Z\"",
+            "[]",
+            "{}",
+            "[null]",
+            "[[]]",
+            "[{}]",
+            "{\"a\":null}");
 
     /** @param name where its field's name begins, or -1 if it is not a field's value */
     private record Value(int name, int start, int end) {}
@@ -43,7 +54,9 @@ final class JsonEdits {
             }
             Value value = pick(values, edits[i]);
             Value donor = pick(values, edits[i + 2]);
-            String other = (edits[i + 1] & 1) == 0 ? pick(ODD_VALUES, edits[i + 2]) : text.substring(donor.start(), donor.end());
+            String other = (edits[i + 1] & 1) == 0
+                    ? pick(ODD_VALUES, edits[i + 2])
+                    : text.substring(donor.start(), donor.end());
             edited = edit(text, value, edits[i + 1] >> 1 & 3, other).getBytes(UTF_8);
         }
         return edited;

@@ -1,47 +1,45 @@
 package io.floegate.loadtests.fuzz;
 
-import io.floegate.eventlog.chain.AccessChain;
-import io.floegate.eventlog.chain.AccessEncoder;
-import io.floegate.eventlog.chain.AccessRecord;
-import io.floegate.eventlog.event.ActivityEvent;
-import java.util.ArrayList;
-import io.floegate.eventlog.chain.BrokenLogException;
-import io.floegate.eventlog.chain.ChainHead;
-import io.floegate.eventlog.seal.Digests;
-import io.floegate.eventlog.event.EventJson;
-import java.io.IOException;
-import java.time.Instant;
-import io.floegate.eventlog.journal.JournalRecord;
-import java.util.List;
-import io.floegate.eventlog.kafka.LogSettings;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import io.floegate.eventlog.reader.PartitionCheck;
-import io.floegate.eventlog.kafka.Pulse;
-import io.floegate.eventlog.seal.RealmKey;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.code_intelligence.jazzer.mutation.annotation.NotNull;
 import com.code_intelligence.jazzer.mutation.annotation.WithLength;
-import com.code_intelligence.jazzer.mutation.annotation.WithUtf8Length;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.floegate.eventlog.chain.AccessChain;
+import io.floegate.eventlog.chain.AccessEncoder;
+import io.floegate.eventlog.chain.AccessRecord;
+import io.floegate.eventlog.chain.BrokenLogException;
+import io.floegate.eventlog.chain.ChainHead;
+import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.EventJson;
+import io.floegate.eventlog.journal.JournalRecord;
+import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.kafka.Pulse;
+import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.reader.Flaw;
+import io.floegate.eventlog.reader.PartitionCheck;
+import io.floegate.eventlog.reader.Stored;
+import io.floegate.eventlog.seal.Digests;
+import io.floegate.eventlog.seal.Envelope;
+import io.floegate.eventlog.seal.RealmKey;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.floegate.eventlog.reader.Flaw;
-import io.floegate.eventlog.reader.Stored;
-import io.floegate.eventlog.kafka.Topic;
-import io.floegate.eventlog.event.Change;
-import io.floegate.eventlog.seal.Envelope;
 
 /** Bodies are sealed after they were mutated, or nothing would get past the seal. */
 class RecordFuzzTest {
     private static final RealmKey KEY = RealmKey.of("a-realm-key-for-fuzzing-0123456789");
     private static final LogSettings LOG = new LogSettings("realm", "unused.test:1", KEY);
     private static final AccessEncoder ENCODER = new AccessEncoder(LOG);
-    private static final byte[] GENESIS = ENCODER.encode(ChainHead.EMPTY, Instant.EPOCH, List.of(), false).chained();
+    private static final byte[] GENESIS =
+            ENCODER.encode(ChainHead.EMPTY, Instant.EPOCH, List.of(), false).chained();
     private static final ObjectMapper JSON = EventJson.newMapper();
     private static final byte[] KAFKA_KEY = {1};
     private static final String DECISION = """
@@ -64,9 +62,10 @@ class RecordFuzzTest {
 
     @MethodSource("revisions")
     @FuzzTest
-    void aRevisionIsVoidOrBreaksTheLogOrReadsBackTheSame(byte @NotNull @WithLength(max = 4096) [] json, byte @NotNull @WithLength(max = 12) [] edits) {
- byte[] body = JsonEdits.apply(json, edits);
- var chain = new AccessChain(LOG);
+    void aRevisionIsVoidOrBreaksTheLogOrReadsBackTheSame(
+            byte @NotNull @WithLength(max = 4096) [] json, byte @NotNull @WithLength(max = 12) [] edits) {
+        byte[] body = JsonEdits.apply(json, edits);
+        var chain = new AccessChain(LOG);
         chain.accept(0, KAFKA_KEY, GENESIS);
         ChainHead before = chain.head();
         Optional<AccessRecord> record;
@@ -80,26 +79,33 @@ class RecordFuzzTest {
             assertThat(chain.head()).isEqualTo(before);
         } else {
             assertThat(record.get().revision()).isEqualTo(2);
-            record.get().changes().forEach(change -> assertThat(ENCODER.readBack(change)).isEqualTo(change));
+            record.get()
+                    .changes()
+                    .forEach(change -> assertThat(ENCODER.readBack(change)).isEqualTo(change));
         }
     }
 
     @MethodSource("activity")
     @FuzzTest
-    void anActivityRecordIsAFlawOrReadsBackTheSame(byte @NotNull @WithLength(max = 4096) [] json, byte @NotNull @WithLength(max = 12) [] edits) throws IOException {
- byte[] body = JsonEdits.apply(json, edits);
+    void anActivityRecordIsAFlawOrReadsBackTheSame(
+            byte @NotNull @WithLength(max = 4096) [] json, byte @NotNull @WithLength(max = 12) [] edits)
+            throws IOException {
+        byte[] body = JsonEdits.apply(json, edits);
         var flaws = new ArrayList<Flaw>();
-        var check = new PartitionCheck(LOG, Topic.ACTIVITY, (key, time) -> true, false, new PartitionCheck.InMemory(), flaws::add);
-        JournalRecord record = check.accept(new Stored(0, 0, KAFKA_KEY, LOG.seal(KEY, Topic.ACTIVITY, body))).orElse(null);
+        var check = new PartitionCheck(
+                LOG, Topic.ACTIVITY, (key, time) -> true, false, new PartitionCheck.InMemory(), flaws::add);
+        JournalRecord record = check.accept(new Stored(0, 0, KAFKA_KEY, LOG.seal(KEY, Topic.ACTIVITY, body)))
+                .orElse(null);
         if (record == null) {
             assertThat(flaws).hasSize(Pulse.isPulse(body) ? 0 : 1);
             return;
         }
-        assertThat(JSON.readValue(JSON.writeValueAsBytes(record), JournalRecord.class)).isEqualTo(record);
+        assertThat(JSON.readValue(JSON.writeValueAsBytes(record), JournalRecord.class))
+                .isEqualTo(record);
         // The index files every event under these.
         assertThat(record.writer()).isNotNull();
         for (ActivityEvent event : record.allEvents()) {
-            
+
             assertThat(event.time()).isNotNull();
         }
     }
@@ -129,16 +135,18 @@ class RecordFuzzTest {
         String record = """
                 {"v":1,"type":"events","writer":"w","partition":0,"sequence":1,"previous":"0","time":"2026-01-02T03:04:05Z",%s}""";
         return Stream.of(
-                        record.formatted("\"events\":[{\"type\":\"attempted\",\"decision\":" + DECISION + ",\"changes\":[]}]"),
+                        record.formatted(
+                                "\"events\":[{\"type\":\"attempted\",\"decision\":" + DECISION + ",\"changes\":[]}]"),
                         record.formatted("""
                                 "events":[{"type":"concluded","decision":"d","key":"o","time":"2026-01-02T03:04:05Z",
                                 "outcome":"committed","status":200,"landings":[{"uuid":"u"}]}]"""),
-                        record.formatted("\"heads\":[{\"topic\":\"reads\",\"partition\":0,\"sequence\":1,\"digest\":\"0\"}]"),
+                        record.formatted(
+                                "\"heads\":[{\"topic\":\"reads\",\"partition\":0,\"sequence\":1,\"digest\":\"0\"}]"),
                         "{\"v\":1,\"type\":\"pulse\"}",
- "{\"v\":1,\"type\":\"pusle\"}",
- "null",
- record.formatted("\"events\":[null]"),
- record.formatted("\"events\":[{\"type\":\"read\"}]"))
+                        "{\"v\":1,\"type\":\"pusle\"}",
+                        "null",
+                        record.formatted("\"events\":[null]"),
+                        record.formatted("\"events\":[{\"type\":\"read\"}]"))
                 .map(text -> JsonEdits.unedited(text.getBytes(UTF_8)));
     }
 }
