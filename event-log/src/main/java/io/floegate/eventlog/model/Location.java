@@ -36,7 +36,7 @@ public record Location(@JsonValue String text) {
         String scheme = Objects.requireNonNullElse(parts.group(1), "file").toLowerCase(Locale.ROOT);
         String authority = Objects.requireNonNullElse(parts.group(2), "").toLowerCase(Locale.ROOT);
         String path = Objects.requireNonNullElse(parts.group(3), "").replaceFirst("/+$", "");
-        boolean hasPassword = authority.matches(".*:.*@.*");
+        boolean hasPassword = authority.matches("(?s).*:.*@.*");
         if (hasPassword
                 || ODD_SEGMENT.matcher(path).find()
                 || (authority.isEmpty() && (path.isEmpty() || !scheme.equals("file")))) {

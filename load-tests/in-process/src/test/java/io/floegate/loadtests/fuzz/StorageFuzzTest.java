@@ -48,6 +48,7 @@ class StorageFuzzTest {
                 "file:/tmp/x",
                 "/tmp/x",
                 "s3://u:p@lake/a",
+                "s3://u:p@la\nke/a",
                 "s3://lake/a/../b",
                 "s3://lake//a"
             })
