@@ -2,6 +2,7 @@ package io.floegate.eventlog.model;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.Objects;
 
 /** What rights bind to: a container by its path, a table, a view or a principal by its minted id. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION)
@@ -18,5 +19,9 @@ public sealed interface Securable {
         }
     }
 
-    record Entity(Id object) implements Securable {}
+    record Entity(Id object) implements Securable {
+        public Entity {
+            Objects.requireNonNull(object);
+        }
+    }
 }

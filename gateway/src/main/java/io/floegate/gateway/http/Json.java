@@ -73,7 +73,7 @@ public final class Json {
                     UTF_8.newDecoder().decode(ByteBuffer.wrap(body.getBytes())).toString());
         } catch (CharacterCodingException e) {
             throw Refusal.badRequest("The body is not UTF-8");
-        } catch (StreamConstraintsException e) {
+        } catch (StreamConstraintsException | NumberFormatException e) {
             throw Refusal.badRequest(
                     "The body is nested deeper than %d levels, has more than %d JSON tokens, or has an outsize number or key"
                             .formatted(Limits.JSON_DEPTH, Limits.JSON_TOKENS));

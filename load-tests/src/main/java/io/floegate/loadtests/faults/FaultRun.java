@@ -27,10 +27,20 @@ record FaultRun(long seed, Duration length, List<Fault> faults, Optional<Sabotag
             List<Fault.Episode> episodes;
             var workload = new Workload(caller, seed, random -> random.nextInt(Gateways.NODES));
             try (workload) {
+                awaitRevokes(caller, gateways);
                 episodes = playFaults(new Nemesis(kafka, gateways, upstream, session, new Random(seed)), gateways, out);
             }
             return new Report(Evidence.gather(caller, upstream, gateways, kafka), episodes);
         }
+    }
+
+    /** The first requests load classes for seconds, during which a fault would meet no traffic and no grants. */
+    private static void awaitRevokes(Caller caller, Gateways gateways) throws IOException, InterruptedException {
+        gateways.process(0)
+                .awaitReady(() -> caller.history().stream()
+                                .filter(call -> call.kind() == Call.Kind.REVOKE && call.succeeded())
+                                .count()
+                        >= Caller.PRINCIPALS);
     }
 
     private List<Fault.Episode> playFaults(Nemesis nemesis, Gateways gateways, PrintStream out)
@@ -40,8 +50,6 @@ record FaultRun(long seed, Duration length, List<Fault> faults, Optional<Sabotag
         var random = new Random(seed);
         long began = System.nanoTime();
         Duration nextSample = SAMPLE_EVERY;
-        // The first requests load classes for seconds, during which a fault would meet no traffic.
-        Thread.sleep(3000);
         while (episodes.size() < faults.size() || since(began).compareTo(length) < 0) {
             if (episodes.size() % order.size() == 0) {
                 Collections.shuffle(order, random);

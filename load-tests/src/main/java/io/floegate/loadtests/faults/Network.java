@@ -33,12 +33,12 @@ final class Network implements AutoCloseable {
     /** The JVM option that puts a process on this network. */
     synchronized String join(String member) throws IOException {
         if (!hostsFiles.containsKey(member)) {
-            String address = "127.0.0." + (10 + hostsFiles.size());
+            InetAddress address = InetAddress.getByAddress(new byte[] {127, 0, 0, (byte) (10 + hostsFiles.size())});
             for (Map.Entry<String, Integer> server : servers.entrySet()) {
                 links.add(new Link(member, server.getKey(), new Relay(address, server.getValue())));
             }
             String hosts = "127.0.0.1 localhost %s%n%s %s%n"
-                    .formatted(InetAddress.getLocalHost().getHostName(), address, KAFKA_HOST);
+                    .formatted(InetAddress.getLocalHost().getHostName(), address.getHostAddress(), KAFKA_HOST);
             hostsFiles.put(member, Files.writeString(dir.resolve(member + ".hosts"), hosts));
         }
         return "-Djdk.net.hosts.file=" + hostsFiles.get(member);

@@ -19,8 +19,8 @@ final class Relay implements AutoCloseable {
     private boolean cut;
 
     /** Leads from a port of that address to the same port of 127.0.0.1. */
-    Relay(String address, int port) throws IOException {
-        this.listener = new ServerSocket(port, 256, InetAddress.getByName(address));
+    Relay(InetAddress address, int port) throws IOException {
+        this.listener = new ServerSocket(port, 256, address);
         this.targetPort = port;
         Threads.start("relay", this::accept);
     }
@@ -52,7 +52,7 @@ final class Relay implements AutoCloseable {
         try (near;
                 var far = new Socket()) {
             awaitHealed();
-            far.connect(new InetSocketAddress("127.0.0.1", targetPort));
+            far.connect(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), targetPort));
             Threads.start("relay", () -> copy(far, near));
             copy(near, far);
         } catch (IOException | InterruptedException targetIsDown) {

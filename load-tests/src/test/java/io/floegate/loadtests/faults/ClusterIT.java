@@ -39,7 +39,7 @@ class ClusterIT {
 
     @Test
     void withoutTheFreshnessRuleTheCheckerFails() throws Exception {
-        Report report = run("--without", "freshness", "--only", "cut-node");
+        Report report = run("--without", "freshness", "--only", "cut-node,cut-node");
 
         assertThat(report.passed()).isFalse();
         assertThat(report.findings().get(0).violations()).anyMatch(text -> text.endsWith("allowed after its revoke"));

@@ -125,6 +125,8 @@ class RecordFuzzTest {
                                 "changes":[{"id":"c","events":[{"type":"realm-created","realm":"r","max-staleness":"PT0.2S"},
                                 {"type":"object-located","object":"o","locations":["s3://lake/t"]}]}]"""),
                         revision.formatted("\"announce\":[\"" + KEY.id() + "\"],\"retire\":[\"k\"],\"parts\":[]"),
+                        revision.formatted("""
+                                "changes":[{"id":"c","events":[{"type":"inheritance-set","on":{"object":null}}]}]"""),
                         revision.formatted("\"retire\":[null]"),
                         revision.formatted("\"changes\":[null]"),
                         "{\"v\":1,\"type\":\"part\",\"revision\":2,\"data\":\"W10=\"}")

@@ -134,6 +134,7 @@ class RequestFuzzTest {
                 body(
                         Route.PLAN_SCAN,
                         "{\"snapshot-id\":1,\"filter\":{\"type\":\"lt\",\"term\":\"x\",\"value\":1.5e3}}"),
+                body(Route.PLAN_SCAN, "{\"snapshot-id\":1e2147483648}"),
                 body(Route.REPORT_METRICS, "{\"report-type\":\"scan-report\"}"));
     }
 
