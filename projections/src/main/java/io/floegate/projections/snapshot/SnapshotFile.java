@@ -83,6 +83,11 @@ public final class SnapshotFile {
         }
         byte[] bytes = packed.toByteArray();
         Path draft = path.resolveSibling(path.getFileName() + ".tmp");
+        // A temporary file is for its owner's eyes only, as the hashes of secrets should be.
+        Files.move(
+                Files.createTempFile(path.toAbsolutePath().getParent(), "snapshot", ".tmp"),
+                draft,
+                StandardCopyOption.ATOMIC_MOVE);
         try (OutputStream out = Files.newOutputStream(draft)) {
             new ByteArrayInputStream(bytes).transferTo(out);
             out.write(seal(bytes, bytes.length));

@@ -15,6 +15,7 @@ import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,6 +43,8 @@ class SnapshotTest {
         var files = new SnapshotFile(realm.settings, dir);
         Snapshot real = files.read().orElseThrow();
         assertThat(real.state()).isEqualTo(snapshotted);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         files.write(new Snapshot(
                 real.offset(),
                 real.head(),
