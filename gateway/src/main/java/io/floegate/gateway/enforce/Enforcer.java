@@ -1,10 +1,12 @@
 package io.floegate.gateway.enforce;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.projections.replica.Replica;
 import io.floegate.projections.state.AccessState;
@@ -78,7 +80,15 @@ public final class Enforcer {
             return caughtUp();
         }
         Future<AccessState> asked = caughtUp().andThen(result -> logAway = result.failed());
-        return logAway ? succeededFuture(replica.state()) : asked.otherwise(failure -> replica.state());
+        return logAway ? stateWithoutKafka() : asked.recover(failure -> stateWithoutKafka());
+    }
+
+    /** The operator's choice covers an outage, and not a node that the log itself has shut out. */
+    private Future<AccessState> stateWithoutKafka() {
+        AccessState state = replica.state();
+        return replica.objection()
+                .<Future<AccessState>>map(why -> failedFuture(Outage.unavailable(why, null)))
+                .orElseGet(() -> succeededFuture(state));
     }
 
     /** The newest state that this node has, however old. Not for deciding. */

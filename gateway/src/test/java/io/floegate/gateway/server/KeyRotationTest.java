@@ -10,6 +10,7 @@ import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.gateway.admin.RealmKeyApi;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
+import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.Tap;
@@ -30,6 +31,13 @@ class KeyRotationTest {
 
     private Deployment node() {
         return new Deployment(realm, tap.uri()).onSharedKafka();
+    }
+
+    /** Serving reads without Kafka is no reason to serve them without the right key. */
+    private Deployment lenientNode() {
+        Deployment node = node();
+        node.settings.put("serve-reads-without-kafka", true);
+        return node;
     }
 
     private static List<String> publishedKeys(Deployment node) {
@@ -130,8 +138,8 @@ class KeyRotationTest {
 
     @Test
     void aNodeThatWasLeftBehindIsUnreadySaysWhyAndSpoilsNothing() {
-        try (Deployment lacking = node().start();
-                Deployment stale = node().keys(OLD, NEW).start();
+        try (Deployment lacking = lenientNode().start();
+                Deployment stale = lenientNode().keys(OLD, NEW).start();
                 Deployment ahead = node().keys(NEW, OLD).start()) {
             assertThat(lacking.http().get("/readyz").expect(503).text())
                     .contains("announces the key " + NEW_ID, "other-keys");
@@ -148,7 +156,9 @@ class KeyRotationTest {
             stale.http().get("/readyz").expect(200);
             await().until(() -> stale.http().get("/metrics").text().contains("floegate_log_unwritten_reads 0.0"));
 
+            Client underOldKey = stale.rootsCatalog();
             ahead.root().run("key retire %s --force", OLD_ID).json();
+            underOldKey.get("/namespaces").expect(503);
             assertThat(stale.http().get("/readyz").expect(503).text()).contains(OLD_ID + " is retired");
             stale.stop();
             assertThat(ahead.root().run("audit verify").json().get("intact").asBoolean())

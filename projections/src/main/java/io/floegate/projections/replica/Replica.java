@@ -110,6 +110,11 @@ public final class Replica implements AutoCloseable {
         return projection.applied().head().keys().vouches(keyId, time);
     }
 
+    /** Why its state must not be used at all, however old one allows it to be: the log is broken, or the node's key is retired. */
+    public Optional<String> objection() {
+        return Optional.ofNullable(projection.fault()).or(projection::objection);
+    }
+
     /** Why this node cannot serve, if it cannot. */
     public Optional<String> problem() {
         return Optional.ofNullable(projection.fault()).or(freshness::failure).or(() -> {
