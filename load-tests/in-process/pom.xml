@@ -25,7 +25,7 @@
       <artifactId>load-tests</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- Here, since its agent stays in the JVM and would slow the product's other tests. -->
+    <!-- Here, so that its agent never shares a JVM with the product's other tests. -->
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer-junit</artifactId>
@@ -35,6 +35,15 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- A build runs only the fuzz targets' seeds, which need no instrumentation. -->
+            <jazzer.hooks>false</jazzer.hooks>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
