@@ -56,6 +56,8 @@ public final class MetadataReply {
                     Placement.PATH_PROPERTIES.stream())
             .collect(Collectors.toUnmodifiableSet());
 
+    private static final Set<String> SCHEMA_FIELDS = Set.of("schemas", "schema", "versions");
+
     private final byte[] bytes;
     private int metadataStart = -1;
     private int metadataEnd;
@@ -65,6 +67,7 @@ public final class MetadataReply {
     private @Nullable String previousMetadataLocation;
     private @Nullable String location;
     private final Map<String, String> pathProperties = new TreeMap<>();
+    private final Map<String, Buffer> schemaFields = new TreeMap<>();
     private boolean keepsFiles;
     private int schemaVersion;
     private JsonNode storageCredentials = JsonNodeFactory.instance.missingNode();
@@ -142,9 +145,12 @@ public final class MetadataReply {
         return schemaVersion;
     }
 
-    /** Reading them takes a second pass. */
+    /** Only the schemas are read again, so a long history does not hold up the event loop. */
     Columns columns() {
-        return Schemas.columns(schemaVersion, bytes, metadataStart, metadataEnd - metadataStart);
+        Buffer json = Buffer.buffer("{");
+        schemaFields.forEach((name, value) -> json.appendString((json.length() > 1 ? ",\"" : "\"") + name + "\":")
+                .appendBuffer(value));
+        return Schemas.columns(schemaVersion, json.appendString("}").getBytes());
     }
 
     Map<Long, Instant> snapshotTimes() {
@@ -243,6 +249,11 @@ public final class MetadataReply {
                 location = parser.getText();
             } else if (field.equals("properties") && value == JsonToken.START_OBJECT) {
                 readProperties(parser);
+            } else if (SCHEMA_FIELDS.contains(field) && value.isStructStart()) {
+                int start = (int) parser.currentTokenLocation().getByteOffset();
+                parser.skipChildren();
+                schemaFields.put(field, Bytes.over(bytes).slice(start, (int)
+                        parser.currentLocation().getByteOffset()));
             } else {
                 parser.skipChildren();
             }

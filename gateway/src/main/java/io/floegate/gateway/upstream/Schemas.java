@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the current columns out of a table's or view's metadata, without building the rest of it. */
@@ -26,12 +27,12 @@ record Schemas(
     private static final ObjectReader READER = new ObjectMapper().readerFor(Schemas.class);
 
     /** None if the schema cannot be read, so that it is not tried again for each load. */
-    static Columns columns(int version, byte[] bytes, int from, int length) {
+    static Columns columns(int version, byte[] bytes) {
         try {
-            Map<Integer, String> names = READER.<Schemas>readValue(bytes, from, length)
+            Map<Integer, String> names = READER.<Schemas>readValue(bytes)
                     .current(version)
-                    .map(json -> org.apache.iceberg.types.TypeUtil.indexNameById(
-                            SchemaParser.fromJson(json).asStruct()))
+                    .map(json ->
+                            TypeUtil.indexNameById(SchemaParser.fromJson(json).asStruct()))
                     .orElse(Map.of());
             return new Columns(
                     version,
