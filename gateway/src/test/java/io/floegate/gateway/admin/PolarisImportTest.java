@@ -49,15 +49,7 @@ class PolarisImportTest {
             Cli.as(rig.root())
                     .run("apply %s", Files.writeString(directory.resolve("access.yaml"), file.toString()))
                     .json();
-            Function<String, Answer> logIn = tried -> rig.anonymous()
-                    .form(
-                            "/v1/oauth/tokens",
-                            "grant_type",
-                            "client_credentials",
-                            "client_id",
-                            id,
-                            "client_secret",
-                            tried);
+            Function<String, Answer> logIn = tried -> rig.anonymous().logIn(id, tried);
 
             rig.tap().on("POST /v1/oauth/tokens", request -> Answer.of(200, "{'access_token':'for-anybody'}"));
             assertThat(logIn.apply("a guess").expect(503).message()).contains("takes any secret");

@@ -60,6 +60,12 @@ public record Client(URI base, Map<String, String> headers, HttpClient http) {
         return send("PUT", path, json);
     }
 
+    /** Asks for a token. */
+    public Answer logIn(String clientId, String secret) {
+        return form(
+                "/v1/oauth/tokens", "grant_type", "client_credentials", "client_id", clientId, "client_secret", secret);
+    }
+
     /** Posts a form of names and values in turn. */
     public Answer form(String path, String... fields) {
         String body = IntStream.range(0, fields.length / 2)

@@ -175,14 +175,7 @@ public final class Rig implements AutoCloseable {
 
     public String logIn(String clientId, String secret) {
         return anonymous()
-                .form(
-                        "/v1/oauth/tokens",
-                        "grant_type",
-                        "client_credentials",
-                        "client_id",
-                        clientId,
-                        "client_secret",
-                        secret)
+                .logIn(clientId, secret)
                 .expect(200)
                 .json()
                 .get("access_token")

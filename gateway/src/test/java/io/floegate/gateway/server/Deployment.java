@@ -76,14 +76,7 @@ final class Deployment implements AutoCloseable {
     }
 
     Answer logIn(String id, String secret) {
-        return http().form(
-                        "/v1/oauth/tokens",
-                        "grant_type",
-                        "client_credentials",
-                        "client_id",
-                        id,
-                        "client_secret",
-                        secret);
+        return http().logIn(id, secret);
     }
 
     String token(String id, String secret) {
