@@ -15,8 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "apply",
         description = "Make principals, roles and grants agree with a YAML file, whole or not at all.",
-        sortOptions = false,
-        footer = {"", "Examples:", "  floegate export > access.yaml", "  floegate apply access.yaml --prune --dry-run"})
+        sortOptions = false)
 final class ApplyCommand implements Callable<Integer> {
     private static final Map<String, String> SIGNS = Map.of("add", "+", "change", "~", "remove", "-");
 

@@ -10,10 +10,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -65,8 +63,7 @@ final class AuditCommand {
     @Command(
             name = "who-can",
             description = "List who held a right on an object, and through what.",
-            sortOptions = false,
-            footer = {"", "Example:", "  floegate audit who-can TABLE_READ_DATA prod.sales.orders --at 2030-03-01"})
+            sortOptions = false)
     void whoCan(
             @Parameters(paramLabel = "WHAT", description = "A privilege or a preset.") String privilege,
             @Parameters(paramLabel = "OBJECT") String object,
@@ -99,9 +96,7 @@ final class AuditCommand {
         ask("can", fields("principal", principal, "at", at), answer -> chains(terminal, answer.path("grants")));
     }
 
-    @Command(
-            description = "List who gained and lost which right between two moments.",
-            footer = {"", "Example:", "  floegate audit diff 7d now"})
+    @Command(description = "List who gained and lost which right between two moments.")
     void diff(
             @Parameters(paramLabel = "FROM", description = TIME_HELP) String from,
             @Parameters(paramLabel = "TO", arity = "0..1", description = "Default: now.") @Nullable String to) {
@@ -155,21 +150,16 @@ final class AuditCommand {
 
     @Command(description = "Save the whole log as an archive, which replay and verify can read with no gateway.")
     void export(@Parameters(paramLabel = "FILE", description = "Such as audit.zip.") Path file) throws IOException {
-        // A temporary file is for its owner alone, and a broken download never takes the name.
-        Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "archive", ".tmp");
-        try (InputStream in = terminal.connect().download("GET", own("audit", "archive"), null);
-                OutputStream out = Files.newOutputStream(draft)) {
-            long bytes = in.transferTo(out);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            terminal.show(
-                    JsonNodeFactory.instance
-                            .objectNode()
-                            .put("file", file.toString())
-                            .put("bytes", bytes),
-                    saved -> terminal.say("Saved %d bytes in %s.".formatted(bytes, file)));
-        } finally {
-            Files.deleteIfExists(draft);
+        try (InputStream in = terminal.connect().download("GET", own("audit", "archive"), null)) {
+            PrivateFile.save(file, in);
         }
+        long bytes = Files.size(file);
+        terminal.show(
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("file", file.toString())
+                        .put("bytes", bytes),
+                saved -> terminal.say("Saved %d bytes in %s.".formatted(bytes, file)));
     }
 
     @CanIgnoreReturnValue

@@ -7,29 +7,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.dataformat.csv.CsvMapper;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(
-        name = "log",
-        description = "List what happened, oldest first.",
-        sortOptions = false,
-        footer = {
-            "",
-            "Examples:",
-            "  floegate audit log --object prod.sales --kind commit --since 2h",
-            "  floegate audit log --since 2030-03-01 --until 2030-04-01 --all --format csv > march.csv"
-        })
+@Command(name = "log", description = "List what happened, oldest first.", sortOptions = false)
 final class AuditLogCommand implements Callable<Integer> {
     static final List<String> COLUMNS = List.of(
             "TIME=/time",
@@ -40,28 +27,6 @@ final class AuditLogCommand implements Callable<Integer> {
             "OUTCOME=/outcome",
             "JOB=/job",
             "DETAIL=/summary");
-
-    private static final List<String> CSV_FIELDS = List.of(
-            "time",
-            "kind",
-            "principal",
-            "actor",
-            "object",
-            "outcome",
-            "job",
-            "operation",
-            "summary",
-            "table-uuid",
-            "snapshots",
-            "base-metadata-location",
-            "base-metadata-source",
-            "new-metadata-location",
-            "policy-version",
-            "decision");
-
-    /** A spreadsheet would run these as a formula, or read them as a number, a date or a truth. */
-    private static final Pattern NOT_TEXT = Pattern.compile(
-            "(?is)[\\s\\p{Z}\\p{Cf}]*([=+\\-@'\\uFF1D\\uFF0B\\uFF0D\\uFF20].*|[\\d.,:/%$e\\s-]*\\d%?|true|false)|[\\t\\r].*");
 
     private static final Duration POLL = Duration.ofSeconds(1);
 
@@ -207,7 +172,7 @@ final class AuditLogCommand implements Callable<Integer> {
         switch (format) {
             case JSON -> events.forEach(gathered::add);
             case JSONL -> events.forEach(event -> terminal.file(event + "\n"));
-            case CSV -> terminal.file(csv(events));
+            case CSV -> terminal.file(AuditCsv.of(events, !begun));
             case TABLE -> {
                 if (!begun || !events.isEmpty()) {
                     terminal.table(events, COLUMNS.toArray(String[]::new));
@@ -216,19 +181,5 @@ final class AuditLogCommand implements Callable<Integer> {
         }
         begun = true;
         return reply;
-    }
-
-    private String csv(JsonNode events) throws IOException {
-        var rows = new ArrayList<List<String>>(begun ? List.of() : List.of(CSV_FIELDS));
-        events.forEach(event -> rows.add(CSV_FIELDS.stream()
-                .map(field -> asText(Terminal.cell(event.path(field))))
-                .toList()));
-        return new CsvMapper()
-                .writer(CsvSchema.emptySchema().withLineSeparator("\r\n"))
-                .writeValueAsString(rows);
-    }
-
-    private static String asText(String cell) {
-        return NOT_TEXT.matcher(cell).matches() ? "'" + cell : cell;
     }
 }

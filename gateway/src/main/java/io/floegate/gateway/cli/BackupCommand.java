@@ -17,8 +17,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "",
             "With the embedded broker, stop the node first, or use 'audit export'.",
-            "The exit status is 1 if the log has flaws. Example:",
-            "  floegate backup acme.zip --config floegate.yaml"
+            "The exit status is 1 if the log has flaws."
         })
 final class BackupCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE")

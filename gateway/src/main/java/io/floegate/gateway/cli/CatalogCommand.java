@@ -104,7 +104,7 @@ final class CatalogCommand {
         terminal.show(
                 terminal.connect().send("POST", own("reload"), null),
                 change -> terminal.table(
-                        JsonNodeFactory.instance.arrayNode().add(((ObjectNode) change).put("node", "reloaded")),
+                        ((ObjectNode) change).put("node", "reloaded"),
                         "NODE=/node",
                         "ADDED=/added",
                         "CHANGED=/changed",
@@ -115,7 +115,7 @@ final class CatalogCommand {
         terminal.show(
                 manifest,
                 one -> terminal.table(
-                        JsonNodeFactory.instance.arrayNode().add(one),
+                        one,
                         "NAME=/name",
                         "FLAVOR=/flavor",
                         "URI HASH=/uriHash",

@@ -7,7 +7,6 @@ import io.floegate.gateway.cli.DeviceLogin.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -58,11 +57,8 @@ record Credentials(
     }
 
     void save(Path file) throws IOException {
-        Path dir = Files.createDirectories(requireNonNull(file.getParent()));
-        // Where files have modes, a temporary file starts as 0600.
-        Path draft = Files.createTempFile(dir, "login", ".tmp");
-        Files.writeString(draft, new ObjectMapper().writeValueAsString(this));
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        Files.createDirectories(requireNonNull(file.getParent()));
+        PrivateFile.save(file, new ObjectMapper().writeValueAsString(this));
     }
 
     @Override

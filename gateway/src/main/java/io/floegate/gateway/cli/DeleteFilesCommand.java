@@ -20,13 +20,7 @@ import picocli.CommandLine.Parameters;
         name = "delete-files",
         description = "Ask for files of a table to be deleted. Nothing is, until somebody else approves.",
         sortOptions = false,
-        footer = {
-            "",
-            "Examples:",
-            "  floegate delete-files prod.sales.orders --list orphans.txt --reason CHG-1042",
-            "  floegate request show ID",
-            "  floegate approve ID"
-        })
+        footer = {"", "The approver runs 'floegate request show ID', then 'floegate approve ID'."})
 final class DeleteFilesCommand implements Runnable {
     /** Leaves room for the table's name and the reason. */
     private static final int PART_BYTES = Limits.ADMIN_BODY_BYTES - (128 << 10);

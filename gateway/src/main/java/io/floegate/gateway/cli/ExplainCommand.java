@@ -19,11 +19,7 @@ import picocli.CommandLine.Parameters;
             "floegate explain [OPTIONS] PRINCIPAL PRIVILEGE OBJECT",
             "   or: floegate explain [--json] DECISION_ID"
         },
-        footer = {
-            "",
-            "The exit status is 1 if the answer is no. Example:",
-            "  floegate explain etl TABLE_ADD_SNAPSHOT prod.sales.orders"
-        })
+        footer = {"", "The exit status is 1 if the answer is no."})
 final class ExplainCommand implements Callable<Integer> {
     @Parameters(arity = "1..3", paramLabel = "QUESTION", hidden = true)
     List<String> words;

@@ -92,30 +92,14 @@ abstract class GrantCommand implements Runnable {
     @Command(
             name = "grant",
             description = "Allow something on an object and on all that is under it.",
-            sortOptions = false,
-            footer = {
-                "",
-                "Examples:",
-                "  floegate grant reader --on prod.sales --to analysts",
-                "  floegate grant writer --on prod.sales.orders --to loaders --for 30m",
-                "  floegate grant writer --on prod.sales --to principal:etl --ref 'audit_*'"
-            })
+            sortOptions = false)
     static final class Allow extends GrantCommand {
         Allow(Terminal terminal) {
             super(terminal, "allow");
         }
     }
 
-    @Command(
-            name = "deny",
-            description = "Refuse something, whatever is granted.",
-            sortOptions = false,
-            footer = {
-                "",
-                "Examples:",
-                "  floegate deny TABLE_READ_DATA --on prod.hr --to analysts",
-                "  floegate deny writer --on prod --to loaders --ref main"
-            })
+    @Command(name = "deny", description = "Refuse something, whatever is granted.", sortOptions = false)
     static final class Deny extends GrantCommand {
         Deny(Terminal terminal) {
             super(terminal, "deny");

@@ -6,10 +6,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(
-        name = "grants",
-        description = "List the grants, denies and cut-offs on an object and under it.",
-        footer = {"", "Example:", "  floegate grants --on prod.sales"})
+@Command(name = "grants", description = "List the grants, denies and cut-offs on an object and under it.")
 final class GrantsCommand implements Runnable {
     @Mixin
     ObjectOptions object;

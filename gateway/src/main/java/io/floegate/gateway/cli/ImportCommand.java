@@ -23,11 +23,7 @@ final class ImportCommand {
     @Command(
             description = "Print a Polaris's principals, roles and grants as a file for apply.",
             sortOptions = false,
-            footer = {
-                "",
-                "It logs in with POLARIS_CLIENT_ID and POLARIS_CLIENT_SECRET. Example:",
-                "  floegate import polaris https://polaris.example.com --catalog lake=prod > access.yaml"
-            })
+            footer = {"", "It logs in with POLARIS_CLIENT_ID and POLARIS_CLIENT_SECRET."})
     void polaris(
             @Parameters(paramLabel = "URL", description = "Of the server, without /api/catalog.") String url,
             @Option(

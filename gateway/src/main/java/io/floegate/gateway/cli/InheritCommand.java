@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "inherit",
         description = "Switch whether grants from above reach an object.",
-        footer = {"", "Denies, and the right to manage access, always do. Example:", "  floegate inherit off prod.hr"})
+        footer = {"", "Denies, and the right to manage access, always do."})
 final class InheritCommand implements Runnable {
     enum Switch {
         ON,

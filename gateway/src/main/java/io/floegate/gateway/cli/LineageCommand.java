@@ -4,7 +4,6 @@ import static io.floegate.gateway.cli.GatewayClient.fields;
 import static io.floegate.gateway.cli.GatewayClient.own;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "lineage",
         description = "Say where data goes, so that its tags go with it.",
-        synopsisSubcommandLabel = "COMMAND",
-        footer = {
-            "",
-            "Examples:",
-            "  floegate lineage add kafka://broker:9092/users prod.crm.users",
-            "  floegate lineage change prod.crm.users prod.mart.users --block PII.EMAIL"
-        })
+        synopsisSubcommandLabel = "COMMAND")
 final class LineageCommand {
     private static final String PROPAGATION_HELP = "Which way tags go: ONE_TO_TWO, TWO_TO_ONE, BOTH or NONE.";
     private static final String BLOCK_HELP = "A tag that does not pass, as when the job hashes the column. Repeatable.";
@@ -66,7 +59,7 @@ final class LineageCommand {
                                 propagation,
                                 "block",
                                 block));
-        terminal.show(edge, one -> table(JsonNodeFactory.instance.arrayNode().add(one)));
+        terminal.show(edge, this::table);
     }
 
     @Command(description = "Change which tags pass an edge.", sortOptions = false)
@@ -113,9 +106,7 @@ final class LineageCommand {
                     Integer depth) {
         JsonNode graph = terminal.connect().get(own("lineage"), fields("on", object, "depth", depth));
         terminal.show(graph, all -> table(all.path("edges")));
-        if (graph.path("truncated").asBoolean()) {
-            terminal.warn("there are more edges: lower --depth");
-        }
+        terminal.warnIfCut(graph, "there are more edges: lower --depth");
     }
 
     private void table(JsonNode edges) {

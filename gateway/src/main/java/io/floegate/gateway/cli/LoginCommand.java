@@ -22,11 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "login",
         description = "Sign in, at the identity provider or with a secret, and save the login for later commands.",
-        footer = {
-            "",
-            "The secret comes from FLOEGATE_CLIENT_SECRET, a prompt or standard input:",
-            "  floegate login root < floegate-data/root.secret"
-        })
+        footer = {"", "The secret comes from FLOEGATE_CLIENT_SECRET, a prompt or standard input."})
 final class LoginCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "CLIENT_ID",

@@ -3,6 +3,8 @@ package io.floegate.gateway.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -21,9 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "",
             "Commands reach the gateway at FLOEGATE_URL with FLOEGATE_CLIENT_ID and",
             "FLOEGATE_CLIENT_SECRET, or use the login that 'floegate login' saved.",
-            "Exit status: 0; 1 for a \"no\", such as a denial; 2 for an error.",
-            "",
-            "To start: floegate demo"
+            "Exit status: 0; 1 for a \"no\", such as a denial; 2 for an error."
         })
 public final class Main {
     static final int NO = 1;
@@ -40,18 +40,30 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        System.exit(run(
-                System.getenv(),
-                new PrintWriter(System.out, true, UTF_8),
-                new PrintWriter(System.err, true, UTF_8),
-                args));
+        var err = new PrintWriter(System.err, true, UTF_8);
+        int status = ERROR;
+        try {
+            status = run(System.getenv(), new PrintWriter(System.out, true, UTF_8), err, args);
+        } catch (Error fatal) {
+            // Left to the JVM, the threads of a half-started node would keep the process up.
+            fatal.printStackTrace(err);
+        }
+        System.exit(status);
     }
 
     /** Returns the exit status. */
     public static int run(Map<String, String> env, PrintWriter out, PrintWriter err, String... args) {
-        var main = new Main(new Terminal(env, out, err));
-        Terminal terminal = main.terminal;
-        return new CommandLine(main)
+        var terminal = new Terminal(env, out, err);
+        return parser(terminal)
+                .setOut(out)
+                .setErr(err)
+                .setParameterExceptionHandler((e, given) -> misused(e, err))
+                .setExecutionExceptionHandler((e, command, parsed) -> terminal.fail(e))
+                .execute(args);
+    }
+
+    static CommandLine parser(Terminal terminal) {
+        CommandLine parser = new CommandLine(new Main(terminal))
                 .addSubcommand(new DemoCommand(terminal))
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new LoginCommand(terminal))
@@ -87,13 +99,12 @@ public final class Main {
                 .addSubcommand(new BackupCommand(terminal))
                 .addSubcommand(new RestoreCommand(terminal))
                 .addSubcommand(new RecoverRootCommand(terminal))
-                .setOut(out)
-                .setErr(err)
+                .addSubcommand(new CompletionCommand(terminal))
                 .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler((e, given) -> misused(e, err))
-                .setExecutionExceptionHandler((e, command, parsed) -> terminal.fail(e))
-                .execute(args);
+                .setCaseInsensitiveEnumValuesAllowed(true);
+        var sections = new LinkedHashMap<>(parser.getHelpSectionMap());
+        sections.put(Examples.SECTION, new Examples());
+        return parser.setHelpSectionMap(sections).setHelpSectionKeys(List.copyOf(sections.keySet()));
     }
 
     private static int misused(ParameterException e, PrintWriter err) {

@@ -11,11 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "principal",
-        description = "Manage those who can log in.",
-        synopsisSubcommandLabel = "COMMAND",
-        footer = {"", "Example:", "  floegate principal create etl --environment prod"})
+@Command(name = "principal", description = "Manage those who can log in.", synopsisSubcommandLabel = "COMMAND")
 final class PrincipalCommand {
     private final Terminal terminal;
 
@@ -52,7 +48,7 @@ final class PrincipalCommand {
         gateway.get(management("principals", name, "principal-roles"))
                 .path("roles")
                 .forEach(role -> roles.add(role.path("name")));
-        terminal.show(principal, one -> table(terminal, principal.arrayNode().add(one)));
+        terminal.show(principal, one -> table(terminal, one));
     }
 
     @Command(description = "Delete a principal. Its tokens and direct grants end with it.")

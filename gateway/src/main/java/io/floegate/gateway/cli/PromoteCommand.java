@@ -12,14 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "promote",
         description = "Make a production table's definition like a development table's, with an approval.",
-        synopsisSubcommandLabel = "COMMAND",
-        footer = {
-            "",
-            "Example:",
-            "  floegate promote plan dev.sales.orders prod.sales.orders --reason CHG-1042",
-            "  floegate approve ID",
-            "  floegate promote apply ID"
-        })
+        synopsisSubcommandLabel = "COMMAND")
 final class PromoteCommand {
     private final Terminal terminal;
 

@@ -15,12 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "recover-root",
         description = "Give root a new secret, with the realm key in place of a login.",
-        footer = {
-            "",
-            "It is recorded in the log. With the embedded broker, stop the node first.",
-            "Example:",
-            "  floegate recover-root --config floegate.yaml --reason 'secret lost'"
-        })
+        footer = {"", "It is recorded in the log. With the embedded broker, stop the node first."})
 final class RecoverRootCommand implements Callable<Integer> {
     private static final int REASON_LENGTH = 1024;
 

@@ -30,13 +30,7 @@ import picocli.CommandLine.Option;
         name = "replay",
         description = "Decide recorded requests again and list the differences; or ask what a change would have done.",
         sortOptions = false,
-        footer = {
-            "",
-            "The exit status is 1 if there is a difference. Examples:",
-            "  floegate audit replay",
-            "  floegate audit replay --since 7d --access access.yaml --prune",
-            "  floegate audit replay --archive audit.zip --policy rules/"
-        })
+        footer = {"", "The exit status is 1 if there is a difference."})
 final class ReplayCommand implements Callable<Integer> {
     @Option(names = "--since", paramLabel = "TIME", description = AuditCommand.TIME_HELP)
     @Nullable

@@ -4,7 +4,6 @@ import static io.floegate.gateway.cli.GatewayClient.fields;
 import static io.floegate.gateway.cli.GatewayClient.own;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "request",
         description = "Ask for an expiring grant, which somebody else must approve.",
-        sortOptions = false,
-        footer = {
-            "",
-            "Examples:",
-            "  floegate request writer,ddl --on prod.sales.orders --for 30m --reason CHG-1042",
-            "  floegate request --extend ID --for 15m --reason 'still running'",
-            "  floegate request list --status pending"
-        })
+        sortOptions = false)
 final class RequestCommand implements Runnable {
     @Parameters(paramLabel = "WHAT", arity = "0..1", description = GrantCommand.WHAT_HELP)
     @Nullable
@@ -112,7 +104,7 @@ final class RequestCommand implements Runnable {
 
     private static void showOne(Terminal terminal, JsonNode request) {
         terminal.show(request, one -> {
-            table(terminal, JsonNodeFactory.instance.arrayNode().add(one));
+            table(terminal, one);
             one.path("changes").forEach(change -> terminal.say(change.asText()));
             one.path("files").forEach(file -> terminal.say(file.asText()));
             if (one.has("deleted")) {

@@ -10,11 +10,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "restore",
         description = "Check a backup, and copy it into an empty realm.",
-        footer = {
-            "",
-            "If it is interrupted, run it again. Example:",
-            "  floegate restore acme.zip --config floegate.yaml"
-        })
+        footer = {"", "If it is interrupted, run it again."})
 final class RestoreCommand implements Runnable {
     @Parameters(paramLabel = "FILE", description = "From 'backup' or 'audit export'.")
     Path file;

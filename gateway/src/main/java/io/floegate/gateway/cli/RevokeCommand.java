@@ -13,13 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "revoke",
         description = "Take back a grant or a deny. It is final on every node when this returns.",
-        sortOptions = false,
-        footer = {
-            "",
-            "Examples:",
-            "  floegate revoke writer --on prod.sales.orders --from loaders",
-            "  floegate revoke TABLE_READ_DATA --on prod.hr --from analysts --deny"
-        })
+        sortOptions = false)
 final class RevokeCommand implements Runnable {
     @Parameters(
             paramLabel = "WHAT",

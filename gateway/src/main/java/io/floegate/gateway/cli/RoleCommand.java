@@ -7,11 +7,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "role",
-        description = "Manage the roles that gather principals.",
-        synopsisSubcommandLabel = "COMMAND",
-        footer = {"", "Example:", "  floegate role create loaders", "  floegate role assign loaders etl"})
+@Command(name = "role", description = "Manage the roles that gather principals.", synopsisSubcommandLabel = "COMMAND")
 final class RoleCommand {
     private final Terminal terminal;
 

@@ -11,8 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "search",
-        description = "Find catalogs, namespaces, tables and views by a part of their name, a column's or a tag's.",
-        footer = {"", "Example:", "  floegate search email"})
+        description = "Find catalogs, namespaces, tables and views by a part of their name, a column's or a tag's.")
 final class SearchCommand implements Runnable {
     @Parameters(paramLabel = "TEXT")
     String text;
@@ -34,9 +33,7 @@ final class SearchCommand implements Runnable {
                 reply,
                 unused -> terminal.table(
                         reply.path("results"), "OBJECT=/on", "KIND=/kind", "COLUMNS=/columns", "TAGS=/tags"));
-        if (reply.path("truncated").asBoolean()) {
-            terminal.warn("there are more results: raise --limit");
-        }
+        terminal.warnIfCut(reply, "there are more results: raise --limit");
         reply.path("incomplete")
                 .forEach(catalog ->
                         terminal.warn("the catalog %s has not been listed to its end yet".formatted(catalog.asText())));

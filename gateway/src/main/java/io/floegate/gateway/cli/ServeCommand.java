@@ -18,16 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(
-        name = "serve",
-        description = "Run the gateway until it is stopped.",
-        sortOptions = false,
-        footer = {
-            "",
-            "Examples:",
-            "  floegate serve --upstream http://127.0.0.1:19120/iceberg",
-            "  floegate serve --config floegate.yaml"
-        })
+@Command(name = "serve", description = "Run the gateway until it is stopped.", sortOptions = false)
 final class ServeCommand implements Callable<Integer> {
     @Option(names = "--config", paramLabel = "FILE", description = "A YAML file; see docs/configuration.md.")
     @Nullable

@@ -12,14 +12,7 @@ import picocli.CommandLine.Option;
         name = "stop",
         description =
                 "End the tokens of a job or a principal. It is final on every node when this returns, and lists the storage keys that are still out.",
-        sortOptions = false,
-        footer = {
-            "",
-            "Examples:",
-            "  floegate stop --job nightly-42 --reason INC-7",
-            "  floegate stop --principal etl",
-            "  floegate stop --principal etl --undo"
-        })
+        sortOptions = false)
 final class StopCommand implements Runnable {
     @Option(names = "--job", paramLabel = "ID", description = "That job alone; other jobs of its principal go on.")
     @Nullable

@@ -14,14 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "tag",
         description = "Tag data, and close what carries a tag to all who are not cleared.",
-        synopsisSubcommandLabel = "COMMAND",
-        footer = {
-            "",
-            "Example:",
-            "  floegate tag add PII.EMAIL prod.crm.users --column email",
-            "  floegate tag clear PII --to privacy",
-            "  floegate tag restrict PII --dry-run"
-        })
+        synopsisSubcommandLabel = "COMMAND")
 final class TagCommand {
     static final String OBJECT_HELP =
             "An object of the catalogs, or a dataset outside them, such as kafka://broker:9092/users.";
@@ -87,9 +80,7 @@ final class TagCommand {
                 terminal.table(done.path("losses"), "WHO=/principal", "JOB=/job", "ON=/on", "LOSES=/privileges");
             }
         });
-        if (reply.path("truncated").asBoolean()) {
-            terminal.warn("the list is too long, and was cut");
-        }
+        terminal.warnIfCut(reply, "the list is too long, and was cut");
     }
 
     @Command(description = "Let somebody past the restrictions on a tag. It grants nothing.", sortOptions = false)

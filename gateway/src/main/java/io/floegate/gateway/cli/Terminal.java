@@ -83,8 +83,12 @@ final class Terminal {
     }
 
     void warnIfCut(JsonNode answer) {
+        warnIfCut(answer, "the answer is too long, and was cut");
+    }
+
+    void warnIfCut(JsonNode answer, String warning) {
         if (answer.path("truncated").asBoolean()) {
-            warn("the answer is too long, and was cut");
+            warn(warning);
         }
     }
 
@@ -96,8 +100,13 @@ final class Terminal {
         }
     }
 
-    /** A column's cells are at a JSON pointer, as in {@code "NAME=/name"}. Columns with nothing in them are left out. */
-    void table(JsonNode rows, String... columns) {
+    /**
+     * An array gives a row for each element, and an object one row. A column's cells are at a JSON pointer, as in
+     * {@code "NAME=/name"}. Columns with nothing in them are left out.
+     */
+    void table(JsonNode content, String... columns) {
+        JsonNode rows =
+                content.isObject() ? JsonNodeFactory.instance.arrayNode().add(content) : content;
         if (rows.isEmpty()) {
             say("(none)");
             return;

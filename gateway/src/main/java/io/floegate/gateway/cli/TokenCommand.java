@@ -19,14 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "token",
         description = "Print a token for one job, narrowed to objects, presets and a lifetime.",
-        sortOptions = false,
-        footer = {
-            "",
-            "Examples:",
-            "  floegate token --on prod.sales.orders --as writer --for 30m --job nightly-42",
-            "  floegate token --principal release --on prod.sales --as ddl --job release-7",
-            "  floegate token --scope writer:prod.sales.orders --scope reader:prod.ref"
-        })
+        sortOptions = false)
 final class TokenCommand implements Runnable {
     @Option(
             names = "--on",

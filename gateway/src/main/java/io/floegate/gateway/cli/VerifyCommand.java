@@ -11,7 +11,6 @@ import io.floegate.gateway.audit.Verifying;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +22,7 @@ import picocli.CommandLine.Option;
         name = "verify",
         description = "Check every seal and chain of the log.",
         sortOptions = false,
-        footer = {
-            "",
-            "The exit status is 1 if one is broken. Example:",
-            "  floegate audit verify --checkpoint /elsewhere/checkpoint.json --advance"
-        })
+        footer = {"", "The exit status is 1 if one is broken."})
 final class VerifyCommand implements Callable<Integer> {
     @Option(
             names = "--checkpoint",
@@ -62,11 +57,7 @@ final class VerifyCommand implements Callable<Integer> {
             terminal.warn("without FLOEGATE_KEY, the seals are taken on the exporter's word");
         }
         if (checkpoint != null && intact && (earlier == null || advance)) {
-            Path draft = Files.createTempFile(checkpoint.toAbsolutePath().getParent(), "checkpoint", ".tmp");
-            Files.move(
-                    Files.writeString(draft, result.path("checkpoint").toPrettyString()),
-                    checkpoint,
-                    StandardCopyOption.ATOMIC_MOVE);
+            PrivateFile.save(checkpoint, result.path("checkpoint").toPrettyString());
             terminal.warn(
                     (earlier == null ? "there was no checkpoint to compare with; made " : "advanced ") + checkpoint);
         }

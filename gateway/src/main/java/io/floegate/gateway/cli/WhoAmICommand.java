@@ -1,6 +1,5 @@
 package io.floegate.gateway.cli;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import picocli.CommandLine.Command;
 
 @Command(name = "whoami", description = "Show who the gateway takes you for.")
@@ -16,7 +15,7 @@ final class WhoAmICommand implements Runnable {
         terminal.show(
                 terminal.connect().get(GatewayClient.own("whoami")),
                 me -> terminal.table(
-                        JsonNodeFactory.instance.arrayNode().add(me),
+                        me,
                         "PRINCIPAL=/principal",
                         "GROUPS=/groups",
                         "ISSUER=/identities/0/issuer",

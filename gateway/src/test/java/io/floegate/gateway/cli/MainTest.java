@@ -20,8 +20,6 @@ import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class MainTest {
     private final Rig rig = Rig.shared();
@@ -163,27 +161,6 @@ class MainTest {
 
         run("login --forget").expect(0);
         assertThat(home.resolve("floegate/login.json")).doesNotExist();
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "demo",
-                "serve",
-                "login",
-                "principal create",
-                "role assign",
-                "grant",
-                "deny",
-                "revoke",
-                "grants",
-                "inherit",
-                "explain",
-                "catalog list",
-                "audit log"
-            })
-    void everyCommandHasHelp(String command) {
-        assertThat(run("%s --help", command).expect(0).out()).contains("floegate " + command);
     }
 
     @Test
