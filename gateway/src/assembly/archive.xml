@@ -35,7 +35,7 @@
         <include>README.md</include>
         <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
-        <include>deploy/Dockerfile*</include>
+        <include>deploy/Dockerfile</include>
         <include>deploy/*.yaml</include>
         <include>deploy/*.json</include>
         <include>deploy/*.sh</include>

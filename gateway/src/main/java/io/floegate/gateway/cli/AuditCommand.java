@@ -43,12 +43,12 @@ final class AuditCommand {
 
     private final Terminal terminal;
 
-    private AuditCommand(Terminal terminal) {
+    AuditCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
-    static CommandLine withSubcommands(Terminal terminal) {
-        return new CommandLine(new AuditCommand(terminal))
+    CommandLine withSubcommands() {
+        return new CommandLine(this)
                 .addSubcommand(new AuditLogCommand(terminal))
                 .addSubcommand(new ReplayCommand(terminal))
                 .addSubcommand(new VerifyCommand(terminal));

@@ -7,13 +7,27 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.IHelpSectionRenderer;
 
 /** The last section of each command's help, from {@code examples.txt}. Its lines are not wrapped, so that they can be pasted. */
 final class Examples implements IHelpSectionRenderer {
-    static final String SECTION = "examples";
+    private static final String SECTION = "examples";
+
+    private Examples() {}
+
+    /** It reaches the subcommands that the parser has by now. */
+    static CommandLine addTo(CommandLine parser) {
+        var sections = new HashMap<>(parser.getHelpSectionMap());
+        sections.put(SECTION, new Examples());
+        var order = new ArrayList<>(parser.getHelpSectionKeys());
+        order.add(SECTION);
+        return parser.setHelpSectionMap(sections).setHelpSectionKeys(order);
+    }
 
     @Override
     public String render(Help help) {

@@ -30,14 +30,11 @@ import org.jspecify.annotations.Nullable;
 /** A logged-in client of the gateway's APIs. Every failure is a {@link Failure}. */
 final class GatewayClient {
     private static final String ACCESS_TOKEN = "urn:ietf:params:oauth:token-type:access_token";
-    private static final Duration CONNECT_WITHIN = Duration.ofSeconds(10);
+
     private static final Duration ANSWER_WITHIN = Duration.ofMinutes(5);
 
     private final ObjectMapper json = new ObjectMapper();
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_WITHIN)
-            .build();
+    private final HttpClient http;
     private final String url;
     private final String token;
 
@@ -48,6 +45,7 @@ final class GatewayClient {
         this.tokenPath = tokenPath;
         this.headers = headers;
         url = login.url();
+        http = HttpClients.forServer(url);
         token = login.session() != null
                 ? login.session().token()
                 : askForToken(fields(

@@ -3,8 +3,6 @@ package io.floegate.gateway.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -48,13 +46,14 @@ public final class Main {
             // Left to the JVM, the threads of a half-started node would keep the process up.
             fatal.printStackTrace(err);
         }
+        HttpClients.stopAll();
         System.exit(status);
     }
 
     /** Returns the exit status. */
     public static int run(Map<String, String> env, PrintWriter out, PrintWriter err, String... args) {
         var terminal = new Terminal(env, out, err);
-        return parser(terminal)
+        return parser(terminal, args)
                 .setOut(out)
                 .setErr(err)
                 .setParameterExceptionHandler((e, given) -> misused(e, err))
@@ -62,49 +61,11 @@ public final class Main {
                 .execute(args);
     }
 
-    static CommandLine parser(Terminal terminal) {
-        CommandLine parser = new CommandLine(new Main(terminal))
-                .addSubcommand(new DemoCommand(terminal))
-                .addSubcommand(new ServeCommand(terminal))
-                .addSubcommand(new LoginCommand(terminal))
-                .addSubcommand(new WhoAmICommand(terminal))
-                .addSubcommand(new PrincipalCommand(terminal))
-                .addSubcommand(new RoleCommand(terminal))
-                .addSubcommand(new GrantCommand.Allow(terminal))
-                .addSubcommand(new GrantCommand.Deny(terminal))
-                .addSubcommand(new RevokeCommand(terminal))
-                .addSubcommand(new GrantsCommand(terminal))
-                .addSubcommand(new InheritCommand(terminal))
-                .addSubcommand(new ApplyCommand(terminal))
-                .addSubcommand(new ApplyCommand.Export(terminal))
-                .addSubcommand(new ImportCommand(terminal))
-                .addSubcommand(new RequestCommand(terminal))
-                .addSubcommand(new RequestCommand.Approve(terminal))
-                .addSubcommand(new RequestCommand.Reject(terminal))
-                .addSubcommand(new TokenCommand(terminal))
-                .addSubcommand(new StopCommand(terminal))
-                .addSubcommand(new ExplainCommand(terminal))
-                .addSubcommand(new TagCommand(terminal))
-                .addSubcommand(new LineageCommand(terminal))
-                .addSubcommand(new PolicyCommand(terminal))
-                .addSubcommand(new CatalogCommand(terminal))
-                .addSubcommand(new SearchCommand(terminal))
-                .addSubcommand(new PromoteCommand(terminal))
-                .addSubcommand(new DeleteFilesCommand(terminal))
-                .addSubcommand(new DoctorCommand(terminal))
-                .addSubcommand(new CheckIsolationCommand(terminal))
-                .addSubcommand(AuditCommand.withSubcommands(terminal))
-                .addSubcommand(new AlertsCommand(terminal))
-                .addSubcommand(new KeyCommand(terminal))
-                .addSubcommand(new BackupCommand(terminal))
-                .addSubcommand(new RestoreCommand(terminal))
-                .addSubcommand(new RecoverRootCommand(terminal))
-                .addSubcommand(new CompletionCommand(terminal))
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true);
-        var sections = new LinkedHashMap<>(parser.getHelpSectionMap());
-        sections.put(Examples.SECTION, new Examples());
-        return parser.setHelpSectionMap(sections).setHelpSectionKeys(List.copyOf(sections.keySet()));
+    /** For these arguments; without any, for every command. */
+    static CommandLine parser(Terminal terminal, String... args) {
+        var parser = new CommandLine(new Main(terminal));
+        Commands.neededFor(terminal, args).forEach(parser::addSubcommand);
+        return Examples.addTo(parser).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     }
 
     private static int misused(ParameterException e, PrintWriter err) {

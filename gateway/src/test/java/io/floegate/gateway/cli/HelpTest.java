@@ -31,13 +31,14 @@ class HelpTest {
     @ParameterizedTest
     @MethodSource("commands")
     void everyCommandHasExamplesOfItselfThatParse(String command) {
-        List<String> examples = run(command + " --help")
-                .lines()
+        String help = run(command + " --help");
+        List<String> examples = help.lines()
                 .dropWhile(line -> !line.equals("Examples:"))
                 .skip(1)
                 .map(String::strip)
                 .toList();
 
+        assertThat(help).startsWith("Usage: " + command);
         assertThat(examples)
                 .isNotEmpty()
                 .allSatisfy(example -> assertThat(parse(example) + " ").startsWith(command + " "));
@@ -76,7 +77,8 @@ class HelpTest {
     /** Gives the name of the command that the line would run. */
     @CanIgnoreReturnValue
     private static String parse(String line) {
-        List<CommandLine> path = parser().parseArgs(arguments(line)).asCommandLineList();
+        List<CommandLine> path =
+                parser(arguments(line)).parseArgs(arguments(line)).asCommandLineList();
         return path.get(path.size() - 1).getCommandSpec().qualifiedName();
     }
 
@@ -100,9 +102,9 @@ class HelpTest {
                 .toArray(String[]::new);
     }
 
-    private static CommandLine parser() {
+    private static CommandLine parser(String... arguments) {
         var nowhere = new PrintWriter(new StringWriter());
-        return Main.parser(new Terminal(Map.of(), nowhere, nowhere));
+        return Main.parser(new Terminal(Map.of(), nowhere, nowhere), arguments);
     }
 
     private static Stream<CommandLine> withSubcommands(CommandLine command) {
