@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
-import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -159,7 +158,7 @@ final class DirectGrantCalls {
         var asked = new LinkedHashMap<ObjectPath, Set<Privilege>>();
         for (Wording word : words) {
             for (ObjectPath path : word.fitting(managed)) {
-                Set<Privilege> privileges = word.privileges(path.kind(), Effect.ALLOW);
+                Set<Privilege> privileges = word.revocable(path.kind(), terms.effect());
                 Set<Id> roles = path.depth() == 0
                         ? MadeRoles.ofService(edit.state(), grantee)
                         : MadeRoles.forRevoking(edit.state(), grantee, word.preset());

@@ -48,21 +48,36 @@ record Wording(String word, @Nullable Preset preset) {
 
     /** Whether this preset stands for just these privileges there. */
     boolean means(Set<Privilege> privileges, Kind on, Effect effect) {
-        Set<Privilege> own = EnumSet.copyOf(requireNonNull(preset).privilegesOn(on));
-        if (effect == Effect.DENY && preset != Preset.READER) {
-            own.removeAll(Preset.READER.privilegesOn(on));
-        }
-        return own.equals(privileges);
+        return adjusted(requireNonNull(preset).privilegesOn(on), on, effect).equals(privileges);
     }
 
-    /** Every preset includes reading, but to deny "writer" is not meant to stop that. */
     Set<Privilege> privileges(Kind on, Effect effect) {
-        Set<Privilege> privileges = EnumSet.copyOf(Inputs.valid(() -> Preset.expand(word, on)));
-        if (effect == Effect.DENY && preset != null && preset != Preset.READER) {
-            privileges.removeAll(Preset.READER.privilegesOn(on));
-        }
+        Set<Privilege> privileges = adjusted(Inputs.valid(() -> Preset.expand(word, on)), on, effect);
         if (privileges.isEmpty()) {
             throw Refusal.badRequest("'%s' has nothing to deny on a %s".formatted(word, on.label()));
+        }
+        return privileges;
+    }
+
+    /** What a revoke of this word looks for. Unlike a deny, it is no mistake where there is nothing to deny. */
+    Set<Privilege> revocable(Kind on, Effect effect) {
+        Set<Privilege> privileges = privileges(on, Effect.ALLOW);
+        privileges.addAll(adjusted(privileges, on, effect));
+        return privileges;
+    }
+
+    /**
+     * To deny "writer" is not meant to stop the reading that it includes. To deny "reader" must also stop a table's load,
+     * which is all that an engine with storage keys of its own needs.
+     */
+    private Set<Privilege> adjusted(Set<Privilege> allowed, Kind on, Effect effect) {
+        Set<Privilege> privileges = EnumSet.copyOf(allowed);
+        if (effect == Effect.DENY && preset != null) {
+            if (preset != Preset.READER) {
+                privileges.removeAll(Preset.READER.privilegesOn(on));
+            } else if (privileges.contains(Privilege.TABLE_READ_DATA)) {
+                privileges.add(Privilege.TABLE_READ_PROPERTIES);
+            }
         }
         return privileges;
     }

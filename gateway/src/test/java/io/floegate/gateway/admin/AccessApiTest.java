@@ -133,6 +133,16 @@ class AccessApiTest {
     }
 
     @Test
+    void denyingReaderStopsTheLoadFromWhichAnEngineWouldFindTheFiles() {
+        root.grant("reader", sales, team).expect(201);
+        root.deny("reader", orders, team).expect(201);
+        load().expect(403);
+
+        root.revoke("reader", orders, team, "'effect':'deny'").expect(200);
+        load().expect(200);
+    }
+
+    @Test
     void aCutOffStopsGrantsFromAboveAndIsListedWithTheGrants() {
         root.grant("TABLE_READ_DATA", sales, team, "'reason':'why'").expect(201);
         root.inherit(orders, false).expect(200);
