@@ -1,0 +1,248 @@
+package io.floegate.gateway.server;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.harness.Answer;
+import io.floegate.gateway.harness.Cli;
+import io.floegate.gateway.harness.Client;
+import io.floegate.gateway.harness.Lake;
+import io.floegate.gateway.harness.Minio;
+import io.floegate.gateway.http.Reply;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A realm's life, told to a real node, in which every type of event happens. A new type gets its scene here. */
+final class SampleStory {
+    private static final ObjectPath SALES = Lake.CATALOG.child(Kind.NAMESPACE, "sales");
+    private static final ObjectPath LAB = Lake.CATALOG.child(Kind.NAMESPACE, "lab");
+    private static final ObjectPath ORDERS = SALES.child(Kind.TABLE, "orders");
+    private static final ObjectPath DRAFT = LAB.child(Kind.TABLE, "orders");
+    private static final ObjectPath REPORT = SALES.child(Kind.VIEW, "report");
+
+    private final Deployment node;
+    private final Client upstream;
+    private final Map<String, Cli> logins = new HashMap<>();
+    private final List<Instant> moments = new ArrayList<>();
+    private final List<String> decisions = new ArrayList<>();
+
+    /** @param upstream the catalog, behind the gateway's back */
+    SampleStory(Deployment node, Client upstream) {
+        this.node = node;
+        this.upstream = upstream;
+    }
+
+    void tell() throws IOException {
+        for (ObjectPath path : List.of(SALES, LAB, ORDERS, DRAFT, REPORT)) {
+            Lake.create(node.rootsCatalog(), path);
+        }
+        root("catalog sync prod");
+        aChangeInParts();
+        people();
+        grants();
+        jobs();
+        requests();
+        tags();
+        tables();
+    }
+
+    /** What later versions are asked, as command lines. They have no upstream to ask in their turn. */
+    List<String> questions() {
+        var questions = new ArrayList<>(
+                List.of("export", "grants --on prod", "request list", "token list", "tag list", "key list", "alerts"));
+
+        for (Instant moment : moments) {
+            questions.add("audit who-can TABLE_READ_DATA %s --at %s".formatted(ORDERS, moment));
+            questions.add("audit who-can TABLE_ADD_SNAPSHOT %s --at %s".formatted(ORDERS, moment));
+        }
+        questions.add("audit can etl --at " + moments.get(1));
+        questions.add("audit diff %s %s".formatted(moments.get(0), moments.get(moments.size() - 1)));
+        questions.add("audit log --tag PII --kind commit");
+        decisions.forEach(id -> questions.add("explain " + id));
+        return questions;
+    }
+
+    /** Its padding compresses well, and the next file prunes it. */
+    private void aChangeInParts() throws IOException {
+        apply(IntStream.range(0, 29)
+                .mapToObj(i -> "  padded%d: {properties: {pad: %s}}\n".formatted(i, "x".repeat(32_000)))
+                .collect(joining("", "roles:\n  analysts: {}\n", "")));
+        apply("""
+                roles:
+                  analysts: {properties: {team: finance}}
+                  loaders: {}
+                grants:
+                  - {allow: reader, on: prod.sales, to: analysts, reason: CHG-1}
+                  - {allow: reader, on: prod.lab, to: analysts}
+                  - {allow: reader, on: prod.sales.orders, to: 'group:risk'}
+                  - {allow: writer, on: prod.sales.orders, to: loaders, refs: ['audit_*']}
+                """);
+    }
+
+    private void people() {
+        for (String name : List.of("alice", "etl", "scheduler", "leaver")) {
+            JsonNode made = root("principal create " + name + " --environment prod");
+            logins.put(
+                    name,
+                    new Cli(Map.of(
+                            "FLOEGATE_URL", node.http().base().toString(),
+                            "FLOEGATE_CLIENT_ID", made.findValue("clientId").asText(),
+                            "FLOEGATE_CLIENT_SECRET",
+                                    made.findValue("clientSecret").asText())));
+        }
+        root("role assign analysts alice");
+        root("role assign analysts leaver");
+        root("role assign loaders etl");
+        root("principal link leaver --provider corp --subject 1001");
+        node.logIn(logins.get("etl").env().get("FLOEGATE_CLIENT_ID"), "wrong").expect(401);
+        mark();
+        root("principal link leaver --provider corp --subject 1001 --undo");
+        root("principal reset leaver");
+        root("role unassign analysts leaver");
+        root("principal delete leaver");
+    }
+
+    private void grants() {
+        note(append(catalogOf("etl"), 1, "audit_1").expect(200));
+        note(append(catalogOf("etl"), 2, "main").expect(403));
+        note(catalogOf("alice").get(Lake.url(ORDERS)).expect(200));
+        root("grant writer --on prod.sales.orders --to principal:etl --for 10m --reason CHG-2");
+        append(catalogOf("etl"), 2, "main").expect(200);
+        root("deny reader --on prod.sales.orders --to principal:alice");
+        note(catalogOf("alice").get(Lake.url(ORDERS)).expect(403));
+        mark();
+        root("revoke reader --on prod.sales.orders --from principal:alice --deny");
+        root("inherit off prod.sales.report");
+        catalogOf("alice").get(Lake.url(REPORT)).expect(404);
+        catalogOf("etl")
+                .with("X-Floegate-Environment", "dev")
+                .get(Lake.url(ORDERS))
+                .expect(403);
+        assertThat(logins.get("alice")
+                        .run("grant writer --on prod.sales --to analysts")
+                        .status())
+                .isOne();
+        node.clock.skip(Duration.ofMinutes(11));
+        note(append(catalogOf("etl"), 3, "main").expect(403));
+        mark();
+    }
+
+    private void jobs() {
+        root("grant PRINCIPAL_IMPERSONATE --on principal:etl --to principal:scheduler");
+        Client job = node.catalog(
+                as("scheduler", "token --principal etl --on prod.sales.orders --as writer --for 2h --job nightly")
+                        .get("access_token")
+                        .asText());
+        note(append(job, 3, "audit_2").expect(200));
+        root("stop --job nightly --reason INC-1");
+        job.get(Lake.url(ORDERS)).expect(401);
+        root("stop --job nightly --undo");
+    }
+
+    private void requests() throws IOException {
+        root("approve " + request("alice", "request writer,ddl --on prod.sales.orders --for 2h --reason CHG-3"));
+        root("reject " + request("etl", "request maintainer --on prod.sales --for 1h --reason CHG-4"));
+        request("etl", "request reader --on prod.lab --for 1h --reason CHG-5");
+
+        Minio.put("sales/orders/data/orphan");
+        Path list = Files.writeString(node.dir.resolve("orphans"), "s3://lake/sales/orders/data/orphan");
+        root("approve " + request("alice", "delete-files prod.sales.orders --reason CHG-6 --list " + list));
+
+        node.rootsCatalog()
+                .post(Lake.url(DRAFT), Lake.commit("{'action':'set-properties','updates':{'comment':'new'}}"))
+                .expect(200);
+        String promotion = request("alice", "promote plan prod.lab.orders prod.sales.orders --reason CHG-7");
+        root("approve " + promotion);
+        as("alice", "promote apply " + promotion);
+        mark();
+    }
+
+    private void tags() {
+        root("tag add PII.EMAIL kafka://broker/users --column email");
+        root("lineage add kafka://broker/users prod.lab.orders --column email=id");
+        root("lineage add kafka://broker/users prod.sales.report");
+        root("lineage remove kafka://broker/users prod.sales.report");
+        root("tag add DRAFT prod.lab");
+        root("tag restrict DRAFT");
+        root("tag restrict DRAFT --undo");
+        root("tag remove DRAFT prod.lab");
+        root("tag clear PII --to analysts");
+        root("tag clear PII --to loaders --for 1h");
+        root("tag restrict PII");
+        root("tag clear PII --to loaders --undo");
+        catalogOf("alice").get(Lake.url(ORDERS)).expect(200);
+        note(catalogOf("etl").get(Lake.url(ORDERS)).expect(403));
+        mark();
+    }
+
+    private void tables() {
+        Client catalog = node.rootsCatalog();
+        ObjectPath scratch = Lake.create(catalog, Lake.CATALOG.child(Kind.NAMESPACE, "scratch"));
+        ObjectPath renamed = scratch.child(Kind.TABLE, "renamed");
+        catalog.post("/tables/rename", Lake.rename(Lake.table(catalog, scratch, "first"), renamed))
+                .expect(204);
+        catalog.post(
+                        Lake.url(renamed),
+                        "{'requirements':[{'type':'assert-current-schema-id','current-schema-id':9}],'updates':[%s]}"
+                                .formatted(Lake.SET_PROPERTY))
+                .expect(409);
+        catalog.delete(Lake.url(renamed)).expect(204);
+        catalog.delete(Lake.url(scratch)).expect(204);
+        catalog.post(Lake.collection(DRAFT), "{'name':'staged','schema':%s,'stage-create':true}".formatted(Lake.SCHEMA))
+                .expect(200);
+
+        upstream.delete(Lake.url(Lake.table(catalog, LAB, "vanished"))).expect(204);
+        root("catalog sync prod");
+        await().atMost(Duration.ofMinutes(1))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> root("alerts").findValuesAsText("kind").contains("changed-outside"));
+    }
+
+    private static Answer append(Client catalog, long snapshot, String ref) {
+        String added = Lake.addSnapshot(snapshot).replace("file:/", "s3://lake/sales/orders/");
+        return catalog.post(Lake.url(ORDERS), Lake.commit(added, Lake.setRef(ref, snapshot)));
+    }
+
+    private void apply(String yaml) throws IOException {
+        root("apply --prune " + Files.writeString(node.dir.resolve("access.yaml"), yaml));
+    }
+
+    private String request(String principal, String line) {
+        return as(principal, line).findValue("id").asText();
+    }
+
+    private JsonNode root(String line) {
+        return node.root().run("%s", line).json();
+    }
+
+    private JsonNode as(String principal, String line) {
+        return logins.get(principal).run("%s", line).json();
+    }
+
+    private Client catalogOf(String principal) {
+        Map<String, String> login = logins.get(principal).env();
+        return node.catalog(node.token(login.get("FLOEGATE_CLIENT_ID"), login.get("FLOEGATE_CLIENT_SECRET")));
+    }
+
+    private void mark() {
+        moments.add(node.clock.instant().truncatedTo(ChronoUnit.MILLIS));
+        node.clock.skip(Duration.ofSeconds(1));
+    }
+
+    private void note(Answer answer) {
+        decisions.add(answer.header(Reply.DECISION_HEADER));
+    }
+}
