@@ -12,10 +12,8 @@ import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Version;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.http.Refusal;
-import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,10 +27,7 @@ final class Applying {
     private final String name;
     private final boolean prune;
     private final Function<AccessFile.Place, ObjectPath> paths;
-    private final Set<Id> listed = new HashSet<>();
-    private final Set<Id> described = new HashSet<>();
-    private final Set<AccessEvent.RoleAssigned> assignments = new HashSet<>();
-    private final Set<Securable> cutOffs = new HashSet<>();
+    private final Pruning pruning = new Pruning();
 
     /**
      * @param name of the file, for messages
@@ -59,8 +54,8 @@ final class Applying {
     }
 
     void run(AccessFile file) {
-        file.roles().forEach(role -> listed.add(at(name, role.line(), () -> role(role))));
-        file.principals().forEach(principal -> listed.add(at(name, principal.line(), () -> principal(principal))));
+        file.roles().forEach(role -> pruning.keep(at(name, role.line(), () -> role(role))));
+        file.principals().forEach(principal -> pruning.keep(at(name, principal.line(), () -> principal(principal))));
         file.roles()
                 .forEach(role -> role.to()
                         .forEach(holder -> at(
@@ -69,11 +64,13 @@ final class Applying {
                                 () -> assign(
                                         Directory.role(edit.after(), role.catalog(), role.name()),
                                         grantee(GranteeName.parse("to", holder))))));
-        file.grants().forEach(grant -> listed.addAll(at(name, grant.place().line(), () -> grant(grant))));
-        file.cutOffs().forEach(place -> cutOffs.add(at(name, place.line(), () -> cutOff(place))));
+        file.grants()
+                .forEach(grant ->
+                        at(name, grant.place().line(), () -> grant(grant)).forEach(pruning::keep));
+        file.cutOffs().forEach(place -> pruning.keepCutOff(at(name, place.line(), () -> cutOff(place))));
         TagFile.apply(edit, name, file.tags(), prune, paths, this::grantee);
         if (prune) {
-            prune();
+            pruning.takeAwayTheRest(edit);
         }
     }
 
@@ -111,7 +108,7 @@ final class Applying {
                     "The principal %s exists with another client-id: leave the key out, or delete the principal first"
                             .formatted(entry.name()));
         }
-        described.add(principal.id());
+        pruning.keepPropertiesOf(principal.id());
         Map<String, String> properties = merged(principal.properties(), entry.properties());
         if (!properties.equals(principal.properties())) {
             edit.emit(new AccessEvent.PrincipalUpdated(
@@ -154,8 +151,7 @@ final class Applying {
 
     private Id assign(Role role, Grantee to) {
         var assignment = new AccessEvent.RoleAssigned(role.id(), to);
-        assignments.add(assignment);
-        listed.add(role.id());
+        pruning.keep(assignment);
         if (!edit.after().roles().assignedTo(to).contains(role.id())) {
             edit.emit(assignment);
         }
@@ -165,7 +161,7 @@ final class Applying {
     /** Whoever the file gives something to counts as listed. */
     private Grantee grantee(GranteeName written) {
         Grantee grantee = written.in(edit.after());
-        listed.add(new Id(grantee.key()));
+        pruning.keep(new Id(grantee.key()));
         return grantee;
     }
 
@@ -182,7 +178,7 @@ final class Applying {
                 .orElseGet(() -> securable(path));
         if (actedFor.isPresent()) {
             ActingCalls.requireOnlyImpersonation(entry.words());
-            listed.add(actedFor.get().id());
+            pruning.keep(actedFor.get().id());
         }
         var ids = new ArrayList<Id>();
         for (Wording word : words) {
@@ -220,7 +216,7 @@ final class Applying {
         }
         Id role = Directory.role(edit.after(), path.catalog(), entry.to().substring(AccessFile.CATALOG_ROLE.length()))
                 .id();
-        listed.add(role);
+        pruning.keep(role);
         return role;
     }
 
@@ -238,37 +234,5 @@ final class Applying {
 
     private Securable securable(ObjectPath path) {
         return edit.state().securableAt(path).orElseThrow(() -> Refusal.missing(path));
-    }
-
-    private void prune() {
-        AccessState state = edit.after();
-        var present = new Exporting(state, edit.now());
-        present.prunableGrants()
-                .filter(grant -> !listed.contains(grant.id()))
-                .forEach(grant -> edit.emit(new AccessEvent.Revoked(grant)));
-        present.cutOffs()
-                .filter(on -> !cutOffs.contains(on))
-                .forEach(on -> edit.emit(new AccessEvent.InheritanceSet(on, true)));
-        for (Role role : present.namedRoles().toList()) {
-            if (listed.contains(role.id()) || Lockout.isBuiltIn(state, role.id())) {
-                present.holdersOf(role)
-                        .filter(holder -> !assignments.contains(new AccessEvent.RoleAssigned(role.id(), holder)))
-                        .forEach(holder -> edit.emit(new AccessEvent.RoleUnassigned(role.id(), holder)));
-            } else {
-                MadeRoles.deleteThoseOf(edit, Grantee.role(role.id()));
-                edit.emit(new AccessEvent.RoleDeleted(role.id()));
-            }
-        }
-        for (Principal principal : state.principals().all()) {
-            if (!listed.contains(principal.id()) && !present.existsByItself(principal)) {
-                MadeRoles.deleteThoseOf(edit, Grantee.principal(principal.id()));
-                edit.emit(new AccessEvent.PrincipalDeleted(principal.id()));
-            } else if (!described.contains(principal.id())
-                    && present.existsByItself(principal)
-                    && !principal.properties().isEmpty()) {
-                edit.emit(new AccessEvent.PrincipalUpdated(
-                        principal.withProperties(Map.of(), principal.version().next(edit.now()))));
-            }
-        }
     }
 }
