@@ -2,13 +2,10 @@ package io.floegate.gateway.admin;
 
 import static io.floegate.eventlog.model.Privilege.TABLE_DELETE_FILES;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
-import static io.floegate.gateway.admin.RequestCalls.conflict;
 import static io.vertx.core.Future.failedFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.floegate.eventlog.event.AccessEvent.AccessRequested;
-import io.floegate.eventlog.event.AccessEvent.RequestApproved;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.AccessRequest.Deletion;
 import io.floegate.eventlog.model.Action;
@@ -18,7 +15,6 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
@@ -34,7 +30,6 @@ import io.floegate.gateway.upstream.Inventory;
 import io.floegate.gateway.upstream.Sighting;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.state.AccessState;
-import io.floegate.projections.state.Requests.Filed;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
@@ -59,19 +54,12 @@ final class DeletionCalls {
         this.stores = stores;
     }
 
-    /** The present name of the table whose files a request names; empty if it is gone, and for a request for a grant. */
-    static Optional<ObjectPath> tableOf(AccessState state, AccessRequest request) {
-        return Optional.ofNullable(request.deletion())
-                .flatMap(deletion -> state.pathOf(new Securable.Entity(deletion.table())));
-    }
-
     Future<Reply> request(AdminCall call) {
         Fields body = Inputs.only(call.body(), "on", "files", "reason");
         ObjectPath table = Inputs.valid(() ->
                 new ObjectPath(Kind.TABLE, Candidates.named(body).paths().get(0).parts()));
         List<Location> files = files(body.texts("files"));
-        String reason =
-                body.has("reason") ? Inputs.line("reason", body.text("reason"), RequestCalls.REASON_LENGTH) : "";
+        String reason = FiledRequests.optionalReason(body);
         return call.rehearse(authority -> requireReader(authority, table))
                 .compose(allowed -> upstreams.exists(table))
                 .compose(exists -> call.write(201, edit -> {
@@ -83,7 +71,7 @@ final class DeletionCalls {
                             .orElseThrow(() -> Refusal.missing(table))
                             .id();
                     siteOf(edit.authority(), table);
-                    if (RequestCalls.pendingOfCaller(edit)
+                    if (FiledRequests.pendingOfCaller(edit)
                                     .filter(other -> other.deletion() != null)
                                     .count()
                             >= Limits.PENDING_DELETIONS) {
@@ -104,14 +92,13 @@ final class DeletionCalls {
                             edit.now(),
                             new Deletion(object, files.size(), files),
                             null);
-                    edit.emit(new AccessRequested(request));
-                    return RequestJson.of(edit.state(), new Filed(request, null), edit.now());
+                    return FiledRequests.file(edit, request);
                 }));
     }
 
     /** The upstream and the store are asked first, so that an outage of either leaves the request pending. */
     Future<Reply> approve(AdminCall call, @Nullable String note) {
-        return call.rehearse(authority -> approvable(authority, RequestCalls.answerable(call, authority, false)))
+        return call.rehearse(authority -> approvable(authority, FiledRequests.answerable(call, authority, false)))
                 .compose(rehearsed -> {
                     Site site = rehearsed.value();
                     return stores.of(site.table().catalog())
@@ -124,30 +111,28 @@ final class DeletionCalls {
     }
 
     private Approval answer(AdminCall call, Edit edit, Sighting seen, @Nullable String note) {
-        AccessRequest request = RequestCalls.answerable(call, edit.authority(), false);
+        AccessRequest request = FiledRequests.answerable(call, edit.authority(), false);
         Site site = approvable(edit.authority(), request);
         if (!seen.agreesWith(edit.state(), site.table())) {
             throw Inventory.keepsChanging(site.table());
         }
         Location current = Optional.ofNullable(seen.metadataFile())
                 .flatMap(Location::parse)
-                .orElseThrow(() ->
-                        conflict("The catalog does not name the current metadata file of %s, so nothing is deleted"
+                .orElseThrow(() -> Refusal.conflict(
+                        "The catalog does not name the current metadata file of %s, so nothing is deleted"
                                 .formatted(site.table())));
         if (seen.keepsFiles()) {
-            throw conflict("%s has gc.enabled=false, which says that its files may be shared and must stay"
+            throw Refusal.conflict("%s has gc.enabled=false, which says that its files may be shared and must stay"
                     .formatted(site.table()));
         }
-        var answer = new AccessRequest.Answer(
-                edit.authority().subject().name(), edit.now(), note, List.of(), edit.now(), edit.now());
-        edit.emit(new RequestApproved(request.id(), answer));
+        ObjectNode json = FiledRequests.approveDeed(edit, request, note);
         List<Location> asked = requireNonNull(request.deletion()).files();
         return new Approval(
                 edit.authority().decision().orElseThrow(),
                 site,
                 asked.stream().filter(file -> !file.equals(current)).toList(),
                 asked.size(),
-                RequestJson.of(edit.state(), new Filed(request, answer), edit.now()));
+                json);
     }
 
     private Future<Reply> carryOut(Approval approval) {
@@ -171,8 +156,8 @@ final class DeletionCalls {
 
     private Site approvable(Authority authority, AccessRequest request) {
         AccessState state = authority.state();
-        ObjectPath table =
-                tableOf(state, request).orElseThrow(() -> conflict("The table that the request was made for is gone"));
+        ObjectPath table = FiledRequests.tableOf(state, request)
+                .orElseThrow(() -> Refusal.conflict("The table that the request was made for is gone"));
         Id id = request.requester();
         List<String> groups = state.logins().identitiesOf(id).stream()
                 .flatMap(identity -> identity.groups().stream())

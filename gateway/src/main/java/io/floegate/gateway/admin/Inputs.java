@@ -93,11 +93,8 @@ final class Inputs {
 
         Version following(Version current, Instant now) {
             if (current.number() != expectedVersion) {
-                throw new Refusal(
-                        409,
-                        "CommitConflictException",
-                        "The entityVersion is %d, not %d: read the entity again"
-                                .formatted(current.number(), expectedVersion));
+                throw Refusal.conflict("The entityVersion is %d, not %d: read the entity again"
+                        .formatted(current.number(), expectedVersion));
             }
             return current.next(now);
         }

@@ -59,9 +59,7 @@ final class ManifestCalls {
                             body.optionalText("warehouse"),
                             body.optionalText("environment"),
                             body.optionalText("branch")))) {
-                        throw new Refusal(
-                                409,
-                                "CommitConflictException",
+                        throw Refusal.conflict(
                                 "This node has another manifest for '%s' than the one that was given".formatted(name));
                     }
 

@@ -52,7 +52,7 @@ final class RequestJson {
         }
         AccessRequest.Deletion deletion = request.deletion();
         if (deletion != null) {
-            DeletionCalls.tableOf(state, request).ifPresent(table -> json.put("on", table.toString()));
+            FiledRequests.tableOf(state, request).ifPresent(table -> json.put("on", table.toString()));
             json.put("fileCount", deletion.count()).remove(List.of("to", "for", "notBefore", "expiresAt", "extends"));
         }
         Promotion promotion = request.promotion();

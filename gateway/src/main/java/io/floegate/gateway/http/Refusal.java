@@ -34,6 +34,10 @@ public final class Refusal extends Problem {
         return new Refusal(404, "NotFoundException", message);
     }
 
+    public static Refusal conflict(String message) {
+        return new Refusal(409, "CommitConflictException", message);
+    }
+
     public static Refusal unsupported(String message) {
         return new Refusal(406, "UnsupportedOperationException", message);
     }
