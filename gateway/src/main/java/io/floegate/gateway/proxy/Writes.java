@@ -139,7 +139,7 @@ final class Writes {
         Sighting seen = metadata == null || uuid == null ? null : Sighting.of(metadata);
         return Future.all(operation.steps().stream()
                         .filter(step -> !isRepeatedCreate(exchange, step, uuid))
-                        .map(step -> exchange.upstream().inventory().applied(exchange.permit(), step, seen))
+                        .map(step -> exchange.upstream().ownChanges().applied(exchange.permit(), step, seen))
                         .toList())
                 .compose(bound ->
                         looksAfter ? Landings.seenAfter(exchange).onSuccess(conclude::accept) : succeededFuture())

@@ -9,14 +9,11 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.eventlog.model.Staging;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
-import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.http.Outage;
-import io.floegate.gateway.operation.Step;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import io.vertx.core.Future;
@@ -30,15 +27,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Keeps the log's bindings in step with one upstream: after the gateway's own changes, and after those made behind its back. */
+/** Keeps the log's bindings, locations and columns in step with what one upstream shows. */
 public final class Inventory {
-    private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
     private static final int TRIES = 4;
-    private static final Duration STAGING_KEPT = Duration.ofDays(1);
     private static final Duration FIRST_SYNC_AWAITED = Duration.ofSeconds(10);
     private static final Duration POLL = Duration.ofMillis(50);
 
@@ -93,31 +85,11 @@ public final class Inventory {
         });
     }
 
-    /**
-     * Records a change that the upstream has applied. It never fails: the change stands whatever happens here, and a
-     * binding that was missed is mended by UUID when the object is next seen.
-     */
-    public Future<Void> applied(Permit permit, Step step, @Nullable Sighting result) {
-        Future<?> recorded = step.path().kind().hasIdentity()
-                ? appliedToObject(permit, step, result)
-                : appliedToNamespace(permit.state(), step);
-        return recorded.transform(noted -> {
-            if (noted.failed()) {
-                LOG.warn(
-                        "Could not record the {} of {}: {}",
-                        step.type(),
-                        step.path(),
-                        noted.cause().getMessage());
-            }
-            return succeededFuture();
-        });
-    }
-
     /** Records where a table lives and what its columns are, if that is news. */
     public Future<Void> locate(ObjectPath table, Sighting seen) {
         String file = seen.metadataFile();
         if (file != null) {
-            bindingOf(enforcer.lastKnown(), table, seen)
+            seen.bindingIn(enforcer.lastKnown(), table)
                     .ifPresent(binding -> sightings.saw(binding, file, enforcer.now()));
         }
         List<AccessEvent> columns = described(enforcer.lastKnown(), table, seen);
@@ -141,7 +113,7 @@ public final class Inventory {
 
     private static List<AccessEvent> described(AccessState state, ObjectPath path, Sighting seen) {
         MetadataReply metadata = seen.metadata();
-        Binding binding = bindingOf(state, path, seen).orElse(null);
+        Binding binding = seen.bindingIn(state, path).orElse(null);
         if (metadata == null || binding == null) {
             return List.of();
         }
@@ -154,10 +126,6 @@ public final class Inventory {
                         .isPresent()
                 ? List.of()
                 : List.of(new AccessEvent.ObjectDescribed(binding.id(), metadata.columns(), location));
-    }
-
-    private static Optional<Binding> bindingOf(AccessState state, ObjectPath path, Sighting seen) {
-        return state.bindings().at(path).filter(binding -> binding.uuid().equals(seen.uuid()));
     }
 
     /** The metadata file that this node last saw for what the name holds. */
@@ -174,7 +142,7 @@ public final class Inventory {
         return Outage.unavailable("The name %s keeps changing its meaning".formatted(path), null);
     }
 
-    private Future<AccessState> note(Function<AccessState, List<AccessEvent>> findings) {
+    Future<AccessState> note(Function<AccessState, List<AccessEvent>> findings) {
         Instant accessEnds = enforcer.now().plus(storage.accessLasts());
         return administration.note(
                 storage.type() == StorageConfig.Type.NONE
@@ -216,67 +184,5 @@ public final class Inventory {
                     there.exists() && (there.uuid() == null || binding.uuid().equals(there.uuid()));
             return stillThere ? Optional.empty() : Optional.of(binding.id());
         });
-    }
-
-    /** @param result absent if the reply did not show it, as that of a transaction does not */
-    private Future<?> appliedToObject(Permit permit, Step step, @Nullable Sighting result) {
-        AccessState before = permit.state();
-        ObjectPath path = step.path();
-        Optional<Id> object = before.bindings().at(path).map(Binding::id);
-        if (step.type() == Step.Type.UPDATE
-                && result != null
-                && result.metadata() != null
-                && result.metadataFile() != null) {
-            String base = result.metadata().previousMetadataLocation();
-            String file = result.metadataFile();
-            bindingOf(before, path, result).ifPresent(binding -> sightings.wrote(binding, base, file, enforcer.now()));
-        }
-        return switch (step.type()) {
-            case STAGE ->
-                result == null || !tracksLocations
-                        ? succeededFuture()
-                        : note(state -> List.of(new AccessEvent.TableStaged(new Staging(
-                                path,
-                                permit.decision().subject().principal(),
-                                requireNonNull(result.uuid()),
-                                result.locations(),
-                                enforcer.now().plus(STAGING_KEPT)))));
-            case UPDATE ->
-                result != null
-                        ? locate(path, result)
-                        : tracksLocations
-                                        && step.change().updates().stream()
-                                                .anyMatch(update -> update.matches("set-(location|properties)"))
-                                ? identify(path)
-                                : succeededFuture();
-            case CREATE, OVERWRITE ->
-                (result == null ? lookups.look(path) : succeededFuture(result)).compose(seen -> {
-                    String uuid = seen.uuid();
-                    return note(state -> uuid == null
-                                    ? List.of()
-                                    : Rebinding.created(state, before, path, uuid, step.type() == Step.Type.OVERWRITE))
-                            .compose(bound -> locate(path, seen));
-                });
-            case RENAME ->
-                note(state -> object.map(id -> Rebinding.renamed(
-                                state, id, requireNonNull(step.change().renameTo())))
-                        .orElse(List.of()));
-            case DROP ->
-                note(state -> object.<AccessEvent>map(AccessEvent.ObjectDropped::new).stream()
-                        .toList());
-        };
-    }
-
-    private Future<?> appliedToNamespace(AccessState before, Step step) {
-        ObjectPath path = step.path();
-        return switch (step.type()) {
-            case CREATE -> note(state -> Rebinding.namespaceCreated(state, before, path));
-            // Some upstreams answer 204 and keep a namespace that has children, whose denies must then stay.
-            case DROP ->
-                lookups.look(path)
-                        .compose(seen -> note(
-                                state -> seen.exists() ? List.of() : List.of(new AccessEvent.NamespaceDropped(path))));
-            default -> succeededFuture();
-        };
     }
 }

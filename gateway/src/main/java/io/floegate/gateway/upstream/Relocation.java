@@ -20,8 +20,7 @@ final class Relocation {
     private Relocation() {}
 
     static List<AccessEvent> seen(AccessState state, ObjectPath table, Sighting seen) {
-        Optional<Binding> binding =
-                state.bindings().at(table).filter(known -> known.uuid().equals(seen.uuid()));
+        Optional<Binding> binding = seen.bindingIn(state, table);
         if (table.kind() != Kind.TABLE || binding.isEmpty()) {
             return List.of();
         }

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,5 +57,10 @@ public record Sighting(
     /** When each of its snapshots was made, by id. It reads the whole metadata. */
     public Map<Long, Instant> snapshotTimes() {
         return metadata == null ? Map.of() : metadata.snapshotTimes();
+    }
+
+    /** The name's binding, if it is of the object that was seen. */
+    Optional<Binding> bindingIn(AccessState state, ObjectPath path) {
+        return state.bindings().at(path).filter(binding -> binding.uuid().equals(uuid()));
     }
 }

@@ -33,6 +33,7 @@ public final class Upstream {
     private final Session session;
     private final Lookups lookups;
     private final Inventory inventory;
+    private final OwnChanges ownChanges;
     private final CatalogSync sync;
 
     Upstream(Upstreams.Surroundings node, CatalogConfig config) {
@@ -40,6 +41,7 @@ public final class Upstream {
         this.session = new Session(node, config);
         this.lookups = new Lookups(session);
         this.inventory = new Inventory(node, lookups, config);
+        this.ownChanges = new OwnChanges(node, config, lookups, inventory);
         this.sync = new CatalogSync(node, config, lookups, inventory);
     }
 
@@ -49,6 +51,10 @@ public final class Upstream {
 
     public Inventory inventory() {
         return inventory;
+    }
+
+    public OwnChanges ownChanges() {
+        return ownChanges;
     }
 
     public CatalogSync sync() {

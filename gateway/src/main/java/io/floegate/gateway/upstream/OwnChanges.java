@@ -1,0 +1,125 @@
+package io.floegate.gateway.upstream;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Staging;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.enforce.Permit;
+import io.floegate.gateway.operation.Step;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells the log of the changes that the gateway has made upstream. */
+public final class OwnChanges {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnChanges.class);
+    private static final Duration STAGING_KEPT = Duration.ofDays(1);
+
+    private final Inventory inventory;
+    private final Lookups lookups;
+    private final Enforcer enforcer;
+    private final Sightings sightings;
+    private final boolean tracksLocations;
+
+    OwnChanges(Upstreams.Surroundings node, CatalogConfig catalog, Lookups lookups, Inventory inventory) {
+        this.inventory = inventory;
+        this.lookups = lookups;
+        this.enforcer = node.enforcer();
+        this.sightings = node.sightings();
+        this.tracksLocations = catalog.guardsLocations();
+    }
+
+    /**
+     * Records a change that the upstream has applied. It never fails: the change stands whatever happens here, and a
+     * binding that was missed is mended by UUID when the object is next seen.
+     */
+    public Future<Void> applied(Permit permit, Step step, @Nullable Sighting result) {
+        Future<?> recorded = step.path().kind().hasIdentity()
+                ? appliedToObject(permit, step, result)
+                : appliedToNamespace(permit.state(), step);
+        return recorded.transform(noted -> {
+            if (noted.failed()) {
+                LOG.warn(
+                        "Could not record the {} of {}: {}",
+                        step.type(),
+                        step.path(),
+                        noted.cause().getMessage());
+            }
+            return succeededFuture();
+        });
+    }
+
+    /** @param result absent if the reply did not show it, as that of a transaction does not */
+    private Future<?> appliedToObject(Permit permit, Step step, @Nullable Sighting result) {
+        AccessState before = permit.state();
+        ObjectPath path = step.path();
+        Optional<Id> object = before.bindings().at(path).map(Binding::id);
+        if (step.type() == Step.Type.UPDATE
+                && result != null
+                && result.metadata() != null
+                && result.metadataFile() != null) {
+            String base = result.metadata().previousMetadataLocation();
+            String file = result.metadataFile();
+            result.bindingIn(before, path).ifPresent(binding -> sightings.wrote(binding, base, file, enforcer.now()));
+        }
+        return switch (step.type()) {
+            case STAGE ->
+                result == null || !tracksLocations
+                        ? succeededFuture()
+                        : inventory.note(state -> List.of(new AccessEvent.TableStaged(new Staging(
+                                path,
+                                permit.decision().subject().principal(),
+                                requireNonNull(result.uuid()),
+                                result.locations(),
+                                enforcer.now().plus(STAGING_KEPT)))));
+            case UPDATE ->
+                result != null
+                        ? inventory.locate(path, result)
+                        : tracksLocations
+                                        && step.change().updates().stream()
+                                                .anyMatch(update -> update.matches("set-(location|properties)"))
+                                ? inventory.identify(path)
+                                : succeededFuture();
+            case CREATE, OVERWRITE ->
+                (result == null ? lookups.look(path) : succeededFuture(result)).compose(seen -> {
+                    String uuid = seen.uuid();
+                    return inventory
+                            .note(state -> uuid == null
+                                    ? List.of()
+                                    : Rebinding.created(state, before, path, uuid, step.type() == Step.Type.OVERWRITE))
+                            .compose(bound -> inventory.locate(path, seen));
+                });
+            case RENAME ->
+                inventory.note(state -> object.map(id -> Rebinding.renamed(
+                                state, id, requireNonNull(step.change().renameTo())))
+                        .orElse(List.of()));
+            case DROP ->
+                inventory.note(state -> object.<AccessEvent>map(AccessEvent.ObjectDropped::new).stream()
+                        .toList());
+        };
+    }
+
+    private Future<?> appliedToNamespace(AccessState before, Step step) {
+        ObjectPath path = step.path();
+        return switch (step.type()) {
+            case CREATE -> inventory.note(state -> Rebinding.namespaceCreated(state, before, path));
+            // Some upstreams answer 204 and keep a namespace that has children, whose denies must then stay.
+            case DROP ->
+                lookups.look(path)
+                        .compose(seen -> inventory.note(
+                                state -> seen.exists() ? List.of() : List.of(new AccessEvent.NamespaceDropped(path))));
+            default -> succeededFuture();
+        };
+    }
+}
