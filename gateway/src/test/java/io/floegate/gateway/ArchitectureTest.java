@@ -20,7 +20,7 @@ class ArchitectureTest {
     private static final List<List<String>> ROWS = List.of(
             List.of("cli"),
             List.of("server"),
-            List.of("proxy", "admin", "audit", "lineage", "login", "doctor"),
+            List.of("proxy", "admin", "audit", "lineage", "console", "login", "doctor"),
             List.of("upstream", "storage"),
             List.of("enforce"),
             List.of("identity", "operation", "promotion"),

@@ -44,6 +44,9 @@ public enum Preset {
     DDL,
     MAINTAINER;
 
+    /** The property by which a role that was made to carry a preset names it. */
+    public static final String PROPERTY = "floegate.preset";
+
     public String label() {
         return name().toLowerCase(Locale.ROOT);
     }

@@ -26,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Grants by name, straight to a grantee. They need only the right to manage access on the object. */
@@ -54,23 +55,33 @@ final class DirectGrantCalls {
                 "notBefore",
                 "expiresAt",
                 "refs",
-                "reason");
+                "reason",
+                "dryRun");
         List<Wording> words = Wording.all(body.texts("privileges"));
         GranteeName to = GranteeName.of(body, "to");
         Terms terms = Terms.of(body);
         if (ActingCalls.names(body)) {
-            return ActingCalls.grant(call, body, to, terms);
+            return ActingCalls.grant(call, withoutDryRun(body), to, terms);
         }
+        boolean dryRun = body.flag("dryRun");
         return locator.find(call, Candidates.named(body), authority -> to.in(authority.state()))
-                .compose(path -> call.write(201, edit -> {
-                    Candidates.of(path).managed(edit.authority());
-                    Instant end = terms.end(edit.now());
-                    if (end != null && !end.isAfter(edit.now())) {
-                        throw Refusal.badRequest("The grant would have expired already, at " + end);
-                    }
-                    List<Grant> granted = give(edit, path, to, words, terms);
-                    return GrantJson.place(path).set("grants", GrantJson.all(edit.after(), granted.stream()));
-                }));
+                .compose(path -> {
+                    Function<Edit, List<Grant>> change = edit -> {
+                        Candidates.of(path).managed(edit.authority());
+                        Instant end = terms.end(edit.now());
+                        if (end != null && !end.isAfter(edit.now())) {
+                            throw Refusal.badRequest("The grant would have expired already, at " + end);
+                        }
+                        return give(edit, path, to, words, terms);
+                    };
+                    return dryRun
+                            ? Preview.of(call, change)
+                            : call.write(201, edit -> {
+                                List<Grant> granted = change.apply(edit);
+                                return GrantJson.place(path)
+                                        .set("grants", GrantJson.all(edit.after(), granted.stream()));
+                            });
+                });
     }
 
     static List<Grant> give(Edit edit, ObjectPath path, GranteeName to, List<Wording> words, Terms terms) {
@@ -85,14 +96,18 @@ final class DirectGrantCalls {
     }
 
     Future<Reply> revoke(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "privileges", "on", "kind", "from", "effect");
+        Fields body = Inputs.only(call.body(), "privileges", "on", "kind", "from", "effect", "dryRun");
         List<Wording> words = Wording.all(body.texts("privileges"));
         GranteeName from = GranteeName.of(body, "from");
         Terms terms = Terms.of(body);
         if (ActingCalls.names(body)) {
-            return ActingCalls.revoke(call, body, from, terms);
+            return ActingCalls.revoke(call, withoutDryRun(body), from, terms);
         }
         Candidates candidates = Candidates.named(body);
+        if (body.flag("dryRun")) {
+            return Preview.of(
+                    call, edit -> revoke(edit, candidates, words, from, terms).revoked());
+        }
         return locator.revoking(
                         call,
                         candidates,
@@ -148,6 +163,13 @@ final class DirectGrantCalls {
                                     .filter(shown)
                                     .flatMap(state.grants()::on)));
         });
+    }
+
+    private static Fields withoutDryRun(Fields body) {
+        if (body.flag("dryRun")) {
+            throw Refusal.badRequest("The right to act for a principal has no dry run");
+        }
+        return body;
     }
 
     private static Revocation revoke(

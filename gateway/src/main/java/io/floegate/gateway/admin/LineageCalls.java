@@ -7,6 +7,7 @@ import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.enforce.LineageRights;
 import io.floegate.gateway.enforce.TagView;
@@ -111,9 +112,49 @@ final class LineageCalls {
                                                                             describe(state, view, edge, showsOutside))
                                                                     .sorted(Comparator.comparing(JsonNode::toString)))
                                                     .put("on", TagView.nameOf(state, asset))
-                                                    .put("truncated", edges.size() > MAX_EDGES))
+                                                    .put("truncated", edges.size() > MAX_EDGES)
+                                                    .set(
+                                                            "nodes",
+                                                            nodes(
+                                                                    state,
+                                                                    view,
+                                                                    Stream.concat(
+                                                                                    Stream.of(asset),
+                                                                                    edges.stream()
+                                                                                            .limit(MAX_EDGES)
+                                                                                            .flatMap(edge -> Stream.of(
+                                                                                                    edge.source(),
+                                                                                                    edge.target())))
+                                                                            .distinct()
+                                                                            .filter(visible))))
                                     .decidedBy(allowed.decision());
                         })));
+    }
+
+    /** The tags of an outside dataset show only to whoever manages those of the realm. */
+    private static JsonNode nodes(AccessState state, TagView view, Stream<Asset> assets) {
+        return Json.tree(assets.map(asset -> {
+                    ObjectPath path = state.lastPathOf(asset.securable());
+                    boolean outside = asset.dataset() != null;
+                    return Json.object()
+                            .put("name", TagView.nameOf(state, asset))
+                            .put(
+                                    "kind",
+                                    outside
+                                            ? "outside"
+                                            : state.pathOf(asset.securable()).isEmpty()
+                                                    ? "gone"
+                                                    : path.kind().label())
+                            .<ObjectNode>set(
+                                    "tags",
+                                    Json.tree(
+                                            outside && !view.manages(asset)
+                                                    ? List.of()
+                                                    : TagCalls.carried(state, view, asset)
+                                                            .toList()));
+                })
+                .sorted(Comparator.comparing(node -> node.get("name").asText()))
+                .toList());
     }
 
     private static void walk(

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * revoking "writer" leaves alone the reading that came with "reader".
  */
 final class MadeRoles {
-    private static final String PRESET = "floegate.preset";
     private static final int STEM_LENGTH = 120;
 
     private MadeRoles() {}
@@ -43,7 +42,8 @@ final class MadeRoles {
                 .orElseGet(() -> {
                     String name =
                             freeName(state, catalog, granteeName + "-" + (preset == null ? "grants" : preset.label()));
-                    Map<String, String> properties = preset == null ? Map.of() : Map.of(PRESET, preset.label());
+                    Map<String, String> properties =
+                            preset == null ? Map.of() : Map.of(Preset.PROPERTY, preset.label());
                     var role = new Role(Id.random(), catalog, name, properties, grantee, Version.first(edit.now()));
                     edit.emit(new RoleCreated(role));
                     edit.emit(new RoleAssigned(role.id(), grantee));
@@ -105,7 +105,7 @@ final class MadeRoles {
     }
 
     private static boolean carries(Role role, @Nullable Preset preset) {
-        return Objects.equals(role.properties().get(PRESET), preset == null ? null : preset.label());
+        return Objects.equals(role.properties().get(Preset.PROPERTY), preset == null ? null : preset.label());
     }
 
     private static String freeName(AccessState state, @Nullable String catalog, String wanted) {

@@ -1,6 +1,7 @@
 package io.floegate.gateway.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Need;
@@ -84,18 +85,18 @@ final class TagCalls {
                 .equalsIgnoreCase(column);
     }
 
+    static Stream<ObjectNode> carried(AccessState state, TagView view, Asset asset) {
+        return view.of(state.lastPathOf(asset.securable()), asset).stream()
+                .map(carried -> Json.object()
+                        .put("name", carried.tag().text())
+                        .put("column", carried.column())
+                        .put("restricted", state.tags().isRestricted(carried.tag()))
+                        .put("direct", carried.via().size() == 1)
+                        .<ObjectNode>set("via", Json.tree(carried.via())));
+    }
+
     private static JsonNode describe(Inquiry inquiry, Asset asset) {
-        AccessState state = inquiry.state();
-        return PolarisJson.list(
-                        "tags",
-                        new TagView(inquiry)
-                                .of(state.lastPathOf(asset.securable()), asset).stream()
-                                        .map(carried -> Json.object()
-                                                .put("name", carried.tag().text())
-                                                .put("column", carried.column())
-                                                .put("restricted", state.tags().isRestricted(carried.tag()))
-                                                .put("direct", carried.via().size() == 1)
-                                                .set("via", Json.tree(carried.via()))))
-                .put("on", TagView.nameOf(state, asset));
+        return PolarisJson.list("tags", carried(inquiry.state(), new TagView(inquiry), asset))
+                .put("on", TagView.nameOf(inquiry.state(), asset));
     }
 }

@@ -79,6 +79,8 @@ public final class AuditApi implements Service {
         question(
                 "/log",
                 (query, auditor) -> new LogPages(trail, auditor, AuditQuery.parse(query, auditor.now())).answer());
+        question("/counts", (query, auditor) -> new Counts(trail, auditor, query).answer());
+        question("/access", (query, auditor) -> new ObjectAccess(policies, trail.history(), auditor).answer(query));
         question("/who-can", (query, auditor) -> new WhoCan(policies, trail.history(), auditor).answer(query));
         question("/can", (query, auditor) -> new Rights(policies, trail, auditor).of(query));
         question("/diff", (query, auditor) -> new Rights(policies, trail, auditor).between(query));

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Which entries a caller wants.
  *
  * @param object the parts of a name, which also matches everything under it; empty for all
+ * @param quiet leaves out the allowed look-ups of the administrative APIs
  * @param since inclusive
  * @param until exclusive
  * @param page where the page before this one ended
@@ -34,6 +36,7 @@ record AuditQuery(
         @Nullable String outcome,
         @Nullable String job,
         @Nullable TagName tag,
+        boolean quiet,
         Instant since,
         Instant until,
         int limit,
@@ -84,6 +87,7 @@ record AuditQuery(
                 "outcome",
                 "job",
                 "tag",
+                "quiet",
                 "since",
                 "until",
                 "limit",
@@ -100,6 +104,7 @@ record AuditQuery(
                 query.oneOf("outcome", OUTCOMES).orElse(null),
                 query.text("job").orElse(null),
                 query.read("tag", TagName::parse).orElse(null),
+                query.oneOf("quiet", List.of("true", "false")).equals(Optional.of("true")),
                 period.since(),
                 period.until(),
                 query.count("limit", MAX_LIMIT).orElse(DEFAULT_LIMIT),
@@ -121,6 +126,7 @@ record AuditQuery(
                                 && principal.equals(subject.actor().name())))
                 && (outcome == null || outcome.equals(entry.outcome()))
                 && (job == null || job.equals(entry.job()))
+                && !(quiet && entry.isLookUp())
                 && !entry.time().isBefore(since)
                 && entry.time().isBefore(until)
                 && (page == null || order().compare(entry.position(), page) > 0);

@@ -36,11 +36,16 @@ record Chains(AccessHistory history, AccessState state) {
                         .toList());
     }
 
-    ObjectNode of(Subject subject, Grant grant) {
+    ObjectNode of(Grant grant) {
         ObjectNode json = GrantJson.of(state, grant);
         history.originOf(grant.id())
                 .ifPresent(origin -> json.put("grantedBy", origin.by())
                         .put("grantedAt", origin.at().toString()));
+        return json;
+    }
+
+    ObjectNode of(Subject subject, Grant grant) {
+        ObjectNode json = of(grant);
         List<Grantee> path = Stream.concat(Stream.of(subject), Stream.ofNullable(subject.actor()))
                 .flatMap(who -> granteesOf(who).stream())
                 .flatMap(start -> pathsTo(grant.role(), start))

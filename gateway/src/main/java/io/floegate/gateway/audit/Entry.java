@@ -101,6 +101,14 @@ record Entry(
         return position.time();
     }
 
+    /** Only the catalog API declares an environment, be it an empty one. */
+    boolean isLookUp() {
+        return (kind == EntryKind.READ || kind == EntryKind.AUDIT)
+                && outcome.equals(ALLOWED)
+                && decision != null
+                && decision.subject().declaredEnvironment() == null;
+    }
+
     /** That of the request, or the one that a token or a stop is for. */
     @Nullable
     String job() {

@@ -1,16 +1,14 @@
 package io.floegate.gateway.audit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Decision;
-import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.enforce.Abilities;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Json;
-import io.floegate.gateway.operation.Route;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.time.Duration;
@@ -61,14 +59,16 @@ final class Moment {
         return chains;
     }
 
-    /** Asks as an engine's request would, since a published policy may look at the operation. */
+    Inquiry about(Subject subject) {
+        return new Inquiry(policies, state(), subject, time, catalogs);
+    }
+
     Decision decide(Subject subject, Target target) {
-        boolean writes = target.needs().stream()
-                .anyMatch(need -> need.privilege() != null && !need.privilege().reads());
-        String operation =
-                target.path().kind() != Kind.TABLE ? "explain" : (writes ? Route.UPDATE_TABLE : Route.LOAD_TABLE).id();
-        return new Inquiry(policies, state(), subject, time, catalogs)
-                .decide(new Action(operation, writes, List.of(target), null));
+        return Abilities.ask(about(subject), target);
+    }
+
+    boolean hasPublishedPolicy() {
+        return state().realm().policy() != null && state().realm().policy().builtInVersion() == null;
     }
 
     ObjectNode toJson() {
@@ -85,13 +85,24 @@ final class Moment {
             unknowns.add(
                     "A user counts with the groups of their last call before then. Members of a group who had never called are not known.");
         }
-        if (state().realm().policy() != null && state().realm().policy().builtInVersion() == null) {
+        if (hasPublishedPolicy()) {
             unknowns.add(
                     "A published policy was in force. It was asked as for a plain load or commit with no job, and may have told other requests apart.");
         }
         unknowns.add(
                 "A catalog's read-only, strict and read-across-environments are taken as this node has them now, and shadow mode is left out.");
         unknowns.add("Storage keys that were still out, and access that went around the gateway, are not counted.");
+        return unknowns;
+    }
+
+    List<String> unknownsAbout(Target object) {
+        List<String> unknowns = unknowns();
+        if (object.path().kind().hasIdentity() && object.object() == null) {
+            unknowns.add(
+                    0,
+                    "The gateway knew no %s of that name then, so only grants above it count."
+                            .formatted(object.path().kind().label()));
+        }
         return unknowns;
     }
 }

@@ -17,7 +17,6 @@ import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Json;
-import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.util.Comparator;
@@ -36,10 +35,7 @@ record WhoCan(Policies policies, AccessHistory history, Auditor auditor) {
         query.only("privilege", "on", "kind", "ref", "at");
         var moment = new Moment(
                 policies, history, auditor, query.time("at", auditor.now()).orElse(auditor.now()));
-        Target object = find(moment.state(), query);
-        if (!auditor.mayAudit(Entry.About.of(object))) {
-            throw Refusal.forbidden("That takes AUDIT_READ on " + query.required("on"));
-        }
+        Target object = new NamedObject(auditor).at(moment, query);
         List<Need> needs = query
                 .read("privilege", word -> Preset.expand(word, object.path().kind()))
                 .orElseThrow(() -> Query.missing("privilege"))
@@ -67,14 +63,7 @@ record WhoCan(Policies policies, AccessHistory history, Auditor auditor) {
                     .forEach(group -> holder(moment, group, Subject.memberOf(group), target)
                             .ifPresent(groups::add));
         }
-        List<String> unknowns = moment.unknowns();
-        if (object.path().kind().hasIdentity() && object.object() == null) {
-            unknowns.add(
-                    0,
-                    "The gateway knew no %s of that name then, so only grants above it count."
-                            .formatted(object.path().kind().label()));
-        }
-        return json.set("unknown", Json.tree(unknowns));
+        return json.set("unknown", Json.tree(moment.unknownsAbout(object)));
     }
 
     private static Optional<ObjectNode> holder(Moment moment, String name, Subject subject, Target target) {
@@ -109,42 +98,5 @@ record WhoCan(Policies policies, AccessHistory history, Auditor auditor) {
                 .map(Subject::name)
                 .sorted()
                 .toList();
-    }
-
-    /** What held the name then; or else what holds it now, under its name of then. */
-    private Target find(AccessState then, Query query) {
-        List<String> parts = query.read("on", ObjectPath::split).orElseThrow(() -> Query.missing("on"));
-        Optional<String> kind = query.oneOf("kind", List.of("catalog", "namespace", "table", "view"));
-        List<ObjectPath> meanings = ObjectPath.meanings(parts).stream()
-                .filter(path -> kind.map(path.kind().label()::equals).orElse(true))
-                .toList();
-        if (meanings.isEmpty()) {
-            throw Refusal.badRequest("That is not the name of a " + kind.orElseThrow());
-        }
-        return Stream.concat(
-                        meanings.stream().flatMap(path -> then.bindings().at(path).stream()),
-                        meanings.stream()
-                                .flatMap(
-                                        path -> auditor
-                                                .state()
-                                                .bindings()
-                                                .at(path)
-                                                .flatMap(now -> then.bindings().get(now.id()))
-                                                .stream()))
-                .map(binding -> new Target(binding.path(), List.of(), binding.id()))
-                .findFirst()
-                .orElseGet(() -> new Target(
-                        meanings.stream()
-                                .filter(path -> isKnownNamespace(then, path))
-                                .findFirst()
-                                .orElse(meanings.get(0)),
-                        List.of(),
-                        null));
-    }
-
-    private static boolean isKnownNamespace(AccessState state, ObjectPath path) {
-        return path.kind().holdsOthers()
-                && (state.grants().on(new Securable.Container(path)).findAny().isPresent()
-                        || state.bindings().attached().keySet().stream().anyMatch(path::covers));
     }
 }

@@ -30,9 +30,11 @@ final class DemoCommand implements Callable<Integer> {
             throw new Failure("The demo is for people, and has no --json");
         }
         try (var lifetime = new Lifetime()) {
-            terminal.say("Starting Kafka, a small Iceberg catalog on local files, and the gateway ...");
-            var tour = new DemoTour(terminal, DemoStage.start(lifetime, port, terminal.env()));
+            terminal.say("Starting Kafka, two small Iceberg catalogs on local files, and the gateway ...");
+            var root = new DemoActor(terminal, DemoStage.start(lifetime, port, terminal.env()));
+            var tour = new DemoTour(root);
             tour.run();
+            new DemoScenery(root).build();
             if (!exit) {
                 tour.handOver();
                 lifetime.awaitSignal();

@@ -11,11 +11,13 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Starts what the demo runs on: the sandbox catalog as "prod", behind a gateway with the embedded broker. */
+/** Starts what the demo runs on: sandbox catalogs as "prod" and "dev", behind a gateway with the embedded broker. */
 final class DemoStage {
     private static final int USUAL_PORT = 8181;
 
@@ -27,11 +29,20 @@ final class DemoStage {
         String given = env.getOrDefault("FLOEGATE_ROOT_SECRET", "");
         String secret = given.isEmpty() ? Secrets.generate() : given;
         Path dir = lifetime.start(DemoStage::makeDirectory, DemoStage::delete);
-        Sandbox sandbox = lifetime.start(() -> Sandbox.start(dir.resolve("catalog"), 0), Sandbox::close);
+        var catalogs = new TreeMap<String, Object>();
+        for (String name : List.of("dev", "prod")) {
+            Sandbox sandbox = lifetime.start(() -> Sandbox.start(dir.resolve(name), 0), Sandbox::close);
+            catalogs.put(name, Map.of("uri", sandbox.uri().toString(), "environment", name));
+        }
         var settings = Map.of(
-                "listen", "127.0.0.1:" + (port != null ? port : isFree(USUAL_PORT) ? USUAL_PORT : 0),
-                "data-dir", dir.resolve("gateway").toString(),
-                "catalogs", Map.of("prod", Map.of("uri", sandbox.uri().toString(), "environment", "prod")));
+                "listen",
+                "127.0.0.1:" + (port != null ? port : isFree(USUAL_PORT) ? USUAL_PORT : 0),
+                "data-dir",
+                dir.resolve("gateway").toString(),
+                "catalogs",
+                catalogs,
+                "allow-mixed-environments",
+                true);
         Gateway gateway = lifetime.start(
                 () -> Gateway.start(ConfigFile.of(settings, Map.of("FLOEGATE_ROOT_SECRET", secret))), Gateway::close);
         return new Credentials(gateway.url().toString(), "root", secret);

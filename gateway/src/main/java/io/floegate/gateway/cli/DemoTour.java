@@ -1,15 +1,10 @@
 package io.floegate.gateway.cli;
 
-import static io.floegate.gateway.cli.GatewayClient.fields;
-import static io.floegate.gateway.cli.GatewayClient.management;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.floegate.gateway.sandbox.LocalFileIO;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Schema;
@@ -19,7 +14,7 @@ import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Types;
 
-/** The demo's story, played with the real commands and Iceberg's own Java client. It fails if a step ends otherwise. */
+/** The demo's story. It fails if a step ends otherwise. */
 final class DemoTour {
     private static final TableIdentifier ORDERS = TableIdentifier.of("sales", "orders");
     private static final Schema SCHEMA = new Schema(
@@ -28,44 +23,36 @@ final class DemoTour {
     private static final int ROWS_IN_FILE = 3;
 
     private final Terminal terminal;
-    private final Credentials root;
-    private final Credentials etl;
+    private final DemoActor root;
+    private final DemoActor etl;
 
-    DemoTour(Terminal terminal, Credentials root) {
-        this.terminal = terminal;
+    DemoTour(DemoActor root) {
+        this.terminal = root.terminal();
         this.root = root;
-        JsonNode created = GatewayClient.logIn(root)
-                .send(
-                        "POST",
-                        management("principals"),
-                        fields("principal", fields("name", "etl", "properties", fields("environment", "prod"))));
-        this.etl = new Credentials(
-                root.url(),
-                created.at("/credentials/clientId").asText(),
-                created.at("/credentials/clientSecret").asText());
+        this.etl = root.create("etl", "prod");
     }
 
     void run() throws IOException {
-        try (RESTCatalog admin = client(root)) {
+        try (RESTCatalog admin = root.client("prod")) {
             admin.createNamespace(ORDERS.namespace());
             admin.createTable(ORDERS, SCHEMA);
         }
         step("1. There is a table prod.sales.orders, and a job called etl that may read it.");
-        command("role create loaders");
-        command("role assign loaders etl");
-        command("grant reader --on prod.sales --to loaders");
-        try (RESTCatalog job = client(etl)) {
+        root.run("role create loaders");
+        root.run("role assign loaders etl");
+        root.run("grant reader --on prod.sales --to loaders");
+        try (RESTCatalog job = etl.client("prod")) {
             step("2. etl appends to the table, with Iceberg's own Java client.");
             append(job, false);
             step("3. Let it write for 30 minutes, and it tries again.");
-            command("grant writer --on prod.sales.orders --to loaders --for 30m --reason CHG-1042");
+            root.run("grant writer --on prod.sales.orders --to loaders --for 30m --reason CHG-1042");
             append(job, true);
             step("4. Take that back. The same client, with the same token, tries once more.");
-            command("revoke writer --on prod.sales.orders --from loaders");
+            root.run("revoke writer --on prod.sales.orders --from loaders");
             append(job, false);
         }
         step("5. Each change and each attempt was in Kafka before it had any effect.");
-        command("audit log --object prod.sales.orders");
+        root.run("audit log --object prod.sales.orders");
     }
 
     void handOver() {
@@ -87,14 +74,17 @@ final class DemoTour {
             --conf spark.sql.catalog.prod.warehouse=prod \\
             --conf spark.sql.catalog.prod.credential=%2$s
 
+        The console is at %1$s/console, for the client id root and the secret below.
+        It also has a dev catalog, a tagged lineage, a request and a promotion to look at.
+
         As root, in another terminal:
           export FLOEGATE_URL=%1$s FLOEGATE_CLIENT_ID=root FLOEGATE_CLIENT_SECRET=%3$s
           ./floegate grant writer,ddl --on prod.sales --to loaders --for 1h
         """.formatted(
-                        root.url(),
-                        credential(etl),
+                        root.login().url(),
+                        etl.credential(),
                         terminal.env().getOrDefault("FLOEGATE_ROOT_SECRET", "").isEmpty()
-                                ? root.clientSecret()
+                                ? root.login().clientSecret()
                                 : "\"$FLOEGATE_ROOT_SECRET\"")
                 .lines()
                 .forEach(terminal::say);
@@ -131,45 +121,5 @@ final class DemoTour {
     private void step(String text) {
         terminal.say("");
         terminal.say(text);
-    }
-
-    private void command(String line) {
-        terminal.say("$ floegate " + line);
-        var env = Map.of(
-                "FLOEGATE_URL",
-                root.url(),
-                "FLOEGATE_CLIENT_ID",
-                root.clientId(),
-                "FLOEGATE_CLIENT_SECRET",
-                root.clientSecret());
-        if (terminal.run(env, line.split(" ", -1)) != 0) {
-            throw new Failure("The demo cannot go on");
-        }
-    }
-
-    private static RESTCatalog client(Credentials login) {
-        var catalog = new RESTCatalog();
-        catalog.initialize(
-                "prod",
-                Map.of(
-                        "uri",
-                        login.url(),
-                        "warehouse",
-                        "prod",
-                        "credential",
-                        credential(login),
-                        "oauth2-server-uri",
-                        login.url() + "/v1/oauth/tokens",
-                        "rest.auth.type",
-                        "oauth2",
-                        "rest-metrics-reporting-enabled",
-                        "false",
-                        "io-impl",
-                        LocalFileIO.class.getName()));
-        return catalog;
-    }
-
-    private static String credential(Credentials login) {
-        return login.clientId() + ":" + login.clientSecret();
     }
 }

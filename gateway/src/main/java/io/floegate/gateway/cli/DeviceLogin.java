@@ -2,15 +2,13 @@ package io.floegate.gateway.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.nimbusds.jwt.JWTClaimsSet;
-import com.nimbusds.jwt.SignedJWT;
 import io.floegate.gateway.config.ProviderConfig;
+import io.floegate.gateway.identity.AddressedToken;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -118,31 +116,17 @@ final class DeviceLogin {
                 session(old.tokenEndpoint(), old.audience(), reply, old.refreshToken()));
     }
 
-    /** Some providers address the access token to the gateway, and others only the ID token. */
-    @SuppressWarnings("JavaUtilDate") // Nimbus gives dates
     private static Session session(
             String tokenEndpoint, String audience, JsonNode reply, @Nullable String refreshToken) {
-        orFail(reply, "access_token");
-        for (String field : List.of("access_token", "id_token")) {
-            JWTClaimsSet claims = claimsOf(reply.path(field).asText());
-            if (claims.getAudience().contains(audience) && claims.getExpirationTime() != null) {
-                return new Session(
-                        tokenEndpoint,
-                        audience,
-                        reply.get(field).asText(),
-                        claims.getExpirationTime().toInstant().getEpochSecond(),
-                        reply.path("refresh_token").asText(refreshToken));
-            }
-        }
-        throw new Failure("The identity provider gave no token for the audience '%s'".formatted(audience));
-    }
-
-    private static JWTClaimsSet claimsOf(String token) {
-        try {
-            return SignedJWT.parse(token).getJWTClaimsSet();
-        } catch (ParseException e) {
-            return new JWTClaimsSet.Builder().build();
-        }
+        AddressedToken token = AddressedToken.in(orFail(reply, "access_token"), audience)
+                .orElseThrow(() ->
+                        new Failure("The identity provider gave no token for the audience '%s'".formatted(audience)));
+        return new Session(
+                tokenEndpoint,
+                audience,
+                token.text(),
+                token.expiresAt().getEpochSecond(),
+                reply.path("refresh_token").asText(refreshToken));
     }
 
     private static JsonNode orFail(JsonNode reply, String needed) {

@@ -3,6 +3,7 @@ package io.floegate.gateway.config;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,10 @@ public record ProviderConfig(
         String environmentClaim,
         @Nullable String cliClientId,
         String cliScope,
-        @Nullable Path caCertificates) {
+        @Nullable Path caCertificates,
+        @Nullable ConsoleClient console) {
+    /** The client under which the console signs users in, by the authorization code flow. */
+    public record ConsoleClient(String id, @Nullable Secret secret, String scope) {}
 
     static Map<String, ProviderConfig> readAll(Section providers) {
         Map<String, ProviderConfig> all =
@@ -56,6 +60,13 @@ public record ProviderConfig(
         if (!isProtected(issuer)) {
             throw provider.error("issuer", "must be an https URL, unless it is on loopback");
         }
+        Optional<Secret> consoleSecret = provider.optional("console-client-secret", Values::secret);
+        String consoleScope = provider.optional("console-scope", Values::text).orElse("openid profile");
+        Optional<ConsoleClient> console = provider.optional("console-client-id", Values::text)
+                .map(id -> new ConsoleClient(id, consoleSecret.orElse(null), consoleScope));
+        if (console.isEmpty() && consoleSecret.isPresent()) {
+            throw provider.error("console-client-secret", "needs a console-client-id");
+        }
         return new ProviderConfig(
                 name,
                 issuer,
@@ -66,6 +77,7 @@ public record ProviderConfig(
                 provider.optional("environment-claim", Values::text).orElse("environment"),
                 provider.optional("cli-client-id", Values::text).orElse(null),
                 provider.optional("cli-scope", Values::text).orElse("openid profile offline_access"),
-                provider.optional("ca-certificates", Values::readableFile).orElse(null));
+                provider.optional("ca-certificates", Values::readableFile).orElse(null),
+                console.orElse(null));
     }
 }

@@ -78,6 +78,11 @@ public final class Inquiry {
         return new Inquiry(policies, other, subject, now, catalogs);
     }
 
+    /** The same question at another time. */
+    public Inquiry at(Instant time) {
+        return new Inquiry(policies, state, subject, time, catalogs);
+    }
+
     public Decision decide(Action asked) {
         var action = new Action(
                 asked.name(),

@@ -1,18 +1,14 @@
 package io.floegate.gateway.login;
 
-import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.nimbusds.jose.jwk.JWKSet;
 import io.floegate.gateway.config.ProviderConfig;
 import io.floegate.gateway.http.Outage;
-import io.floegate.gateway.upstream.Transport;
+import io.floegate.gateway.upstream.Discovery;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
-import java.net.URI;
 import java.text.ParseException;
 import java.time.Clock;
 import java.time.Duration;
@@ -30,8 +26,7 @@ final class ProviderKeys {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final Vertx vertx;
-    private final ProviderConfig provider;
-    private final Transport transport;
+    private final Discovery discovery;
     private final Clock clock;
     private JWKSet keys = new JWKSet();
     private Instant fetchedAt = Instant.EPOCH;
@@ -40,8 +35,7 @@ final class ProviderKeys {
 
     ProviderKeys(Vertx vertx, ProviderConfig provider, Clock clock) {
         this.vertx = vertx;
-        this.provider = provider;
-        this.transport = new Transport(vertx, "it", provider.caCertificates(), TIMEOUT);
+        this.discovery = new Discovery(vertx, provider, TIMEOUT);
         this.clock = clock;
     }
 
@@ -62,29 +56,11 @@ final class ProviderKeys {
     private Future<JWKSet> refresh() {
         if (fetch == null || fetch.isComplete()) {
             fetch = pause.compose(over -> {
-                        pause = vertx.timer(BETWEEN_FETCHES.toMillis());
-                        return get(URI.create(provider.issuer().toString().replaceFirst("/$", "")
-                                + "/.well-known/openid-configuration"));
-                    })
-                    .compose(this::getKeys)
-                    .map(this::keep)
-                    .recover(failure -> failedFuture(Outage.unavailable(
-                            "The identity provider '%s' is unavailable: %s"
-                                    .formatted(provider.name(), failure.getMessage()),
-                            failure)));
+                pause = vertx.timer(BETWEEN_FETCHES.toMillis());
+                return discovery.get("jwks_uri", this::keep);
+            });
         }
         return fetch;
-    }
-
-    private Future<JsonNode> getKeys(JsonNode discovery) {
-        if (!provider.issuer().toString().equals(discovery.path("issuer").asText())) {
-            throw Outage.unavailable("its discovery document names another issuer than the configured one", null);
-        }
-        URI uri = URI.create(discovery.path("jwks_uri").asText());
-        if (!ProviderConfig.isProtected(uri)) {
-            throw Outage.unavailable("its jwks_uri is not an https URL", null);
-        }
-        return get(uri);
     }
 
     private JWKSet keep(JsonNode document) {
@@ -95,22 +71,5 @@ final class ProviderKeys {
         }
         fetchedAt = clock.instant();
         return keys;
-    }
-
-    private Future<JsonNode> get(URI uri) {
-        return transport
-                .send(
-                        HttpMethod.GET,
-                        uri,
-                        uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery()),
-                        HttpHeaders.headers(),
-                        null)
-                .map(reply -> {
-                    if (!reply.succeeded()) {
-                        throw Outage.unavailable(
-                                "it answered %d for %s".formatted(reply.status(), uri.getRawPath()), null);
-                    }
-                    return reply.json();
-                });
     }
 }

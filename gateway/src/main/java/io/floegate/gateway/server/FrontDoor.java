@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -44,6 +45,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
     private final MeterRegistry meters;
     private final ReplyRoom room;
     private final Map<String, OpenRoute> open = new HashMap<>();
+    private final Map<String, OpenRoute> openBelow = new HashMap<>();
     private final Map<String, Mount> mounts = new LinkedHashMap<>();
     private final Map<Tally, Timer> timers = new HashMap<>();
     private final BodyBudget budget = BodyBudget.forOneEventLoop();
@@ -73,6 +75,12 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         return this;
     }
 
+    /** Pages that need no login: the prefix itself, and everything under it that no other route takes. */
+    FrontDoor openBelow(String prefix, Function<Call, Future<Reply>> handler) {
+        openBelow.put(prefix, new OpenRoute(HttpMethod.GET, handler));
+        return this;
+    }
+
     /** A service for everything under the prefix, unless one that was mounted earlier takes it. */
     FrontDoor mount(String prefix, Service service) {
         return mount(prefix, service, Limits.ADMIN_BODY_BYTES);
@@ -91,7 +99,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
             request.pause();
         }
         String path = Objects.requireNonNullElse(request.path(), "");
-        String api = open.containsKey(path) ? path : prefixOf(path);
+        String api = apiOf(path);
         var delivery = new Delivery();
         EventLoop.attempt(() -> dispatch(request, path, api, delivery))
                 .otherwise(Errors::reply)
@@ -116,8 +124,16 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         request.connection().close();
     }
 
-    private String prefixOf(String path) {
-        for (String prefix : mounts.keySet()) {
+    private String apiOf(String path) {
+        if (open.containsKey(path)) {
+            return path;
+        }
+        String mounted = prefixOf(path, mounts.keySet());
+        return mounted.isEmpty() ? prefixOf(path, openBelow.keySet()) : mounted;
+    }
+
+    private static String prefixOf(String path, Set<String> prefixes) {
+        for (String prefix : prefixes) {
             if (path.startsWith(prefix) && (path.length() == prefix.length() || path.charAt(prefix.length()) == '/')) {
                 return prefix;
             }
@@ -129,7 +145,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         if ("websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
             throw Refusal.badRequest("WebSockets are not served");
         }
-        OpenRoute route = open.get(path);
+        OpenRoute route = open.getOrDefault(path, openBelow.get(api));
         if (route != null) {
             if (!route.method().equals(request.method())) {
                 throw new Refusal(405, "MethodNotAllowedException", "This route takes only " + route.method());
@@ -137,7 +153,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
             // A login may be made to wait, and so must not hold a lane that all share. Logins have limits of their own.
             Function<Call, Future<Reply>> handler = route.method().equals(HttpMethod.GET)
                     ? call -> throttle.admitAnybody(
-                            request, path, () -> route.handler().apply(call))
+                            request, api, () -> route.handler().apply(call))
                     : route.handler();
             return serve(request, path, budget.newShare(), Limits.LOGIN_BODY_BYTES, UnaryOperator.identity(), handler);
         }

@@ -10,6 +10,8 @@ import io.floegate.gateway.admin.ManagementApi;
 import io.floegate.gateway.admin.RealmKeyApi;
 import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.config.GatewayConfig;
+import io.floegate.gateway.console.Pages;
+import io.floegate.gateway.console.SignIn;
 import io.floegate.gateway.doctor.DoctorApi;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
@@ -60,6 +62,7 @@ final class Routes {
                 upstreams, node.stores(), enforcer, node.recorder(), node.opaqueTokens(), node.publicUrl());
         var catalogApi = new VirtualCatalogs(config.mounts(), realCatalogs, upstreams, enforcer, node.recorder());
         var locator = new Locator(upstreams);
+        var signIn = new SignIn(vertx, config.providers().values(), node.publicUrl());
         return new FrontDoor(
                         authenticator,
                         new Throttle(vertx, node.rates(), config.limits(), node.meters()),
@@ -74,6 +77,10 @@ final class Routes {
                         "/.well-known/openid-configuration",
                         call -> node.issuer().discovery())
                 .open(GET, "/api/floegate/v1/providers", call -> providers.describe())
+                .openBelow(Pages.MOUNT, Pages.load()::serve)
+                .open(GET, Pages.MOUNT + "/providers", call -> signIn.providers())
+                .open(POST, Pages.MOUNT + "/authorization", signIn::begin)
+                .open(POST, Pages.MOUNT + "/token", signIn::redeem)
                 .open(POST, "/v1/oauth/tokens", tokenEndpoint::serve)
                 .open(POST, "/api/catalog/v1/oauth/tokens", tokenEndpoint::serve)
                 .mount("/v1", catalogApi, Limits.BODY_BYTES)

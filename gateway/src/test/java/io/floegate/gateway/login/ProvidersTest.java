@@ -14,6 +14,7 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
+import io.floegate.gateway.harness.LocalIssuer;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
 import java.nio.file.Path;

@@ -1,0 +1,135 @@
+package io.floegate.gateway.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.enforce.Abilities;
+import io.floegate.gateway.enforce.GrantJson;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.TagView;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Reply;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Asks the policy what each holder of a changed role can do before and after a grant, a deny or a revoke.
+ *
+ * @param caller on the state before
+ * @param places what the change's name may mean
+ */
+record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<ObjectPath> places) {
+    static final String ACTION = "previewAccess";
+    private static final int MAX_LISTED = 1000;
+
+    private record Shift(ObjectPath place, Set<Privilege> gained, Set<Privilege> lost) {
+        boolean addsTo(Shift other) {
+            return !other.gained.containsAll(gained) || !other.lost.containsAll(lost);
+        }
+    }
+
+    /** Runs the change with all of its checks, and drops its events. The answer names principals, so it is for auditors. */
+    static Future<Reply> of(AdminCall call, Function<Edit, List<Grant>> change) {
+        return call.administration()
+                .inspect(
+                        call.caller(),
+                        ACTION,
+                        authority -> Edit.run(authority, edit -> {
+                            List<Grant> changed = change.apply(edit);
+                            List<ObjectPath> places = changed.stream()
+                                    .flatMap(grant -> edit.state().pathOf(grant.on()).stream())
+                                    .distinct()
+                                    .toList();
+                            places.forEach(place -> authority.require(Target.of(place, Privilege.AUDIT_READ)));
+                            return new Preview(authority.inquiry(), edit.after(), changed, places);
+                        }))
+                .compose(drafted -> EventLoop.offload(
+                        () -> Reply.json(200, drafted.value().find()).decidedBy(drafted.decision())));
+    }
+
+    private ObjectNode find() {
+        // A grant that begins later is judged at its beginning.
+        Instant time = changed.stream()
+                .flatMap(grant -> Stream.ofNullable(grant.notBefore()))
+                .filter(caller.now()::isBefore)
+                .max(Comparator.naturalOrder())
+                .orElse(caller.now());
+        Predicate<Target> audited = caller.filter(ACTION);
+        List<ObjectNode> changes = Abilities.holdersOf(
+                        after, changed.stream().map(Grant::role).collect(Collectors.toSet()))
+                .flatMap(subject -> shiftsOf(caller.about(subject).at(time))
+                        .map(shift ->
+                                describe(subject, shift, audited.test(Target.of(shift.place(), Privilege.AUDIT_READ)))))
+                .limit(MAX_LISTED + 1)
+                .toList();
+        return PolarisJson.list("changes", changes.stream().limit(MAX_LISTED))
+                .put("truncated", changes.size() > MAX_LISTED)
+                .put("at", time.toString())
+                .put("grantCount", changed.size())
+                .put("applied", false);
+    }
+
+    /** A deny on a namespace also takes away what was granted under it, so those places are looked at too. */
+    private Stream<Shift> shiftsOf(Inquiry before) {
+        return places.stream()
+                .flatMap(place -> {
+                    Shift own = shift(before, place);
+                    Stream<Shift> below = before.placesOfGrants()
+                            .filter(other -> place.depth() > 0 && place.covers(other) && !place.equals(other))
+                            .distinct()
+                            .sorted(Comparator.comparing(ObjectPath::toString))
+                            .map(other -> shift(before, other))
+                            .filter(shift -> shift.addsTo(own));
+                    return Stream.concat(Stream.of(own), below);
+                })
+                .filter(shift -> !shift.gained().isEmpty() || !shift.lost().isEmpty());
+    }
+
+    private Shift shift(Inquiry before, ObjectPath place) {
+        var shift = new Shift(place, EnumSet.noneOf(Privilege.class), EnumSet.noneOf(Privilege.class));
+        Inquiry later = before.in(after);
+        for (Need need : Abilities.on(
+                place.kind(),
+                changed.stream()
+                        .flatMap(grant -> grant.refs().stream())
+                        .distinct()
+                        .toList())) {
+            boolean could = holds(before, Target.of(place, need));
+            if (could != holds(later, Target.of(place, need))) {
+                (could ? shift.lost() : shift.gained()).add(requireNonNull(need.privilege()));
+            }
+        }
+        return shift;
+    }
+
+    /** Shadow mode is left out: it ends, and the rights stay. */
+    private static boolean holds(Inquiry inquiry, Target target) {
+        Verdict verdict = Abilities.ask(inquiry, target).verdict();
+        return verdict.allowed() && !verdict.shadowed();
+    }
+
+    private ObjectNode describe(Subject subject, Shift shift, boolean named) {
+        ObjectNode json = GrantJson.place(shift.place())
+                .put("principal", subject.name())
+                .put("group", Abilities.isGroup(after, subject));
+        json.<ObjectNode>set("gained", Json.tree(shift.gained())).set("lost", Json.tree(shift.lost()));
+        return named ? json : json.put("on", TagView.HIDDEN);
+    }
+}

@@ -1,0 +1,59 @@
+package io.floegate.gateway.audit;
+
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.projections.state.AccessState;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the object that a question about the past names. */
+record NamedObject(Auditor auditor) {
+    /** Reads {@code on} and {@code kind}, and refuses what the caller may not audit. */
+    Target at(Moment moment, Query query) {
+        Target object = named(moment.state(), query);
+        if (!auditor.mayAudit(Entry.About.of(object))) {
+            throw Refusal.forbidden("That takes AUDIT_READ on " + query.required("on"));
+        }
+        return object;
+    }
+
+    /** What held the name then; or else what holds it now, under its name of then. */
+    private Target named(AccessState then, Query query) {
+        List<String> parts = query.read("on", ObjectPath::split).orElseThrow(() -> Query.missing("on"));
+        Optional<String> kind = query.oneOf("kind", List.of("catalog", "namespace", "table", "view"));
+        List<ObjectPath> meanings = ObjectPath.meanings(parts).stream()
+                .filter(path -> kind.map(path.kind().label()::equals).orElse(true))
+                .toList();
+        if (meanings.isEmpty()) {
+            throw Refusal.badRequest("That is not the name of a " + kind.orElseThrow());
+        }
+        return Stream.concat(
+                        meanings.stream().flatMap(path -> then.bindings().at(path).stream()),
+                        meanings.stream()
+                                .flatMap(
+                                        path -> auditor
+                                                .state()
+                                                .bindings()
+                                                .at(path)
+                                                .flatMap(now -> then.bindings().get(now.id()))
+                                                .stream()))
+                .map(binding -> new Target(binding.path(), List.of(), binding.id()))
+                .findFirst()
+                .orElseGet(() -> new Target(
+                        meanings.stream()
+                                .filter(path -> isKnownNamespace(then, path))
+                                .findFirst()
+                                .orElse(meanings.get(0)),
+                        List.of(),
+                        null));
+    }
+
+    private static boolean isKnownNamespace(AccessState state, ObjectPath path) {
+        return path.kind().holdsOthers()
+                && (state.grants().on(new Securable.Container(path)).findAny().isPresent()
+                        || state.bindings().attached().keySet().stream().anyMatch(path::covers));
+    }
+}

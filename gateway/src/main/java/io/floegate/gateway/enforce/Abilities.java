@@ -1,0 +1,84 @@
+package io.floegate.gateway.enforce;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.Preset;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.operation.Route;
+import io.floegate.projections.state.AccessState;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Puts the question "what can they do here?" to the policy as one question for each privilege. */
+public final class Abilities {
+    private Abilities() {}
+
+    /** @param refs to ask about beside main, for the privileges that move one */
+    public static List<Need> on(Kind kind, Collection<String> refs) {
+        return Stream.of(Privilege.values())
+                .filter(privilege -> privilege.grantableOn(kind))
+                .flatMap(privilege ->
+                        Stream.concat(Stream.of("main"), refs.stream()).map(ref -> Need.asked(privilege, ref)))
+                .distinct()
+                .toList();
+    }
+
+    /** Asks as an engine's request would, since a published policy may look at the operation. */
+    public static Decision ask(Inquiry inquiry, Target target) {
+        boolean writes = target.needs().stream()
+                .anyMatch(need -> need.privilege() != null && !need.privilege().reads());
+        String operation =
+                target.path().kind() != Kind.TABLE ? "explain" : (writes ? Route.UPDATE_TABLE : Route.LOAD_TABLE).id();
+        return inquiry.decide(new Action(operation, writes, List.of(target), null));
+    }
+
+    /** The principals and groups that hold one of the roles, by name. */
+    public static Stream<Subject> holdersOf(AccessState state, Set<Id> roles) {
+        return everybody(state)
+                .filter(subject -> Stream.concat(
+                                Stream.of(Grantee.principal(subject.principal())),
+                                subject.groups().stream().map(Grantee::group))
+                        .anyMatch(grantee ->
+                                !Collections.disjoint(roles, state.roles().reachedBy(grantee))));
+    }
+
+    /** Each principal, and a member of each group, by name. */
+    public static Stream<Subject> everybody(AccessState state) {
+        return Stream.concat(
+                state.principals().all().stream()
+                        .sorted(Comparator.comparing(Principal::name))
+                        .map(state::subjectOf),
+                state.roles().groups().map(Subject::memberOf));
+    }
+
+    /** Whether it stands for a group, since a principal may be named like one. */
+    public static boolean isGroup(AccessState state, Subject subject) {
+        return state.principals().get(subject.principal()).isEmpty();
+    }
+
+    /** Adds the privileges, and the presets that they fill. */
+    public static ObjectNode describe(ObjectNode json, Set<Privilege> privileges, Kind kind) {
+        return json.<ObjectNode>set("privileges", Json.tree(new TreeSet<>(privileges)))
+                .set(
+                        "presets",
+                        Json.tree(Stream.of(Preset.values())
+                                .filter(preset -> !preset.privilegesOn(kind).isEmpty()
+                                        && privileges.containsAll(preset.privilegesOn(kind)))
+                                .map(Preset::label)
+                                .toList()));
+    }
+}

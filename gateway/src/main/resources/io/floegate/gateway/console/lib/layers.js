@@ -1,0 +1,44 @@
+/**
+ * Lays a directed graph out in columns, sources first. An edge that would close a cycle does not count for that.
+ * @param {string[]} nodes
+ * @param {[string, string][]} edges
+ * @returns {string[][]} the columns, each from the top
+ */
+export function layers(nodes, edges) {
+  const sources = new Map(nodes.map((node) => [node, /** @type {string[]} */ ([])]));
+  for (const [source, target] of edges) sources.get(target)?.push(source);
+
+  /** @type {Map<string, number>} */
+  const depths = new Map();
+  /** @type {(node: string) => number} */
+  const depthOf = (node) => {
+    if (!depths.has(node)) {
+      depths.set(node, -1);
+      depths.set(node, 1 + Math.max(-1, ...(sources.get(node) ?? []).map(depthOf)));
+    }
+    return depths.get(node) ?? 0;
+  };
+  /** @type {string[][]} */
+  const columns = [];
+  for (const node of nodes) {
+    columns[depthOf(node)] ??= [];
+    columns[depthOf(node)].push(node);
+  }
+
+  // Each node moves to the mean row of its sources, which undoes most crossings.
+  /** @type {Map<string, number>} */
+  const rows = new Map();
+  for (const column of columns) {
+    const wish = new Map(
+      column.map((node) => [node, mean((sources.get(node) ?? []).map((one) => rows.get(one) ?? 0))]),
+    );
+    column.sort((a, b) => (wish.get(a) ?? 0) - (wish.get(b) ?? 0));
+    for (const [row, node] of column.entries()) rows.set(node, row);
+  }
+  return columns;
+}
+
+/** @param {number[]} numbers */
+function mean(numbers) {
+  return numbers.reduce((sum, number) => sum + number, 0) / (numbers.length || 1);
+}

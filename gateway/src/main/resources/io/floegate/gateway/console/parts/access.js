@@ -1,0 +1,95 @@
+// Who has access to one object, and the grants behind that.
+
+import { h } from "../lib/dom.js";
+import { revokeDialog } from "./changes.js";
+import { bundles, caveats, originOf, termOf, whatOf } from "./grants.js";
+import { objectLink, principalLink } from "./links.js";
+import { button, chip, note, privilegeList, section, table } from "./widgets.js";
+
+/** @type {Record<string, string>} */
+const HINDRANCES = {
+  "not-yet": "not yet",
+  "cut-off": "not inherited",
+  "other-ref": "other refs only",
+  "other-environment": "of another environment",
+  "no-environment": "without an environment",
+  "read-only": "read-only catalog",
+};
+
+/**
+ * @param {Access} access
+ * @param {boolean} live false for a moment in the past
+ */
+export function accessSections(access, live) {
+  const holders = access.holders.map((holder) => [
+    principalLink(holder.name),
+    abilitiesOf(holder),
+    waysOf(holder, access, live),
+  ]);
+  const grants = bundles(access.grants).map((bundle) => [
+    bundle.to.map((grantee) => h("div", {}, h("bdi", {}, grantee))),
+    whatOf(bundle),
+    isOn(bundle, access) ? "here" : objectLink(bundle),
+    termOf(bundle, access.at, live),
+    originOf(bundle),
+    bundle.direct
+      ? live && button("Revoke", () => revokeDialog(access, bundle), "small")
+      : h("span", { class: "muted" }, "role ", h("bdi", {}, bundle.role)),
+  ]);
+  return [
+    section(
+      "Who has access",
+      table(["Who", "Can", "Through"], holders, "Nobody has access."),
+      access.truncated && note("There are more than these."),
+    ),
+    section(
+      "Grants",
+      !access.inherits && note("Inheritance is off here: allows from above do not reach it."),
+      table(["To", "What", "On", "Ends", "Why", ""], grants, "There is no grant here or above."),
+      caveats(access),
+    ),
+  ];
+}
+
+/** @param {Holder} holder */
+function abilitiesOf({ presets, privileges, hindered }) {
+  return h(
+    "div",
+    { class: "shift" },
+    presets.map((preset) => chip(preset, "good")),
+    privileges.includes("CATALOG_MANAGE_ACCESS") && chip("manages access", "accent"),
+    privileges.length ? privilegeList(privileges) : h("span", { class: "muted" }, "nothing"),
+    Object.entries(hindered).map(([cause, kept]) =>
+      chip(HINDRANCES[cause] ?? cause, cause === "denied" ? "bad" : "warn", `Keeps from:\n${kept.join("\n")}`),
+    ),
+  );
+}
+
+/**
+ * @param {Holder} holder
+ * @param {Access} access
+ * @param {boolean} live
+ */
+function waysOf({ via }, access, live) {
+  const grants = new Map(access.grants.map((grant) => [grant.id, grant]));
+  return bundles(via.map((grant) => ({ ...grants.get(grant.id), ...grant }))).map((bundle) => {
+    // The first step is the holder, and a role that was made for a direct grant says nothing new.
+    const roles = (bundle.chain ?? "").split(" > ").slice(1, bundle.direct ? -1 : undefined);
+    return h(
+      "div",
+      { class: "shift" },
+      h("bdi", { title: bundle.chain }, roles.join(" › ") || "directly"),
+      whatOf(bundle),
+      !isOn(bundle, access) && h("span", {}, "on ", objectLink(bundle)),
+      termOf(bundle, access.at, live),
+    );
+  });
+}
+
+/**
+ * @param {Place} one
+ * @param {Place} other
+ */
+function isOn(one, other) {
+  return one.on === other.on && one.kind === other.kind;
+}

@@ -1,0 +1,72 @@
+import { h } from "../lib/dom.js";
+import { hrefHere } from "../lib/router.js";
+import { localTime, span } from "../lib/time.js";
+
+/**
+ * Allowed and denied over time, as stacked bars. A bar is a link to its own stretch of time.
+ * @param {Counts} counts
+ */
+export function chart({ steps, truncated, since, "step-seconds": stepSeconds }) {
+  const step = stepSeconds * 1000;
+  const most = Math.max(1, ...steps.map(({ allowed, denied }) => allowed + denied));
+  const bars = steps.map(({ time, allowed, denied }) => {
+    if (!allowed && !denied) return h("span", { class: "bar" });
+    const label = `${localTime(time)}: ${allowed} allowed, ${denied} denied`;
+    const until = new Date(Date.parse(time) + step).toISOString();
+    return h(
+      "a",
+      {
+        class: "bar",
+        href: hrefHere({ since: time, until, page: null }),
+        title: label,
+        "aria-label": label,
+        tabindex: -1,
+      },
+      segment("allowed", allowed / most),
+      segment("denied", denied / most),
+    );
+  });
+  const total = (/** @type {"allowed" | "denied"} */ outcome) =>
+    h(
+      "span",
+      {},
+      h("i", { class: outcome }),
+      `${steps.reduce((sum, one) => sum + one[outcome], 0).toLocaleString()} ${outcome}`,
+    );
+  const ticks = new Set(
+    [0, 0.25, 0.5, 0.75, 1].map((part) => Date.parse(steps[0].time) + Math.round(part * steps.length) * step),
+  );
+  return h(
+    "figure",
+    { class: "chart" },
+    h(
+      "figcaption",
+      {},
+      total("allowed"),
+      total("denied"),
+      h(
+        "span",
+        { class: "muted" },
+        `A bar is ${span(step).replace(/ 0+[hms]$/, "")}, and the highest has ${most.toLocaleString()}.`,
+      ),
+      truncated && h("span", { class: "hindrance" }, `Too many to count: the chart begins at ${localTime(since)}.`),
+    ),
+    h("div", { class: "bars" }, bars),
+    h(
+      "div",
+      { class: "axis" },
+      [...ticks].map((time) => h("span", {}, localTime(time).slice(5, step < 60_000 ? 19 : 16))),
+    ),
+  );
+}
+
+/**
+ * @param {string} outcome
+ * @param {number} share of the height
+ */
+function segment(outcome, share) {
+  if (!share) return null;
+  const element = h("i", { class: outcome });
+  element.style.height = `${share * 100}%`;
+  return element;
+}

@@ -1,0 +1,74 @@
+import { fill, form, h } from "../lib/dom.js";
+import { redraw } from "../lib/router.js";
+import { button, problem } from "./widgets.js";
+
+/**
+ * Asks before a change is made, and redraws the view after it. With a preview, the change takes two steps, and any edit
+ * goes back to the first: what is sent is always what was previewed.
+ * @param {object} dialog
+ * @param {Child} dialog.title
+ * @param {Child} dialog.content
+ * @param {string} dialog.verb
+ * @param {(values: Record<string, string>) => Promise<unknown>} dialog.apply
+ * @param {(values: Record<string, string>) => Promise<Child>} [dialog.preview]
+ * @param {boolean} [dialog.filledIn] previews at once
+ */
+export function openDialog({ title, content, verb, apply, preview, filledIn }) {
+  const result = h("div", { "aria-live": "polite" });
+  const submit = h("button", { class: "primary" });
+  let previewed = false;
+  let edits = 0;
+
+  function reset() {
+    edits++;
+    previewed = !preview;
+    submit.textContent = previewed ? verb : "Preview";
+    fill(result);
+  }
+
+  /** @param {Record<string, string>} values */
+  async function proceed(values) {
+    if (body.ariaBusy) return;
+    body.ariaBusy = "true";
+    try {
+      if (previewed) {
+        await apply(values);
+        element.close();
+        redraw();
+      } else {
+        const asked = edits;
+        const shown = await preview?.(values);
+        if (asked === edits) {
+          previewed = true;
+          submit.textContent = verb;
+          fill(result, shown);
+        }
+      }
+    } catch (error) {
+      fill(result, problem(error));
+    } finally {
+      body.ariaBusy = null;
+    }
+  }
+
+  const body = form(
+    // A held Enter must not run through both steps.
+    { oninput: reset, onkeydown: (event) => event.repeat && event.key === "Enter" && event.preventDefault() },
+    proceed,
+    h("h2", { id: "dialog-title" }, title),
+    content,
+    result,
+    h(
+      "footer",
+      {},
+      button("Cancel", () => element.close()),
+      submit,
+    ),
+  );
+  /** @type {HTMLDialogElement} */
+  const element = h("dialog", { "aria-labelledby": "dialog-title", onclose: () => element.remove() }, body);
+  reset();
+  document.body.append(element);
+  element.showModal();
+  if (filledIn) body.requestSubmit();
+}
