@@ -7,13 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Nessie, with its commits in memory and its warehouse in a store. Its Iceberg API is under {@code /iceberg}. */
 public final class Nessie implements AutoCloseable {
-    private static final Path JVMS = Path.of("/usr/lib/jvm");
-    private static final Pattern JAVA_21_OR_LATER = Pattern.compile("JAVA_VERSION=\"(2[1-9]|[3-9][0-9])");
 
     private final Api api;
     private final Child process;
@@ -68,16 +64,11 @@ public final class Nessie implements AutoCloseable {
         if (home != null) {
             return home + "/bin/java";
         }
-        try (Stream<Path> installed = Files.isDirectory(JVMS) ? Files.list(JVMS) : Stream.empty()) {
-            for (Path jvm : installed.sorted().toList()) {
-                Path release = jvm.resolve("release");
-                if (Files.exists(release)
-                        && JAVA_21_OR_LATER.matcher(Files.readString(release)).find()) {
-                    return jvm.resolve("bin/java").toString();
-                }
-            }
-        }
-        throw new IOException("Nessie needs Java 21 or later, and " + JVMS + " has none: set NESSIE_JAVA_HOME");
+        return Jvms.newest(21)
+                .orElseThrow(() -> new IOException(
+                        "Nessie needs Java 21 or later, and " + Jvms.INSTALLED + " has none: set NESSIE_JAVA_HOME"))
+                .resolve("bin/java")
+                .toString();
     }
 
     @Override

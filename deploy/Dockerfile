@@ -1,0 +1,20 @@
+# Its context is the unpacked archive, or gateway/target after a build:
+#   docker build --tag floegate --file deploy/Dockerfile gateway/target
+FROM eclipse-temurin:25-jre
+
+RUN useradd --uid 10001 --user-group --home-dir /var/lib/floegate --no-create-home floegate \
+    && install --directory --owner floegate --group floegate --mode 0700 /var/lib/floegate
+
+COPY lib /opt/floegate/lib
+COPY bin /opt/floegate/bin
+COPY floegate.jar /opt/floegate/
+
+# The other half of the memory is for network buffers and the audit index.
+ENV PATH=/opt/floegate/bin:$PATH \
+    JAVA_OPTS=-XX:MaxRAMPercentage=50
+
+USER 10001:10001
+WORKDIR /var/lib/floegate
+EXPOSE 8181
+ENTRYPOINT ["floegate"]
+CMD ["serve", "--config", "/etc/floegate/floegate.yaml"]
