@@ -59,7 +59,7 @@ class ReadmeIT {
                 "JAVA_HOME",
                 System.getProperty("java.home"),
                 "XDG_CONFIG_HOME",
-                dir.toString(),
+                dir + "/config",
                 "FLOEGATE_ROOT_SECRET",
                 ""));
     }

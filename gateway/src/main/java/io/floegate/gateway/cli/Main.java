@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,6 +54,12 @@ public final class Main {
     /** Returns the exit status. */
     public static int run(Map<String, String> env, PrintWriter out, PrintWriter err, String... args) {
         var terminal = new Terminal(env, out, err);
+        // The JVM puts this character in place of bytes that the locale cannot read.
+        if (Stream.of(args).anyMatch(argument -> argument.contains("\uFFFD"))) {
+            return terminal.fail(
+                    new Failure(
+                            "An argument has characters that this locale cannot read: set LC_ALL=C.UTF-8, and give it as UTF-8"));
+        }
         return parser(terminal, args)
                 .setOut(out)
                 .setErr(err)

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
@@ -158,10 +159,13 @@ final class Terminal {
         return status == 403 ? Main.NO : Main.ERROR;
     }
 
-    /** Of these two, the JDK's message is only a path. */
+    /** Of these, the JDK's message is only a path. */
     private static String messageOf(Exception e) {
         if (e instanceof NoSuchFileException) {
             return e.getMessage() + ": no such file or directory";
+        }
+        if (e instanceof FileAlreadyExistsException) {
+            return e.getMessage() + ": a file of that name is in the way";
         }
         return e instanceof AccessDeniedException
                 ? e.getMessage() + ": permission denied"

@@ -36,44 +36,6 @@ public record GatewayConfig(
         LimitsConfig limits,
         List<Secret> otherKeys,
         Duration shutdownDelay) {
-    /** With the default limits, and one key. */
-    public GatewayConfig(
-            String realm,
-            Listen listen,
-            @Nullable URI publicUrl,
-            @Nullable Tls tls,
-            Path dataDir,
-            @Nullable Secret key,
-            @Nullable Secret rootSecret,
-            Duration maxStaleness,
-            boolean serveReadsWithoutKafka,
-            Kafka kafka,
-            Tokens tokens,
-            Alerts alerts,
-            Map<String, ProviderConfig> providers,
-            Map<String, CatalogConfig> catalogs,
-            Map<String, MountsConfig> mounts) {
-        this(
-                realm,
-                listen,
-                publicUrl,
-                tls,
-                dataDir,
-                key,
-                rootSecret,
-                maxStaleness,
-                serveReadsWithoutKafka,
-                kafka,
-                tokens,
-                alerts,
-                providers,
-                catalogs,
-                mounts,
-                LimitsConfig.DEFAULT,
-                List.of(),
-                Duration.ZERO);
-    }
-
     public GatewayConfig {
         otherKeys = List.copyOf(otherKeys);
         providers = Map.copyOf(providers);

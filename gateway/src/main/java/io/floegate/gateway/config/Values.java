@@ -111,7 +111,8 @@ final class Values {
         try {
             return Path.of(text(value)).toAbsolutePath().normalize();
         } catch (InvalidPathException e) {
-            throw new IllegalArgumentException("is not a path: " + e.getReason());
+            throw new IllegalArgumentException(
+                    "is not a path: %s; if it is not plain ASCII, set LC_ALL=C.UTF-8".formatted(e.getReason()));
         }
     }
 

@@ -112,6 +112,7 @@ class MainTest {
                 .contains("readr", "reader");
         assertThat(run("grant reader --on prod --to root").expect(2).err()).contains("principal:root");
         assertThat(run("grant reader --to x").expect(2).err()).contains("--on");
+        assertThat(run("principal create zo\uFFFD").expect(2).err()).contains("LC_ALL");
         assertThat(run("grnt").expect(2).err()).contains("grant");
         assertThat(run("principal").expect(2).err()).contains("create");
         assertThat(run("serve").expect(2).err()).contains("--config");

@@ -116,7 +116,10 @@ class ConfigFileTest {
                                                 StorageConfig.NONE,
                                                 Isolation.DEFAULT,
                                                 null)),
-                        Map.of()));
+                        Map.of(),
+                        LimitsConfig.DEFAULT,
+                        List.of(),
+                        Duration.ZERO));
     }
 
     @Test

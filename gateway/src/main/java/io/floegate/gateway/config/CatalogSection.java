@@ -1,0 +1,75 @@
+package io.floegate.gateway.config;
+
+import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.Shadow;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads one entry under {@code catalogs}. */
+final class CatalogSection {
+    private CatalogSection() {}
+
+    static CatalogConfig read(Section catalogs, String name) {
+        try {
+            Values.name(name);
+        } catch (IllegalArgumentException e) {
+            throw catalogs.error(name, String.valueOf(e.getMessage()));
+        }
+        return catalogs.section(name, catalog -> {
+            String environment = catalog.optional("environment", Values::text).orElse(null);
+            Flavor flavor =
+                    catalog.optional("flavor", Values.oneOf(Flavor.class)).orElse(Flavor.GENERIC);
+            URI uri = catalog.required("uri", Values::baseUrl);
+            UpstreamAuth auth = catalog.section("auth", AuthSection::read);
+            List<Location> locations =
+                    catalog.optionalList("locations", StorageConfig::locations).orElse(List.of());
+            return new CatalogConfig(
+                    name,
+                    environment,
+                    flavor,
+                    uri,
+                    catalog.optional("warehouse", Values::text).orElse(null),
+                    catalog.optional("branch", text -> branch(flavor, text)).orElse(null),
+                    auth,
+                    catalog.section("headers", all -> all.each(header -> header(all, header))),
+                    catalog.optional("read-only", Values::flag).orElse(false),
+                    catalog.optional("ca-certificates", Values::readableFile).orElse(null),
+                    catalog.optional("timeout", Values.durationBetween("1ms", "1h"))
+                            .orElse(Duration.ofSeconds(60)),
+                    locations,
+                    catalog.optional("sync-interval", Values.durationBetween("1s", "30d"))
+                            .orElse(Duration.ofHours(1)),
+                    catalog.section("storage", storage -> StorageConfig.read(storage, locations, flavor, auth)),
+                    Isolation.read(catalog),
+                    catalog.section("shadow", CatalogSection::shadow).orElse(null));
+        });
+    }
+
+    private static String branch(Flavor flavor, String text) {
+        if (flavor != Flavor.NESSIE) {
+            throw new IllegalArgumentException("is only for the flavor nessie");
+        }
+        if (!Flavor.isNessieBranch(text)) {
+            throw new IllegalArgumentException(
+                    "must be a branch's name, without a commit: a letter, then letters, digits, '.', '/', '_' or '-'");
+        }
+        return text;
+    }
+
+    private static Optional<Shadow> shadow(Section shadow) {
+        return shadow.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Shadow(
+                        shadow.required("until", Times::parse),
+                        shadow.optional("commits", Values::flag).orElse(false)));
+    }
+
+    private static Secret header(Section headers, String name) {
+        if (!name.matches("[\\w.-]+")) {
+            throw headers.error(name, "is not the name of an HTTP header: write 'Name: value'");
+        }
+        return headers.required(name, Values::headerValue);
+    }
+}
