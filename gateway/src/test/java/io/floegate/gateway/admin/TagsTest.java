@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -44,7 +43,7 @@ class TagsTest {
 
     @BeforeAll
     static void start() {
-        rig = Rig.start(settings -> settings.node().put("tokens", Map.of("lifetime", "30d")));
+        rig = Rig.withLastingTokens();
     }
 
     @AfterAll

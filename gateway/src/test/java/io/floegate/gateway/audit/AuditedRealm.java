@@ -7,7 +7,6 @@ import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
-import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,7 +24,7 @@ abstract class AuditedRealm {
 
     @BeforeAll
     static void start() {
-        rig = Rig.start(settings -> settings.node().put("tokens", Map.of("lifetime", "30d")));
+        rig = Rig.withLastingTokens();
     }
 
     @AfterAll

@@ -53,7 +53,7 @@ class RandomHistoryTest {
 
     @BeforeAll
     static void makeHistory() throws IOException {
-        rig = Rig.start(settings -> settings.node().put("tokens", Map.of("lifetime", "30d")));
+        rig = Rig.withLastingTokens();
         User root = rig.root();
         Client own = root.http().under("/api/floegate/v1");
         audit = own.under("/audit");

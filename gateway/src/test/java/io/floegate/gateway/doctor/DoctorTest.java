@@ -6,7 +6,6 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
-import io.floegate.gateway.harness.Ports;
 import io.floegate.gateway.harness.Rig;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -61,20 +60,8 @@ class DoctorTest {
 
     @Test
     void tablesOnWhichJobsWouldFailAreListedUpToABound() {
-        try (Rig rig = Rig.start(settings -> settings.catalog()
-                .putAll(Map.of(
-                        "locations",
-                        "s3://lake/prod",
-                        "storage",
-                        Map.of(
-                                "type",
-                                "sts",
-                                "endpoint",
-                                "http://127.0.0.1:" + Ports.closed(),
-                                "access-key-id",
-                                "a",
-                                "secret-access-key",
-                                "MARKER"))))) {
+        try (Rig rig = Rig.start(settings ->
+                settings.catalog().putAll(Map.of("locations", "s3://lake/prod", "storage", Rig.storeThatIsDown())))) {
             ObjectPath sales = Lake.namespace(rig.direct(), "sales");
             Map.of(
                             "fine",

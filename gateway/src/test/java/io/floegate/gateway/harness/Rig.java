@@ -107,6 +107,11 @@ public final class Rig implements AutoCloseable {
         return new Rig(changes);
     }
 
+    /** For tests that move the clock, and whose tokens must outlast that. */
+    public static Rig withLastingTokens() {
+        return new Rig(settings -> settings.node().put("tokens", Map.of("lifetime", "30d")));
+    }
+
     /** Lives as long as the JVM. Its tap is reset; its clock must be left alone. */
     public static synchronized Rig shared() {
         if (shared == null) {
@@ -136,6 +141,19 @@ public final class Rig implements AutoCloseable {
         } finally {
             catalogs.put(CATALOG, catalog);
         }
+    }
+
+    /** A catalog's {@code storage} section, for a store that is down. */
+    public static Map<String, String> storeThatIsDown() {
+        return Map.of(
+                "type",
+                "sts",
+                "endpoint",
+                "http://127.0.0.1:" + Ports.closed(),
+                "access-key-id",
+                "a",
+                "secret-access-key",
+                "MARKER");
     }
 
     /** Makes the catalog's tables seem to live under {@code s3://lake/}, which are then its locations. Their metadata stays on disk. */

@@ -1,18 +1,15 @@
 package io.floegate.gateway.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.floegate.gateway.harness.Certificate;
 import io.floegate.gateway.harness.Ports;
 import io.floegate.gateway.harness.TestKafka;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -44,32 +41,8 @@ final class SecuredKafka implements AutoCloseable {
     private final Admin admin;
 
     SecuredKafka() throws Exception {
-        String store = dir.resolve("keys.p12").toString();
-        Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-alias",
-                        "kafka",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=kafka",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        store,
-                        "-storepass",
-                        "changeit")
-                .start();
-        assertThat(keytool.waitFor()).isZero();
-        byte[] certificate = KeyStore.getInstance(Path.of(store).toFile(), "changeit".toCharArray())
-                .getCertificate("kafka")
-                .getEncoded();
-        Files.writeString(
-                authority(),
-                "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
-                        .formatted(Base64.getMimeEncoder().encodeToString(certificate)));
+        Certificate certificate = Certificate.in(dir);
+        certificate.writeCertificate(authority());
 
         String log = dir.resolve("log").toString();
         new Formatter()
@@ -93,7 +66,6 @@ final class SecuredKafka implements AutoCloseable {
                 sasl.enabled.mechanisms=SCRAM-SHA-512
                 listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=%4$s required;
                 ssl.keystore.type=PKCS12
-                ssl.keystore.password=changeit
                 authorizer.class.name=%5$s
                 super.users=User:ANONYMOUS
                 offsets.topic.replication.factor=1
@@ -102,7 +74,13 @@ final class SecuredKafka implements AutoCloseable {
                 log.cleaner.dedupe.buffer.size=4194304
                 """.formatted(
                 port, plain, Ports.closed(), ScramLoginModule.class.getName(), StandardAuthorizer.class.getName())));
-        settings.putAll(Map.of("log.dirs", log, "ssl.keystore.location", store));
+        settings.putAll(Map.of(
+                "log.dirs",
+                log,
+                "ssl.keystore.location",
+                certificate.store().toString(),
+                "ssl.keystore.password",
+                Certificate.PASSWORD));
         server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();
         admin = Admin.create(Map.of("bootstrap.servers", "127.0.0.1:" + plain));

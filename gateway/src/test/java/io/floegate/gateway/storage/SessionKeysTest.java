@@ -22,7 +22,6 @@ import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Minio;
-import io.floegate.gateway.harness.Ports;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.Tap;
 import io.floegate.gateway.harness.User;
@@ -58,19 +57,7 @@ class SessionKeysTest {
     static void start() {
         rig = Minio.rig("sts", settings -> {
             var down = new HashMap<>(settings.catalog());
-            down.putAll(Map.of(
-                    "locations",
-                    "s3://lake/down",
-                    "storage",
-                    Map.of(
-                            "type",
-                            "sts",
-                            "endpoint",
-                            "http://127.0.0.1:" + Ports.closed(),
-                            "access-key-id",
-                            "a",
-                            "secret-access-key",
-                            "MARKER")));
+            down.putAll(Map.of("locations", "s3://lake/down", "storage", Rig.storeThatIsDown()));
             var empty = new Tap(settings.tap().uri());
             empty.on("GET /v1/namespaces", request -> Answer.of(200, "{'namespaces':[]}"));
             down.put("uri", empty.uri().toString());
