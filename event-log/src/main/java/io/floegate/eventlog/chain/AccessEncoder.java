@@ -39,12 +39,8 @@ public final class AccessEncoder {
         }
     }
 
-    /**
-     * Also announces this node's key, if the chain does not know it yet.
-     *
-     * @param retireOthers whether every other key stops being valid with this revision
-     */
-    public SealedRevision encode(ChainHead head, Instant time, List<Change> changes, boolean retireOthers) {
+    /** Also announces this node's key, if the chain does not know it yet, and retires those that the changes name. */
+    public SealedRevision encode(ChainHead head, Instant time, List<Change> changes) {
         if (time.isBefore(head.time())) {
             throw new IllegalArgumentException("A record's time cannot be before its predecessor's");
         }
@@ -53,7 +49,7 @@ public final class AccessEncoder {
         RealmKey key = sealingKey(head);
         List<String> others = head.keys().active().stream()
                 .filter(id -> !id.equals(ownKey))
-                .filter(id -> retireOthers || retires(changes, id))
+                .filter(id -> retires(changes, id))
                 .sorted()
                 .toList();
         List<byte[]> values = partsOf(changes, revision, key);

@@ -52,12 +52,11 @@ public final class EndProbe implements AutoCloseable {
         this.lines = new BrokerLines(settings, "end");
     }
 
-    /** The offset after the last durable record. */
-    public long end(Duration timeout) {
-        return end(0, timeout);
-    }
-
-    /** @param consumed how far the caller has read, which lets the replicas answer while they have no leader */
+    /**
+     * The offset after the last durable record.
+     *
+     * @param consumed how far the caller has read, which lets the replicas answer while they have no leader
+     */
     public long end(long consumed, Duration timeout) {
         var canvass = new Canvass(layout, consumed);
         var askedAfter = new HashMap<Ask, Long>();

@@ -1,11 +1,11 @@
 package io.floegate.eventlog.reader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectReader;
 import io.floegate.eventlog.event.EventJson;
 import io.floegate.eventlog.journal.JournalRecord;
-import io.floegate.eventlog.kafka.Pulse;
 import io.floegate.eventlog.kafka.Seals;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.seal.Digests;
@@ -13,6 +13,7 @@ import io.floegate.eventlog.seal.Envelope;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -24,6 +25,9 @@ import java.util.function.Consumer;
 /** Checks the seals and the writers' chains of one partition of the activity or reads topic, fed in order. */
 public final class PartitionCheck {
     private static final ObjectReader JSON = EventJson.newMapper().readerFor(JournalRecord.class);
+
+    /** No node writes this, but stored topics may hold it. It carries nothing and belongs to no chain. */
+    private static final byte[] PULSE = "{\"v\":1,\"type\":\"pulse\"}".getBytes(UTF_8);
 
     /** The records at a chain's highest sequence number. There are several if a failed send arrived after all. */
     public record Tip(long sequence, Set<String> digests) {}
@@ -100,7 +104,7 @@ public final class PartitionCheck {
         if (stored.key() == null || envelope == null || body == null) {
             return skip(stored, "its seal is missing or wrong");
         }
-        if (Pulse.isPulse(body)) {
+        if (Arrays.equals(body, PULSE)) {
             return Optional.empty();
         }
         JournalRecord record;

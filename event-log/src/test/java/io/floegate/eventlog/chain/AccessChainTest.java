@@ -29,9 +29,7 @@ class AccessChainTest {
         var change = new Change(new Id("c1"), null, List.of(new AccessEvent.CatalogAttached("prod")));
 
         assertThat(new String(
-                        encoder.encode(ChainHead.EMPTY, NOW, List.of(change), false)
-                                .chained(),
-                        UTF_8))
+                        encoder.encode(ChainHead.EMPTY, NOW, List.of(change)).chained(), UTF_8))
                 .endsWith(
                         "\"record\":{\"v\":1,\"type\":\"revision\",\"revision\":1,\"previous\":\"" + Digests.NONE
                                 + "\",\"time\":\"2026-01-02T03:04:05Z\",\"announce\":[\"" + TestBroker.KEY.id()
@@ -118,14 +116,14 @@ class AccessChainTest {
         ChainHead head = chain.head();
         var earlier = new ChainHead(head.revision(), head.digest(), Instant.EPOCH, head.keys());
 
-        assertThatThrownBy(() -> feed(
-                        encoder.encode(earlier, Instant.EPOCH, List.of(), false).chained()))
+        assertThatThrownBy(() ->
+                        feed(encoder.encode(earlier, Instant.EPOCH, List.of()).chained()))
                 .hasMessageContaining("older than the record before it");
     }
 
     private SealedRevision next(String catalog) {
         return encoder.encode(
-                chain.head(), NOW, List.of(Change.byGateway(List.of(new AccessEvent.CatalogAttached(catalog)))), false);
+                chain.head(), NOW, List.of(Change.byGateway(List.of(new AccessEvent.CatalogAttached(catalog)))));
     }
 
     private byte[] sealed(String body) {

@@ -10,7 +10,9 @@ import io.floegate.eventlog.broker.TestBroker;
 import io.floegate.eventlog.chain.AccessAppender;
 import io.floegate.eventlog.chain.AccessChain;
 import io.floegate.eventlog.chain.AccessEncoder;
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.event.EventJson;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
@@ -138,7 +140,7 @@ class JournalTest {
         Clock past = Clock.offset(Clock.systemUTC(), Duration.ofHours(-1));
         Clock future = Clock.offset(Clock.systemUTC(), Duration.ofHours(1));
         store(old, sealed(chainOf(old, past), 1));
-        appendRevision(renewed, true);
+        appendRevision(renewed, new AccessEvent.KeyRetired(old.key().id()));
         store(old, sealed(chainOf(old, future), 2));
         store(renewed, sealed(chainOf(renewed, future), 3));
         store(old, sealed(chainOf(old, past), 4));
@@ -187,16 +189,17 @@ class JournalTest {
 
     private static LogSettings founded(LogSettings settings) {
         Topics.ensure(settings);
-        appendRevision(settings, false);
+        appendRevision(settings);
         return settings;
     }
 
-    private static void appendRevision(LogSettings settings, boolean retireOthers) {
+    private static void appendRevision(LogSettings settings, AccessEvent... events) {
         var chain = new AccessChain(settings);
         TestBroker.stored(settings, Topic.ACCESS)
                 .forEach(record -> chain.accept(record.offset(), record.key(), record.value()));
         try (var appender = new AccessAppender(settings)) {
-            appender.append(new AccessEncoder(settings).encode(chain.head(), Instant.now(), List.of(), retireOthers));
+            appender.append(new AccessEncoder(settings)
+                    .encode(chain.head(), Instant.now(), List.of(Change.byGateway(List.of(events)))));
         }
     }
 

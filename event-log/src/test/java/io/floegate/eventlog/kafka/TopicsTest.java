@@ -1,8 +1,8 @@
 package io.floegate.eventlog.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.floegate.eventlog.broker.TestBroker;
 import io.floegate.eventlog.reader.LogReader;
@@ -52,37 +52,23 @@ class TopicsTest {
     @Test
     void theProbeTellsTheEndAndNamesTheCauseWhenItCannot() {
         try (var probe = new EndProbe(settings)) {
-            assertThatThrownBy(() -> probe.end(Duration.ofSeconds(1)))
+            assertThatThrownBy(() -> probe.end(0, Duration.ofSeconds(1)))
                     .isInstanceOf(LogUnavailableException.class)
                     .hasMessageContaining(settings.nameOf(Topic.ACCESS));
             Topics.ensure(settings);
-            assertThat(probe.end(Duration.ofSeconds(30))).isZero();
+            assertThat(probe.end(0, Duration.ofSeconds(30))).isZero();
         }
         assertThat(Topics.minInSync(settings)).isEqualTo(1);
     }
 
     @Test
-    void aSingleReplicaNeedsNoPulse() {
+    void readersPassOverAPulse() {
         Topics.ensure(settings);
-        try (Pulse pulse = Pulse.start(settings)) {
-            assertThat(pulse.writesSucceed()).isTrue();
-        }
-        assertThat(TestBroker.stored(settings, Topic.READS)).isEmpty();
-    }
+        byte[] pulse = settings.seal(settings.key(), Topic.READS, "{\"v\":1,\"type\":\"pulse\"}".getBytes(UTF_8));
+        TestBroker.send(settings, Topic.READS, 0, "pulse".getBytes(UTF_8), pulse);
 
-    @Test
-    void aPulseLapsesWhenWritesFailAndReadersPassOverIt() throws Exception {
-        Topics.ensure(settings);
-        try (Pulse pulse = Pulse.start(settings, 1);
-                var reader = new LogReader(settings);
-                Admin admin = Clients.admin(settings)) {
-            await().until(pulse::writesSucceed);
-            assertThat(TestBroker.stored(settings, Topic.READS)).isNotEmpty();
+        try (var reader = new LogReader(settings)) {
             assertThat(reader.readReads(event -> {})).isEqualTo(new ReadReport(0, 0));
-
-            admin.deleteTopics(List.of(settings.nameOf(Topic.READS))).all().get();
-
-            await().atMost(Duration.ofSeconds(30)).until(() -> !pulse.writesSucceed());
         }
     }
 }

@@ -36,10 +36,6 @@ public final class AccessTokens {
     /** @param otherKey absent under this node's own key, whose retirement stops the whole node */
     private record Verified(Caller caller, @Nullable Key otherKey) {}
 
-    public AccessTokens(String realm, byte[] key) {
-        this(realm, DerivedKeys.only(key));
-    }
-
     public AccessTokens(String realm, DerivedKeys<byte[]> keys) {
         this.issuer = "floegate:" + realm;
         this.keys = keys.map(Key::of);

@@ -22,11 +22,6 @@ public final class Authenticator {
     private final Supplier<Future<?>> current;
     private final Clock clock;
 
-    /** @param foreign checks a token that this realm did not issue */
-    public Authenticator(AccessTokens tokens, Function<String, Future<Caller>> foreign, Clock clock) {
-        this(tokens, foreign, Future::succeededFuture, clock);
-    }
-
     /** @param current completes once the node's state is fresh enough to allow a read */
     public Authenticator(
             AccessTokens tokens, Function<String, Future<Caller>> foreign, Supplier<Future<?>> current, Clock clock) {

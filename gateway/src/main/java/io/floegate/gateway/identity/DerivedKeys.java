@@ -29,10 +29,6 @@ public final class DerivedKeys<K> {
         return new DerivedKeys<>(log.key().id(), byId, retired);
     }
 
-    public static DerivedKeys<byte[]> only(byte[] key) {
-        return new DerivedKeys<>("", Map.of("", key), id -> false);
-    }
-
     public <T> DerivedKeys<T> map(Function<K, T> make) {
         var made = new LinkedHashMap<String, T>();
         byId.forEach((id, key) -> made.put(id, make.apply(key)));

@@ -25,10 +25,6 @@ public final class OpaqueTokens {
     private final SecureRandom random = new SecureRandom();
     private final DerivedKeys<SecretKeySpec> keys;
 
-    public OpaqueTokens(byte[] key) {
-        this(DerivedKeys.only(key));
-    }
-
     public OpaqueTokens(DerivedKeys<byte[]> keys) {
         this.keys = keys.map(key -> new SecretKeySpec(key, "AES"));
     }

@@ -48,11 +48,6 @@ public final class TokenIssuer {
     private final Supplier<URI> publicUrl;
     private final Clock clock;
 
-    /** @param publicUrl is known only once the node listens */
-    public TokenIssuer(byte[] seed, Supplier<URI> publicUrl, Clock clock) {
-        this(DerivedKeys.only(seed), publicUrl, clock);
-    }
-
     public TokenIssuer(DerivedKeys<byte[]> seeds, Supplier<URI> publicUrl, Clock clock) {
         this.keys = seeds.map(seed -> withP256(() -> derive(seed)));
         this.signer = withP256(() -> new ECDSASigner(keys.own()));

@@ -33,17 +33,7 @@ public final class Upstreams {
             Administration administration,
             Map<String, SyncProgress> syncs,
             Sightings sightings,
-            ReplyRoom room) {
-        public Surroundings(
-                Vertx vertx,
-                TokenIssuer issuer,
-                Enforcer enforcer,
-                Administration administration,
-                Map<String, SyncProgress> syncs,
-                Sightings sightings) {
-            this(vertx, issuer, enforcer, administration, syncs, sightings, ReplyRoom.forThisHeap());
-        }
-    }
+            ReplyRoom room) {}
 
     public Upstreams(Surroundings node) {
         this.node = node;

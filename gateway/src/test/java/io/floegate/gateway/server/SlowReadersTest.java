@@ -3,16 +3,20 @@ package io.floegate.gateway.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.gateway.config.LimitsConfig;
 import io.floegate.gateway.harness.Client;
+import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.ReplyRoom;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.DerivedKeys;
 import io.floegate.gateway.identity.Rates;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
@@ -51,9 +55,12 @@ class SlowReadersTest {
                 LimitsConfig.DEFAULT.connections());
         var meters = new SimpleMeterRegistry();
         var authenticator = new Authenticator(
-                new AccessTokens("realm", new byte[32]),
+                new AccessTokens(
+                        "realm",
+                        DerivedKeys.of(new LogSettings("realm", "", RealmKey.of(Rig.KEY)), "tokens", id -> false)),
                 token -> Future.succeededFuture(
                         Caller.of(new Id(token), new Caller.BySecret(Id.random()), null, Need.FOREVER)),
+                Future::succeededFuture,
                 Clock.systemUTC());
         var rates = new Rates(limits, id -> Optional.of(id.value()), Clock.systemUTC(), meters);
         FrontDoor door = new FrontDoor(authenticator, new Throttle(vertx, rates, limits, meters), meters, room)

@@ -83,18 +83,7 @@ public final class Replica implements AutoCloseable {
      * or with {@link UnknownOutcomeException}.
      */
     public <T> CompletableFuture<T> submit(Command<T> command) {
-        return sequencer.submit(command, false);
-    }
-
-    /** Makes this node's key the only one that may seal from now on. Nodes that still use another become unready. */
-    public CompletableFuture<Void> retireOtherKeys() {
-        Command<Boolean> needsRealm = (state, now) -> {
-            if (state.revision() == 0) {
-                throw new LogUnavailableException(NO_GENESIS);
-            }
-            return new Proposal<>(null, true);
-        };
-        return sequencer.submit(needsRealm, true).thenAccept(done -> {});
+        return sequencer.submit(command);
     }
 
     /** As of {@link #state}. */

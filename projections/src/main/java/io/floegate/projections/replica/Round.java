@@ -25,7 +25,6 @@ final class Round {
     private final List<Change> changes = new ArrayList<>();
     private final List<Held> held = new ArrayList<>();
     private AccessState state;
-    private boolean retiresKeys;
 
     Round(AccessEncoder encoder, Applied base, Instant now) {
         this.encoder = encoder;
@@ -43,10 +42,9 @@ final class Round {
             if (change != null) {
                 add(encoder.readBack(change));
             }
-            retiresKeys |= submission.retiresKeys();
             decided = new Held(
                     submission,
-                    change != null || submission.retiresKeys(),
+                    change != null,
                     change != null && change.mayRemoveAccess(),
                     () -> answer.complete(proposal.result()));
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
@@ -74,7 +72,7 @@ final class Round {
     }
 
     SealedRevision seal() {
-        return encoder.encode(base.head(), time, changes, retiresKeys);
+        return encoder.encode(base.head(), time, changes);
     }
 
     /** Answers everyone. Whoever may have taken access away waits, elsewhere, until no node can still be without that. */

@@ -52,12 +52,11 @@ final class Sequencer implements AutoCloseable {
         thread.start();
     }
 
-    synchronized <T> CompletableFuture<T> submit(Command<T> command, boolean retiresKeys) {
+    synchronized <T> CompletableFuture<T> submit(Command<T> command) {
         var answer = new CompletableFuture<T>();
         if (closed) {
             answer.completeExceptionally(new LogUnavailableException("This node is shutting down"));
-        } else if (!waiting.offer(
-                new Submission<>(command, retiresKeys, System.nanoTime() + DECIDE_WITHIN.toNanos(), answer))) {
+        } else if (!waiting.offer(new Submission<>(command, System.nanoTime() + DECIDE_WITHIN.toNanos(), answer))) {
             answer.completeExceptionally(new LogUnavailableException("Too many changes are waiting for the log"));
         }
         return answer;

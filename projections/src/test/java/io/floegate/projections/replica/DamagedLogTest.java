@@ -12,6 +12,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.floegate.eventlog.chain.AccessEncoder;
 import io.floegate.eventlog.chain.ChainHead;
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.Granted;
 import io.floegate.eventlog.event.AccessEvent.RealmCreated;
 import io.floegate.eventlog.event.Change;
@@ -166,7 +167,7 @@ class DamagedLogTest {
                 .extracting(value -> Envelope.parse(value).orElseThrow().keyId())
                 .containsExactly(KEY.id(), KEY.id(), NEW_KEY.id(), KEY.id());
 
-        renewed.retireOtherKeys().join();
+        TestRealm.write(renewed, new AccessEvent.KeyRetired(KEY.id())).join();
         realm.inject("key", realm.settings.seal(KEY, Topic.ACCESS, "{\"v\":1,\"revision\":6}".getBytes(UTF_8)));
 
         assertThatThrownBy(prepared.caughtUp()::join).hasMessageContaining("is retired");
@@ -179,7 +180,7 @@ class DamagedLogTest {
     private byte[] grantAfter(ChainHead head) {
         List<Change> changes = List.of(Change.byGateway(List.of(new Granted(newGrant()))));
         return new AccessEncoder(realm.settings)
-                .encode(head, Instant.now(), changes, false)
+                .encode(head, Instant.now(), changes)
                 .chained();
     }
 

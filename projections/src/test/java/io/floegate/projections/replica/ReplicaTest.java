@@ -184,11 +184,7 @@ class ReplicaTest {
     void aSendThatArrivesAfterAnEmptyRevokeDoesNotLand() {
         Replica node = realm.founder();
         SealedRevision late = new AccessEncoder(realm.settings)
-                .encode(
-                        realm.head(),
-                        Instant.now(),
-                        List.of(Change.byGateway(List.of(new Granted(newGrant())))),
-                        false);
+                .encode(realm.head(), Instant.now(), List.of(Change.byGateway(List.of(new Granted(newGrant())))));
 
         write(node).join();
         realm.inject("key", late.chained());

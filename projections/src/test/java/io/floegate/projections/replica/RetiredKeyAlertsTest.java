@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floegate.eventlog.alert.Alert;
 import io.floegate.eventlog.alert.AlertLog;
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.seal.RealmKey;
@@ -21,7 +22,8 @@ class RetiredKeyAlertsTest {
             realm.founder();
             LogSettings rotated = realm.withKeys(RealmKey.of("another key of thirty-two characters"), TestRealm.KEY);
             Replica node = realm.node(rotated, TestRealm.newDirectory());
-            node.retireOtherKeys().join();
+            TestRealm.write(node, new AccessEvent.KeyRetired(TestRealm.KEY.id()))
+                    .join();
             Instant retired = node.keys().retired().get(TestRealm.KEY.id());
             Alert old = alert("old", retired.minusSeconds(1));
             Alert real = alert("taken", retired.plusSeconds(1));

@@ -16,7 +16,6 @@ import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.event.EventJson;
 import io.floegate.eventlog.journal.JournalRecord;
 import io.floegate.eventlog.kafka.LogSettings;
-import io.floegate.eventlog.kafka.Pulse;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.reader.Flaw;
 import io.floegate.eventlog.reader.PartitionCheck;
@@ -39,7 +38,7 @@ class RecordFuzzTest {
     private static final LogSettings LOG = new LogSettings("realm", "unused.test:1", KEY);
     private static final AccessEncoder ENCODER = new AccessEncoder(LOG);
     private static final byte[] GENESIS =
-            ENCODER.encode(ChainHead.EMPTY, Instant.EPOCH, List.of(), false).chained();
+            ENCODER.encode(ChainHead.EMPTY, Instant.EPOCH, List.of()).chained();
     private static final ObjectMapper JSON = EventJson.newMapper();
     private static final byte[] KAFKA_KEY = {1};
     private static final String DECISION = """
@@ -97,7 +96,7 @@ class RecordFuzzTest {
         JournalRecord record = check.accept(new Stored(0, 0, KAFKA_KEY, LOG.seal(KEY, Topic.ACTIVITY, body)))
                 .orElse(null);
         if (record == null) {
-            assertThat(flaws).hasSize(Pulse.isPulse(body) ? 0 : 1);
+            assertThat(flaws).hasSize(new String(body, UTF_8).equals("{\"v\":1,\"type\":\"pulse\"}") ? 0 : 1);
             return;
         }
         assertThat(JSON.readValue(JSON.writeValueAsBytes(record), JournalRecord.class))
