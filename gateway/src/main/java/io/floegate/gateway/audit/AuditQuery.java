@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Which entries a caller wants.
  *
  * @param object the parts of a name, which also matches everything under it; empty for all
- * @param quiet leaves out the allowed look-ups of the administrative APIs
+ * @param quiet leaves out allowed look-ups, such as the console makes itself
  * @param since inclusive
  * @param until exclusive
  * @param page where the page before this one ended

@@ -101,12 +101,13 @@ record Entry(
         return position.time();
     }
 
-    /** Only the catalog API declares an environment, be it an empty one. */
+    /** An allowed list, or an allowed read of an API other than the catalog's, which alone declares an environment. */
     boolean isLookUp() {
         return (kind == EntryKind.READ || kind == EntryKind.AUDIT)
                 && outcome.equals(ALLOWED)
                 && decision != null
-                && decision.subject().declaredEnvironment() == null;
+                && (decision.subject().declaredEnvironment() == null
+                        || decision.action().name().startsWith("list"));
     }
 
     /** That of the request, or the one that a token or a stop is for. */

@@ -17,7 +17,7 @@ final class DemoScenery {
             role assign analysts dashboards
             role assign privacy erasure
             grant reader --on prod --to analysts
-            deny TABLE_READ_DATA --on prod.hr --to analysts --reason HR-policy
+            deny reader --on prod.hr --to analysts --reason HR-policy
             grant maintainer --on prod.crm --to privacy
             grant writer --on prod.marts --to loaders --for 8h --reason nightly-load
             grant reader --on prod.sales.orders --to principal:release --for 2h --reason CHG-1057

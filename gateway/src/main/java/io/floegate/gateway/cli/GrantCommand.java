@@ -57,6 +57,9 @@ abstract class GrantCommand implements Runnable {
     @Nullable
     String reason;
 
+    @Mixin
+    DryRun dryRun;
+
     private final Terminal terminal;
     private final String effect;
 
@@ -85,8 +88,7 @@ abstract class GrantCommand implements Runnable {
                 "reason",
                 reason);
         body.putAll(object.fields());
-        terminal.show(
-                terminal.connect().send("POST", own("grants"), body), made -> terminal.grants(made.path("grants")));
+        dryRun.send(terminal, own("grants"), body, made -> terminal.grants(made.path("grants")));
     }
 
     @Command(

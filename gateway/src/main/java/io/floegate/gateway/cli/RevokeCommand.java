@@ -32,6 +32,9 @@ final class RevokeCommand implements Runnable {
     @Option(names = "--deny", description = "Lift a deny, rather than take back a grant.")
     boolean deny;
 
+    @Mixin
+    DryRun dryRun;
+
     private final Terminal terminal;
 
     RevokeCommand(Terminal terminal) {
@@ -42,7 +45,7 @@ final class RevokeCommand implements Runnable {
     public void run() {
         var body = fields("privileges", privileges, "from", from, "effect", deny ? "deny" : "allow");
         body.putAll(object.fields());
-        terminal.show(terminal.connect().send("POST", own("revocations"), body), reply -> {
+        dryRun.send(terminal, own("revocations"), body, reply -> {
             if (reply.path("revoked").isEmpty()) {
                 terminal.say("Nothing to revoke: no such %s was made to %s on that very object."
                         .formatted(deny ? "deny" : "grant", from));

@@ -46,7 +46,13 @@ paths:
                     privileges: {$ref: "#/components/schemas/Privileges"}
                     to: {$ref: "#/components/schemas/Grantee"}
                     for: {type: string, example: 30m, description: "In place of expiresAt; counts from notBefore, or from now"}
+                    dryRun: {$ref: "#/components/schemas/DryRun"}
       responses:
+        "200":
+          description: For a dry run
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Preview"}
         "201":
           description: The grants, in force on every node
           content:
@@ -75,11 +81,13 @@ paths:
                     privileges: {$ref: "#/components/schemas/Privileges"}
                     from: {$ref: "#/components/schemas/Grantee"}
                     effect: {$ref: "#/components/schemas/Effect"}
+                    dryRun: {$ref: "#/components/schemas/DryRun"}
       responses:
         "200":
           description: >
             The revoke is final on every node. "remaining" are the grants that still give one of the privileges to the
             grantee or to a member of the role; "denies" are its denies of them that still stand on the object.
+            A dry run gets a Preview instead.
           content:
             application/json:
               schema:
@@ -593,6 +601,7 @@ paths:
     get:
       operationId: showLineage
       summary: The edges up and down from an object
+      description: The reply also has "nodes", the visible ends of the edges, each with its name, kind and tags
       parameters:
         - $ref: "#/components/parameters/Object"
         - $ref: "#/components/parameters/Kind"
@@ -744,6 +753,7 @@ paths:
         - {name: until, in: query, schema: {type: string}}
         - {name: job, in: query, schema: {type: string}}
         - {name: tag, in: query, description: What carried it then or carries it now, schema: {type: string}}
+        - {name: quiet, in: query, description: Leaves out allowed lists and administrative reads, schema: {type: boolean}}
         - {name: limit, in: query, schema: {type: integer, default: 1000, maximum: 10000}}
         - {name: from, in: query, schema: {type: string, enum: [newest, oldest], default: newest}}
         - {name: page, in: query, description: The next of an earlier reply, schema: {type: string}}
@@ -774,6 +784,40 @@ paths:
                         object: {type: string, nullable: true}
                         outcome: {type: string}
                         decision: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /audit/counts:
+    get:
+      operationId: countAuditLog
+      summary: The entries that /audit/log would give, counted in up to 100 equal steps of time
+      parameters:
+        - {name: principal, in: query, schema: {type: string}}
+        - {name: object, in: query, schema: {type: string}}
+        - {name: kind, in: query, schema: {type: string}}
+        - {name: outcome, in: query, schema: {type: string}}
+        - {name: job, in: query, schema: {type: string}}
+        - {name: tag, in: query, schema: {type: string}}
+        - {name: since, in: query, schema: {type: string}}
+        - {name: until, in: query, schema: {type: string}}
+        - {name: quiet, in: query, schema: {type: boolean}}
+      responses:
+        "200":
+          description: >
+            step-seconds, and steps with time, denied and allowed, which is every other outcome. If there was too much
+            to count, truncated is true and since is later than was asked.
+        default: {$ref: "#/components/responses/Error"}
+  /audit/access:
+    get:
+      operationId: showAccess
+      summary: Everybody's access to one object at a moment
+      parameters:
+        - {name: "on", in: query, required: true, schema: {type: string}}
+        - {name: "kind", in: query, schema: {type: string}}
+        - {name: "at", in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: >
+            holders, each with name, group, privileges, presets, via, and hindered, which lists privileges by the cause
+            that keeps them from use; the grants here and above; tags, inherits, grantable, truncated and unknown
         default: {$ref: "#/components/responses/Error"}
   /audit/who-can:
     get:
@@ -1056,6 +1100,25 @@ components:
       type: string
       description: A principal role's name, role:NAME, principal:NAME or group:NAME
     Effect: {type: string, enum: [allow, deny], default: allow}
+    DryRun: {type: boolean, description: "Says what the change would do, without making it. Also needs AUDIT_READ"}
+    Preview:
+      type: object
+      properties:
+        applied: {type: boolean, enum: [false]}
+        at: {type: string, format: date-time, description: "The moment that was judged: now, or the grant's beginning"}
+        grantCount: {type: integer, description: The grants that the change is about}
+        truncated: {type: boolean}
+        changes:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Place"
+              - type: object
+                properties:
+                  principal: {type: string}
+                  group: {type: boolean}
+                  gained: {type: array, items: {type: string}}
+                  lost: {type: array, items: {type: string}}
     Terms:
       type: object
       properties:

@@ -65,8 +65,7 @@ class PreviewTest {
         cli.run("grant reader --on %s --to %s", orders, loaders).json();
         rig.allow(other, Privilege.TABLE_READ_DATA, sales);
 
-        JsonNode preview = dryRun(root, "revocations", orders, "'privileges':['reader'],'from':'%s'".formatted(loaders))
-                .expect(200)
+        JsonNode preview = cli.run("revoke reader --on %s --from %s --dry-run", orders, loaders)
                 .json();
 
         assertThat(preview.findValuesAsText("principal")).containsExactly(etl.name());

@@ -314,7 +314,7 @@ class ConsoleTest {
     @Test
     void theTreeIsWalkedByKeyboardAndTheThemeIsKept() {
         rig.allow(etl, Privilege.TABLE_READ_DATA, orders);
-        browser.signIn(etl).press("t", Keys.ARROW_RIGHT).sees("[role=tree]", sales.name());
+        browser.signIn(etl).sees("[role=tree]", sales.name()).press("t");
 
         browser.press(Keys.ARROW_DOWN, Keys.ARROW_RIGHT)
                 .sees("[role=tree]", "orders")

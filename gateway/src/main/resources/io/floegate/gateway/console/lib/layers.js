@@ -18,6 +18,12 @@ export function layers(nodes, edges) {
     }
     return depths.get(node) ?? 0;
   };
+  nodes.forEach(depthOf);
+  // What has no source moves up to the first thing that it feeds.
+  for (const node of nodes.filter((one) => !sources.get(one)?.length)) {
+    const fed = edges.filter(([source]) => source === node).map(([, target]) => depthOf(target));
+    if (fed.length) depths.set(node, Math.min(...fed) - 1);
+  }
   /** @type {string[][]} */
   const columns = [];
   for (const node of nodes) {
@@ -25,20 +31,20 @@ export function layers(nodes, edges) {
     columns[depthOf(node)].push(node);
   }
 
-  // Each node moves to the mean row of its sources, which undoes most crossings.
+  // Each node moves to the mean row of its sources, which undoes most crossings. Those without any go last.
   /** @type {Map<string, number>} */
   const rows = new Map();
-  for (const column of columns) {
+  for (const column of columns.filter(Boolean)) {
     const wish = new Map(
       column.map((node) => [node, mean((sources.get(node) ?? []).map((one) => rows.get(one) ?? 0))]),
     );
     column.sort((a, b) => (wish.get(a) ?? 0) - (wish.get(b) ?? 0));
     for (const [row, node] of column.entries()) rows.set(node, row);
   }
-  return columns;
+  return columns.filter(Boolean);
 }
 
 /** @param {number[]} numbers */
 function mean(numbers) {
-  return numbers.reduce((sum, number) => sum + number, 0) / (numbers.length || 1);
+  return numbers.length ? numbers.reduce((sum, number) => sum + number) / numbers.length : Number.MAX_VALUE;
 }

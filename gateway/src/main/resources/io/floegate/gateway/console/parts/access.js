@@ -58,7 +58,7 @@ function abilitiesOf({ presets, privileges, hindered }) {
     { class: "shift" },
     presets.map((preset) => chip(preset, "good")),
     privileges.includes("CATALOG_MANAGE_ACCESS") && chip("manages access", "accent"),
-    privileges.length ? privilegeList(privileges) : h("span", { class: "muted" }, "nothing"),
+    privileges.length ? privilegeList(privileges, presets.length ? 1 : 3) : h("span", { class: "muted" }, "nothing"),
     Object.entries(hindered).map(([cause, kept]) =>
       chip(HINDRANCES[cause] ?? cause, cause === "denied" ? "bad" : "warn", `Keeps from:\n${kept.join("\n")}`),
     ),

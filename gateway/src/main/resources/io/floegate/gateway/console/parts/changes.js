@@ -62,6 +62,7 @@ export function revokeDialog(access, bundle) {
         ],
         bundle?.effect,
       ),
+      note("It takes back each such grant on this object, whatever its end or its refs."),
     ],
   );
 }

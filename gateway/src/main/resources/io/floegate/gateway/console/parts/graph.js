@@ -5,8 +5,8 @@ import { layers } from "../lib/layers.js";
 import { href } from "../lib/router.js";
 import { chip } from "./widgets.js";
 
-const BOX = { width: 210, height: 72 };
-const GAP = { x: 104, y: 24 };
+const BOX = { width: 186, height: 72 };
+const GAP = { x: 82, y: 24 };
 const HIDDEN = "(hidden)";
 
 /** @param {Lineage} lineage */
@@ -42,6 +42,7 @@ export function graph({ on, nodes, edges: given }) {
     Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${BOX.width}px`, height: `${BOX.height}px` });
     return element;
   });
+  setTimeout(() => boxes.find((one) => one.matches(".chosen"))?.scrollIntoView({ block: "nearest", inline: "center" }));
   return h("div", { class: "graph" }, h("div", {}, svg("svg", { ...size, "aria-hidden": "true" }, curves), boxes));
 }
 
@@ -51,12 +52,10 @@ export function graph({ on, nodes, edges: given }) {
  * @param {Map<string, LineageNode>} nodes
  */
 export function passed({ source, target }, nodes) {
-  /** @type {(from: string, to: string) => string[]} */
+  /** @type {(from: string, to: string) => Tag[]} */
   const between = (from, to) =>
-    (nodes.get(to)?.tags ?? [])
-      .filter(({ via }) => via?.at(-2) === from || via?.at(-2)?.startsWith(`${from} [`))
-      .map(({ name }) => name);
-  return [...new Set([...between(source, target), ...between(target, source)])];
+    (nodes.get(to)?.tags ?? []).filter(({ via }) => via?.at(-2) === from || via?.at(-2)?.startsWith(`${from} [`));
+  return [...new Map([...between(source, target), ...between(target, source)].map((tag) => [tag.name, tag])).values()];
 }
 
 /**
@@ -67,7 +66,7 @@ function box(node, chosen) {
   if (!node) return h("div", { class: "node unknown" }, "Hidden from you");
   const inCatalog = node.kind === "table" || node.kind === "view";
   const tags = [...Map.groupBy(node.tags, ({ name }) => name)].map(([name, marks]) =>
-    chip(name, marks[0].restricted ? "warn" : "accent", marks.map(({ via }) => via?.join(" › ")).join("\n")),
+    chip(name, toneOf(marks), marks.map(({ via }) => via?.join(" › ")).join("\n")),
   );
   return h(
     inCatalog ? "a" : "div",
@@ -85,7 +84,7 @@ function box(node, chosen) {
 /**
  * @param {{x: number, y: number}} from
  * @param {{x: number, y: number}} to
- * @param {string[]} tags
+ * @param {Tag[]} tags
  * @param {string[]} blocked
  */
 function curve(from, to, tags, blocked) {
@@ -97,18 +96,27 @@ function curve(from, to, tags, blocked) {
   const way = adjacent
     ? `C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}`
     : `C${x1 + bend} ${y1} ${x1 + bend} ${lane} ${x1 + (x2 > x1 ? GAP.x : 0)} ${lane}H${x2 - (x2 > x1 ? GAP.x : 0)}C${x2 - bend} ${lane} ${x2 - bend} ${y2} ${x2} ${y2}`;
-  const label = [...tags, ...blocked.map((tag) => `✕ ${tag}`)];
-  return svg(
-    "g",
-    { class: tags.length ? "tagged" : null },
-    svg("path", { d: `M${x1} ${y1}${way}` }),
-    svg("path", { class: "head", d: `M${x2} ${y2}l-7 -4v8z` }),
-    label.length > 0 &&
-      svg(
-        "text",
-        { x: (x1 + x2) / 2, y: adjacent ? (y1 + y2) / 2 - 5 : lane + 4 },
-        label[0],
-        label.length > 1 && ` +${label.length - 1}`,
+  const [x, y] = [(x1 + x2) / 2, adjacent ? (y1 + y2) / 2 : lane];
+  /** @type {(words: string[], lead: string, offset: number) => Child} */
+  const label = (words, lead, offset) =>
+    words.length > 0 && svg("text", { x, y: y + offset }, lead, words[0], words.length > 1 && ` +${words.length - 1}`);
+  return [
+    svg(
+      "g",
+      { class: tags.length ? `tagged ${toneOf(tags)}` : null },
+      svg("path", { d: `M${x1} ${y1}${way}` }),
+      svg("path", { class: "head", d: `M${x2} ${y2}l-7 -4v8z` }),
+      label(
+        tags.map(({ name }) => name),
+        "",
+        -5,
       ),
-  );
+    ),
+    label(blocked, "stops ", 14),
+  ];
+}
+
+/** @param {Tag[]} tags */
+export function toneOf(tags) {
+  return tags.some(({ restricted }) => restricted) ? "warn" : "accent";
 }

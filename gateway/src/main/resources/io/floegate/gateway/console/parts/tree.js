@@ -6,6 +6,8 @@ import { formatName, splitName } from "../lib/names.js";
 import { href } from "../lib/router.js";
 import { chip, note, problem } from "./widgets.js";
 
+const OPEN_AT_FIRST = 3;
+
 /**
  * @typedef {object} Item
  * @property {string[]} parts
@@ -26,6 +28,7 @@ export function createTree(catalogs) {
     roots.length ? roots.map((root) => root.element) : note("You can see no catalog."),
   );
   roots[0]?.link.setAttribute("tabindex", "0");
+  if (roots.length <= OPEN_AT_FIRST) for (const root of roots) root.expand(true);
   element.addEventListener("focusin", ({ target }) => {
     for (const link of items.keys()) link.setAttribute("tabindex", link === target ? "0" : "-1");
   });

@@ -118,9 +118,9 @@ export function tagChip(tag) {
  * A long list is folded.
  * @param {string[]} privileges
  */
-export function privilegeList(privileges) {
-  const names = privileges.map((name) => [h("code", {}, name), " "]);
-  return privileges.length <= 3
+export function privilegeList(privileges, mostUnfolded = 3) {
+  const names = privileges.map((name, i) => [i > 0 && ", ", h("code", {}, name)]);
+  return privileges.length <= mostUnfolded
     ? h("span", {}, names)
     : h("details", {}, h("summary", {}, `${privileges.length} privileges`), names);
 }

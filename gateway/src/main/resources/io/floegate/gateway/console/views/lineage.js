@@ -1,7 +1,7 @@
 import { api } from "../lib/api.js";
 import { form, h } from "../lib/dom.js";
 import { go, href, hrefHere } from "../lib/router.js";
-import { graph, passed } from "../parts/graph.js";
+import { graph, passed, toneOf } from "../parts/graph.js";
 import { chip, field, later, note, page, section, table } from "../parts/widgets.js";
 
 const USUAL_DEPTH = "4";
@@ -40,7 +40,10 @@ function edgeTable({ edges, nodes }) {
     h("bdi", {}, edge.target),
     edge.columns.map((link) => h("div", {}, h("bdi", {}, link))),
     DIRECTIONS[edge.propagation] ?? edge.propagation,
-    [passed(edge, byName).map((tag) => chip(tag, "accent")), edge.blocked.map((tag) => chip(`${tag} blocked`))],
+    [
+      passed(edge, byName).map((tag) => chip(tag.name, toneOf([tag]))),
+      edge.blocked.map((tag) => chip(`${tag} blocked`)),
+    ],
   ]);
   return table(["From", "To", "Columns", "Tags pass", "Came this way"], rows, "No lineage is known.");
 }

@@ -28,7 +28,7 @@ export function objectView({ on, kind, at }) {
       actions,
       (kind === "table" || kind === "view" || found?.kind === "table") &&
         h("a", { href: href("lineage", { on, kind }) }, "Lineage"),
-      found && h("a", { href: href("audit", { object: on }) }, "Audit"),
+      found && h("a", { href: href("audit", { object: on, since: "all" }) }, "Audit"),
       !at && request,
       !at &&
         found && [

@@ -12,7 +12,7 @@ export function principalView({ name, at }) {
       "div",
       { class: "title" },
       h("h1", {}, h("bdi", {}, name)),
-      h("div", { class: "actions" }, h("a", { href: href("audit", { principal: name }) }, "Audit")),
+      h("div", { class: "actions" }, h("a", { href: href("audit", { principal: name, since: "all" }) }, "Audit")),
     ),
     section(
       "Holds",
