@@ -2,6 +2,7 @@ package io.floegate.gateway.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.floegate.gateway.server.ScratchDirectory;
 import io.floegate.policy.PolicyBundle;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,7 +10,6 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,11 +33,8 @@ final class PolicyBuild {
             if (!Files.isDirectory(path) && !path.toString().endsWith(REGO)) {
                 return PolicyBundle.of(Files.readAllBytes(path));
             }
-            Path work = Files.createTempDirectory("floegate-policy");
-            try {
-                return build(copySources(path.toAbsolutePath(), work), base, work);
-            } finally {
-                delete(work);
+            try (var work = ScratchDirectory.create("policy")) {
+                return build(copySources(path.toAbsolutePath(), work.path()), base, work.path());
             }
         } catch (IOException | UncheckedIOException e) {
             throw new Failure("Cannot make a policy of %s: %s".formatted(path, e));
@@ -105,13 +102,5 @@ final class PolicyBuild {
         }
         Files.createDirectories(file.resolveSibling(""));
         Files.write(file, content);
-    }
-
-    private static void delete(Path work) throws IOException {
-        try (Stream<Path> all = Files.walk(work)) {
-            for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        }
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.floegate.gateway.config.LogConfig;
 import io.floegate.gateway.server.DataDirectory;
 import io.floegate.gateway.server.Maintenance;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -37,7 +36,7 @@ final class RecoverRootCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         if (reason.isBlank() || reason.length() > REASON_LENGTH) {
             throw new Failure("--reason takes 1 to %d characters".formatted(REASON_LENGTH));
         }

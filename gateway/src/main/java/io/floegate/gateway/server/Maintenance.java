@@ -25,9 +25,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Stream;
 
 /** What an operator does to the log itself, with the realm key in place of a login. Each call blocks. */
 public final class Maintenance {
@@ -86,14 +84,13 @@ public final class Maintenance {
     }
 
     /** @param builtInPolicy whether to put the built-in policy in force too, in case a published one shuts root out */
-    public static Login recoverRoot(LogConfig config, String operator, String reason, boolean builtInPolicy)
-            throws IOException {
+    public static Login recoverRoot(LogConfig config, String operator, String reason, boolean builtInPolicy) {
         String secret = Secrets.generate();
         SecretHash hash = Secrets.hashGenerated(secret);
         // Not the node's own state, which a running node has locked.
-        Path scratch = Files.createTempDirectory("floegate-recovery");
-        try (LogSite site = existing(config);
-                var replica = Replica.start(site.settings(), scratch, null, Clock.systemUTC())) {
+        try (var scratch = ScratchDirectory.create("recovery");
+                LogSite site = existing(config);
+                var replica = Replica.start(site.settings(), scratch.path(), null, Clock.systemUTC())) {
             replica.problem().ifPresent(problem -> {
                 throw new IllegalStateException(problem);
             });
@@ -114,11 +111,6 @@ public final class Maintenance {
                     new Secret(secret));
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        } finally {
-            try (Stream<Path> all = Files.walk(scratch)) {
-                all.sorted(Comparator.reverseOrder())
-                        .forEach(path -> path.toFile().delete());
-            }
         }
     }
 
