@@ -33,7 +33,7 @@ final class CatalogSection {
                     catalog.optional("warehouse", Values::text).orElse(null),
                     catalog.optional("branch", text -> branch(flavor, text)).orElse(null),
                     auth,
-                    catalog.section("headers", all -> all.each(header -> header(all, header))),
+                    catalog.section("headers", HeadersSection::read),
                     catalog.optional("read-only", Values::flag).orElse(false),
                     catalog.optional("ca-certificates", Values::readableFile).orElse(null),
                     catalog.optional("timeout", Values.durationBetween("1ms", "1h"))
@@ -64,12 +64,5 @@ final class CatalogSection {
                 : Optional.of(new Shadow(
                         shadow.required("until", Times::parse),
                         shadow.optional("commits", Values::flag).orElse(false)));
-    }
-
-    private static Secret header(Section headers, String name) {
-        if (!name.matches("[\\w.-]+")) {
-            throw headers.error(name, "is not the name of an HTTP header: write 'Name: value'");
-        }
-        return headers.required(name, Values::headerValue);
     }
 }

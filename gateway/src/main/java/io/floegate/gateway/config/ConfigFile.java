@@ -61,7 +61,8 @@ public final class ConfigFile {
                 root.section("limits", LimitsConfig::read),
                 root.list("other-keys", Values::realmKey),
                 root.optional("shutdown-delay", Values.durationBetween("0s", "10m"))
-                        .orElse(Duration.ZERO));
+                        .orElse(Duration.ZERO),
+                root.section("tracing", TracingConfig::read).orElse(null));
         if (config.catalogs().isEmpty()) {
             throw root.missing("catalogs");
         }

@@ -35,7 +35,8 @@ public record GatewayConfig(
         Map<String, MountsConfig> mounts,
         LimitsConfig limits,
         List<Secret> otherKeys,
-        Duration shutdownDelay) {
+        Duration shutdownDelay,
+        @Nullable TracingConfig tracing) {
     public GatewayConfig {
         otherKeys = List.copyOf(otherKeys);
         providers = Map.copyOf(providers);
@@ -62,7 +63,8 @@ public record GatewayConfig(
                 mounts,
                 limits,
                 otherKeys,
-                shutdownDelay);
+                shutdownDelay,
+                tracing);
     }
 
     /** @param port 0 for a free one */

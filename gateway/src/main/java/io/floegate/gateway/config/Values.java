@@ -60,6 +60,11 @@ final class Values {
         return Integer.parseInt(value.strip());
     }
 
+    static double ratio(String value) {
+        require(value.strip().matches("0(\\.\\d+)?|1(\\.0+)?"), "must be a number from 0 to 1, such as 0.05");
+        return Double.parseDouble(value);
+    }
+
     static int port(String value) {
         String digits = value.strip();
         require(digits.matches("\\d{1,5}") && Integer.parseInt(digits) <= 65535, "must have a port from 0 to 65535");

@@ -21,7 +21,8 @@ import java.util.regex.Pattern;
 /** The only headers of a client that reach an upstream. */
 final class PassedHeaders {
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-    private static final List<String> AS_THEY_ARE = List.of("User-Agent", "X-Client-Version", "traceparent");
+    private static final List<String> AS_THEY_ARE =
+            List.of("User-Agent", "X-Client-Version", "traceparent", "tracestate");
 
     private PassedHeaders() {}
 

@@ -1,7 +1,6 @@
 package io.floegate.gateway.server;
 
 import io.floegate.gateway.config.GatewayConfig;
-import io.floegate.gateway.storage.Stores;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -29,7 +28,7 @@ public final class Gateway implements AutoCloseable {
     private final Vertx vertx;
     private final AtomicInteger port = new AtomicInteger();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private @Nullable Stores stores;
+    private @Nullable Node assembled;
     private @Nullable Health serving;
 
     private Gateway(GatewayConfig config, Log log) {
@@ -92,7 +91,7 @@ public final class Gateway implements AutoCloseable {
                         .toCompletionStage()
                         .toCompletableFuture()
                         .join();
-                Optional.ofNullable(stores).ifPresent(Stores::close);
+                Optional.ofNullable(assembled).ifPresent(Node::close);
             }
         }
     }
@@ -109,7 +108,7 @@ public final class Gateway implements AutoCloseable {
     }
 
     private void listen(Node node, Supplier<GatewayConfig> source) {
-        stores = node.stores();
+        assembled = node;
         // Two engines more: for the sequencer, and to stand in for one that was cut off.
         log.replica().beforeState(state -> node.policies().prepare(state, EVENT_LOOPS + 2));
         var health = new Health(node);

@@ -47,7 +47,8 @@ final class Listener extends VerticleBase {
                 node.administration(),
                 node.syncs(),
                 node.sightings(),
-                node.room()));
+                node.room(),
+                node.tracing()));
         List<Upstream> first = upstreams.adopt(node.config().catalogs().values());
         FrontDoor door = Routes.of(vertx, node, upstreams, health, reloads);
         GatewayConfig.Listen listen = node.config().listen();

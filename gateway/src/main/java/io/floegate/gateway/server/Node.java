@@ -13,6 +13,7 @@ import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.ReplyRoom;
+import io.floegate.gateway.http.Tracing;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.identity.Rates;
 import io.floegate.gateway.login.SecretCheck;
@@ -53,6 +54,7 @@ record Node(
         OpaqueTokens opaqueTokens,
         Sightings sightings,
         ReplyRoom room,
+        Tracing tracing,
         Trail trail,
         AuditApi audit) {
 
@@ -100,8 +102,15 @@ record Node(
                 new OpaqueTokens(log.keysFor("opaque-tokens")),
                 new Sightings(),
                 ReplyRoom.forThisHeap(),
+                config.tracing() == null ? Tracing.OFF : new OtlpTracing(config.tracing(), config.realm()),
                 trail,
                 new AuditApi(administration, trail, AccessFileApi::eventsOf));
+    }
+
+    /** All but the log, which is its opener's to close. */
+    void close() {
+        stores.close();
+        tracing.close();
     }
 
     static Map<String, CatalogSettings> settingsOf(Map<String, CatalogConfig> catalogs) {

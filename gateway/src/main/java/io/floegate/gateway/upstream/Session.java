@@ -11,6 +11,7 @@ import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Percent;
 import io.floegate.gateway.http.ReplyRoom;
+import io.floegate.gateway.http.Tracing;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
@@ -38,6 +39,7 @@ final class Session {
     private final Breaker breaker;
     private final Scans scans;
     private final ReplyRoom room;
+    private final Tracing tracing;
     private final SharedCalls<Load, Loaded> loads;
     private @Nullable Future<Dialect> known;
     private @Nullable Future<Dialect> asking;
@@ -65,6 +67,7 @@ final class Session {
                 catalog.timeout(),
                 node.room());
         this.room = node.room();
+        this.tracing = node.tracing();
         this.scans = node.sightings().scans();
         this.loads = new SharedCalls<>(node.vertx());
         this.login = Login.of(catalog, transport, node.issuer());
@@ -149,7 +152,12 @@ final class Session {
         if (body != null) {
             headers.set(HttpHeaders.CONTENT_TYPE, "application/json");
         }
-        return breaker.guard(() -> transport.send(method, catalog.uri(), target, headers, body, errand.owner()))
+        return breaker.guard(() -> tracing.calling(
+                        catalog.name(),
+                        method,
+                        headers,
+                        () -> transport.send(method, catalog.uri(), target, headers, body, errand.owner()),
+                        UpstreamReply::status))
                 .map(reply -> checked(reply, token));
     }
 

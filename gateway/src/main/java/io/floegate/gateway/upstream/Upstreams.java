@@ -9,6 +9,7 @@ import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.ReplyRoom;
+import io.floegate.gateway.http.Tracing;
 import io.floegate.gateway.operation.Names;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -33,7 +34,8 @@ public final class Upstreams {
             Administration administration,
             Map<String, SyncProgress> syncs,
             Sightings sightings,
-            ReplyRoom room) {}
+            ReplyRoom room,
+            Tracing tracing) {}
 
     public Upstreams(Surroundings node) {
         this.node = node;

@@ -119,7 +119,8 @@ class ConfigFileTest {
                         Map.of(),
                         LimitsConfig.DEFAULT,
                         List.of(),
-                        Duration.ZERO));
+                        Duration.ZERO,
+                        null));
     }
 
     @Test

@@ -1,0 +1,17 @@
+package io.floegate.gateway.config;
+
+import java.util.Map;
+
+/** Reads HTTP headers to send. Any of them may be a secret. */
+final class HeadersSection {
+    private HeadersSection() {}
+
+    static Map<String, Secret> read(Section headers) {
+        return headers.each(name -> {
+            if (!name.matches("[\\w.-]+")) {
+                throw headers.error(name, "is not the name of an HTTP header: write 'Name: value'");
+            }
+            return headers.required(name, Values::headerValue);
+        });
+    }
+}
