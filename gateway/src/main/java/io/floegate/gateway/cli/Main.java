@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -29,9 +30,9 @@ public final class Main {
     static final int ERROR = 2;
 
     @Mixin
-    private final Terminal terminal;
+    final Terminal terminal;
 
-    @CommandLine.Option(names = "--version", versionHelp = true, description = "Print the version.")
+    @Option(names = "--version", versionHelp = true, description = "Print the version.")
     boolean version;
 
     private Main(Terminal terminal) {
