@@ -6,23 +6,20 @@ import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Errors;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Limits;
-import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Percent;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.ReplyRoom;
+import io.floegate.gateway.http.Tracing;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Service;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
-import io.vertx.core.Promise;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,6 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,6 +42,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
     private final Throttle throttle;
     private final MeterRegistry meters;
     private final ReplyRoom room;
+    private final Tracing tracing;
     private final Map<String, OpenRoute> open = new HashMap<>();
     private final Map<String, OpenRoute> openBelow = new HashMap<>();
     private final Map<String, Mount> mounts = new LinkedHashMap<>();
@@ -56,13 +55,8 @@ final class FrontDoor implements Handler<HttpServerRequest> {
 
     private record Tally(String api, int status) {}
 
-    /** The way of one reply to its client. */
-    private static final class Delivery {
-        final Promise<Void> sent = Promise.promise();
-        Object owner = ReplyRoom.GATEWAY;
-    }
-
-    FrontDoor(Authenticator authenticator, Throttle throttle, MeterRegistry meters, ReplyRoom room) {
+    FrontDoor(Authenticator authenticator, Throttle throttle, MeterRegistry meters, ReplyRoom room, Tracing tracing) {
+        this.tracing = tracing;
         this.room = room;
         this.throttle = throttle;
         this.authenticator = authenticator;
@@ -100,16 +94,17 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         }
         String path = Objects.requireNonNullElse(request.path(), "");
         String api = apiOf(path);
-        var delivery = new Delivery();
-        EventLoop.attempt(() -> dispatch(request, path, api, delivery))
-                .otherwise(Errors::reply)
+        var delivery = new Delivery(request, room);
+        OpenRoute route = open.getOrDefault(path, openBelow.get(api));
+        // Probes and the console's files would crowd out the traces that matter.
+        Tracing spans = route != null && route.method().equals(HttpMethod.GET) ? Tracing.OFF : tracing;
+        spans.serving(
+                        request,
+                        api,
+                        () -> EventLoop.attempt(() -> dispatch(request, path, api, route, delivery))
+                                .otherwise(Errors::reply))
                 .onSuccess(reply -> {
-                    try {
-                        send(request, reply, delivery.owner).onComplete(delivery.sent);
-                    } catch (RuntimeException e) {
-                        delivery.sent.fail(e);
-                        throw e;
-                    }
+                    delivery.send(reply);
                     timers.computeIfAbsent(new Tally(api, reply.status()), this::newTimer)
                             .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
                     LOG.debug("{} {} answered {}", request.method(), path, reply.status());
@@ -120,7 +115,7 @@ final class FrontDoor implements Handler<HttpServerRequest> {
     void handleInvalid(HttpServerRequest request) {
         String message = "The request is not valid HTTP, or its first line is over %d KiB, or its headers over %d KiB"
                 .formatted(Limits.REQUEST_LINE_BYTES >> 10, Limits.HEADER_BYTES >> 10);
-        send(request, Errors.reply(Refusal.badRequest(message)), ReplyRoom.GATEWAY);
+        new Delivery(request, room).send(Errors.reply(Refusal.badRequest(message)));
         request.connection().close();
     }
 
@@ -141,11 +136,11 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         return "";
     }
 
-    private Future<Reply> dispatch(HttpServerRequest request, String path, String api, Delivery delivery) {
+    private Future<Reply> dispatch(
+            HttpServerRequest request, String path, String api, @Nullable OpenRoute route, Delivery delivery) {
         if ("websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
             throw Refusal.badRequest("WebSockets are not served");
         }
-        OpenRoute route = open.getOrDefault(path, openBelow.get(api));
         if (route != null) {
             if (!route.method().equals(request.method())) {
                 throw new Refusal(405, "MethodNotAllowedException", "This route takes only " + route.method());
@@ -163,13 +158,13 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         }
         String rest = path.substring(api.length());
         return authenticator.authenticate(request.headers()).compose(caller -> {
-            delivery.owner = caller.principal();
+            delivery.chargeTo(caller.principal());
             return throttle.admit(
                     caller.principal(),
                     request,
                     api,
                     rest,
-                    delivery.sent.future(),
+                    delivery.sent(),
                     () -> serve(
                             request,
                             rest,
@@ -200,33 +195,6 @@ final class FrontDoor implements Handler<HttpServerRequest> {
                         request.remoteAddress().hostAddress()))
                 .compose(handler)
                 .andThen(answered -> share.release());
-    }
-
-    private Future<Void> send(HttpServerRequest request, Reply reply, Object owner) {
-        HttpServerResponse response = request.response();
-        if (Bodies.expected(request) && !request.isEnded()) {
-            // A client reads the reply only once it has sent its body.
-            request.handler(null).resume();
-        }
-        if (response.closed()) {
-            return Future.succeededFuture();
-        }
-        response.setStatusCode(reply.status());
-        Buffer body = reply.body();
-        if (body != null) {
-            response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-                    .putHeader("X-Content-Type-Options", "nosniff");
-        }
-        reply.headers().forEach(response::putHeader);
-        if (reply.streamed() != null) {
-            try {
-                Chunks.send(response, reply.streamed());
-                return Future.succeededFuture();
-            } catch (Outage busy) {
-                return send(request, Errors.reply(busy), owner);
-            }
-        }
-        return body == null ? response.end() : Slices.send(response, body, room, owner);
     }
 
     private Timer newTimer(Tally tally) {

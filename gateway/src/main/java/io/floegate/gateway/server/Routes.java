@@ -67,7 +67,8 @@ final class Routes {
                         authenticator,
                         new Throttle(vertx, node.rates(), config.limits(), node.meters()),
                         node.meters(),
-                        node.room())
+                        node.room(),
+                        node.tracing())
                 .open(GET, "/healthz", call -> health.alive())
                 .open(GET, "/readyz", call -> health.ready())
                 .open(GET, "/metrics", call -> health.metrics())

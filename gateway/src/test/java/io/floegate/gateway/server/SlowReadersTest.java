@@ -13,6 +13,7 @@ import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.ReplyRoom;
+import io.floegate.gateway.http.Tracing;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Caller;
@@ -63,7 +64,8 @@ class SlowReadersTest {
                 Future::succeededFuture,
                 Clock.systemUTC());
         var rates = new Rates(limits, id -> Optional.of(id.value()), Clock.systemUTC(), meters);
-        FrontDoor door = new FrontDoor(authenticator, new Throttle(vertx, rates, limits, meters), meters, room)
+        FrontDoor door = new FrontDoor(
+                        authenticator, new Throttle(vertx, rates, limits, meters), meters, room, Tracing.OFF)
                 .mount(
                         "/v1",
                         (call, caller) -> Future.succeededFuture(Reply.text(
