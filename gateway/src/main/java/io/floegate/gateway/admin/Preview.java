@@ -20,8 +20,10 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -37,7 +39,8 @@ import java.util.stream.Stream;
  */
 record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<ObjectPath> places) {
     static final String ACTION = "previewAccess";
-    private static final int MAX_LISTED = 1000;
+    /** Pairs of a holder and a place, each of which takes about a hundred decisions. */
+    private static final int MAX_ASKED = 1000;
 
     private record Shift(ObjectPath place, Set<Privilege> gained, Set<Privilege> lost) {
         boolean addsTo(Shift other) {
@@ -72,34 +75,47 @@ record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<Obje
                 .max(Comparator.naturalOrder())
                 .orElse(caller.now());
         Predicate<Target> audited = caller.filter(ACTION);
-        List<ObjectNode> changes = Abilities.holdersOf(
+        var changes = new ArrayList<ObjectNode>();
+        int room = MAX_ASKED;
+        Iterator<Subject> holders = Abilities.holdersOf(
                         after, changed.stream().map(Grant::role).collect(Collectors.toSet()))
-                .flatMap(subject -> shiftsOf(caller.about(subject).at(time))
-                        .map(shift ->
-                                describe(subject, shift, audited.test(Target.of(shift.place(), Privilege.AUDIT_READ)))))
-                .limit(MAX_LISTED + 1)
-                .toList();
-        return PolarisJson.list("changes", changes.stream().limit(MAX_LISTED))
-                .put("truncated", changes.size() > MAX_LISTED)
+                .iterator();
+        while (room >= 0 && holders.hasNext()) {
+            Inquiry before = caller.about(holders.next()).at(time);
+            for (ObjectPath place : places) {
+                List<ObjectPath> below = placesBelow(before, place);
+                Shift own = shift(before, place);
+                Stream.concat(
+                                Stream.of(own),
+                                below.stream()
+                                        .limit(Math.max(room, 0))
+                                        .map(other -> shift(before, other))
+                                        .filter(shift -> shift.addsTo(own)))
+                        .filter(shift ->
+                                !shift.gained().isEmpty() || !shift.lost().isEmpty())
+                        .forEach(shift -> changes.add(describe(
+                                before.subject(),
+                                shift,
+                                audited.test(Target.of(shift.place(), Privilege.AUDIT_READ)))));
+                room -= 1 + below.size();
+            }
+        }
+        return PolarisJson.list("changes", changes.stream())
+                .put("truncated", holders.hasNext() || room < -1)
                 .put("at", time.toString())
                 .put("grantCount", changed.size())
                 .put("applied", false);
     }
 
-    /** A deny on a namespace also takes away what was granted under it, so those places are looked at too. */
-    private Stream<Shift> shiftsOf(Inquiry before) {
-        return places.stream()
-                .flatMap(place -> {
-                    Shift own = shift(before, place);
-                    Stream<Shift> below = before.placesOfGrants()
-                            .filter(other -> place.depth() > 0 && place.covers(other) && !place.equals(other))
-                            .distinct()
-                            .sorted(Comparator.comparing(ObjectPath::toString))
-                            .map(other -> shift(before, other))
-                            .filter(shift -> shift.addsTo(own));
-                    return Stream.concat(Stream.of(own), below);
-                })
-                .filter(shift -> !shift.gained().isEmpty() || !shift.lost().isEmpty());
+    /** A deny on a namespace also takes away what was granted under it. An allow does no more there than on the namespace itself. */
+    private List<ObjectPath> placesBelow(Inquiry holder, ObjectPath place) {
+        return changed.stream().noneMatch(Grant::denies) || place.depth() == 0
+                ? List.of()
+                : holder.placesOfGrants()
+                        .filter(other -> place.covers(other) && !place.equals(other))
+                        .distinct()
+                        .sorted(Comparator.comparing(ObjectPath::toString))
+                        .toList();
     }
 
     private Shift shift(Inquiry before, ObjectPath place) {

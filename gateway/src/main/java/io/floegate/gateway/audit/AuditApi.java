@@ -68,22 +68,25 @@ public final class AuditApi implements Service {
     private final Turns passes = new Turns("floegate-audit-pass");
     private final Administration administration;
     private final Trail trail;
+    private final Recall recall;
     private final AccessFiles accessFiles;
 
     public AuditApi(Administration administration, Trail trail, AccessFiles accessFiles) {
         this.administration = administration;
         this.trail = trail;
+        this.recall = new Recall(trail.log());
         this.accessFiles = accessFiles;
         // Past policies get engines of their own, so that they cannot push out the one in force.
-        var policies = new Policies();
+        var policies = Policies.remembering();
         question(
                 "/log",
-                (query, auditor) -> new LogPages(trail, auditor, AuditQuery.parse(query, auditor.now())).answer());
-        question("/counts", (query, auditor) -> new Counts(trail, auditor, query).answer());
-        question("/access", (query, auditor) -> new ObjectAccess(policies, trail.history(), auditor).answer(query));
-        question("/who-can", (query, auditor) -> new WhoCan(policies, trail.history(), auditor).answer(query));
-        question("/can", (query, auditor) -> new Rights(policies, trail, auditor).of(query));
-        question("/diff", (query, auditor) -> new Rights(policies, trail, auditor).between(query));
+                (query, auditor) ->
+                        new LogPages(trail, recall, auditor, AuditQuery.parse(query, auditor.now())).answer());
+        question("/counts", (query, auditor) -> new Counts(trail, recall, auditor, query).answer());
+        question("/access", (query, auditor) -> new ObjectAccess(policies, recall.history(), auditor).answer(query));
+        question("/who-can", (query, auditor) -> new WhoCan(policies, recall.history(), auditor).answer(query));
+        question("/can", (query, auditor) -> new Rights(policies, recall.history(), auditor).of(query));
+        question("/diff", (query, auditor) -> new Rights(policies, recall.history(), auditor).between(query));
         routes.add(
                 HttpMethod.GET,
                 "/review",
@@ -126,7 +129,7 @@ public final class AuditApi implements Service {
                         Auditor::ofSomething,
                         (asked, auditor) -> on(
                                 questions.of(auditor.principal()),
-                                () -> new Decisions(trail, auditor).explain(new Id(id)))));
+                                () -> new Decisions(trail, recall.history(), auditor).explain(new Id(id)))));
     }
 
     public Future<Reply> serveAlerts(Call call, Caller caller) {

@@ -142,6 +142,10 @@ record AuditQuery(
                 && path.parts().subList(0, object.size()).equals(object);
     }
 
+    boolean mayMeanChangesOfAccess() {
+        return (kind == null || !kind.isActivity()) && (outcome == null || outcome.equals(Outcome.COMMITTED.label()));
+    }
+
     Set<Topic> topics() {
         return (kind == null || kind.isRead())
                         && (outcome == null || outcome.equals(Entry.ALLOWED) || outcome.equals(Entry.DENIED))

@@ -1,7 +1,5 @@
 package io.floegate.gateway.audit;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -46,11 +44,7 @@ record Chains(AccessHistory history, AccessState state) {
 
     ObjectNode of(Subject subject, Grant grant) {
         ObjectNode json = of(grant);
-        List<Grantee> path = Stream.concat(Stream.of(subject), Stream.ofNullable(subject.actor()))
-                .flatMap(who -> granteesOf(who).stream())
-                .flatMap(start -> pathsTo(grant.role(), start))
-                .min(Comparator.comparing(Object::toString))
-                .orElse(List.of(Grantee.role(grant.role())));
+        List<Grantee> path = pathOf(subject, grant);
         ArrayNode assignments = json.putArray("assignments");
         for (int i = 1; i < path.size(); i++) {
             ObjectNode link = assignments
@@ -61,9 +55,22 @@ record Chains(AccessHistory history, AccessState state) {
                     .ifPresent(origin -> link.put("assignedBy", origin.by())
                             .put("assignedAt", origin.at().toString()));
         }
-        return json.put(
-                "chain",
-                path.stream().map(step -> GrantJson.nameOf(state, step)).collect(joining(" > ")));
+        return json.put("chain", String.join(" > ", namesOn(subject, grant)));
+    }
+
+    /** From the holder to the role that carries the grant. */
+    List<String> namesOn(Subject subject, Grant grant) {
+        return pathOf(subject, grant).stream()
+                .map(step -> GrantJson.nameOf(state, step))
+                .toList();
+    }
+
+    private List<Grantee> pathOf(Subject subject, Grant grant) {
+        return Stream.concat(Stream.of(subject), Stream.ofNullable(subject.actor()))
+                .flatMap(who -> granteesOf(who).stream())
+                .flatMap(start -> pathsTo(grant.role(), start))
+                .min(Comparator.comparing(Object::toString))
+                .orElse(List.of(Grantee.role(grant.role())));
     }
 
     private Stream<List<Grantee>> pathsTo(Id role, Grantee start) {

@@ -29,22 +29,24 @@ final class Counts {
     private final Trail trail;
     private final Auditor auditor;
     private final AuditQuery query;
+    private final Selection selection;
     /** Allowed and denied, by second. */
     private final NavigableMap<Long, long[]> seconds = new TreeMap<>();
 
     private long looked;
     private @Nullable Long stoppedAt;
 
-    Counts(Trail trail, Auditor auditor, Query query) {
+    Counts(Trail trail, Recall recall, Auditor auditor, Query query) {
         this.trail = trail;
         this.auditor = auditor;
         this.query = AuditQuery.parse(
                 query.only("principal", "object", "kind", "outcome", "job", "tag", "quiet", "since", "until"),
                 auditor.now());
+        this.selection = new Selection(recall, auditor, this.query);
     }
 
     ObjectNode answer() {
-        var selection = new Selection(trail, auditor, query);
+
         Consumer<Entry> count = entry -> {
             if (selection.wanted(entry)) {
                 seconds.computeIfAbsent(entry.time().getEpochSecond(), first -> new long[2])[

@@ -12,11 +12,10 @@ import io.floegate.projections.activity.Facets;
 import io.floegate.projections.history.AccessHistory;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Finds a recorded decision, and tells it with the grants and roles of its time. */
-record Decisions(Trail trail, Auditor auditor) {
+record Decisions(Trail trail, AccessHistory history, Auditor auditor) {
 
     ObjectNode explain(Id id) {
         var found = new ArrayList<Decision>();
@@ -25,9 +24,7 @@ record Decisions(Trail trail, Auditor auditor) {
                 found.add(decision);
             }
         };
-        AccessHistory history = trail.past(
-                        step -> Optional.ofNullable(step.change().decision()).ifPresent(compare))
-                .history();
+        history.decisions().forEach(compare);
         id.time()
                 .filter(time -> found.isEmpty())
                 .ifPresent(time -> trail.read(Trail.WITH_READS, view -> {
@@ -43,12 +40,12 @@ record Decisions(Trail trail, Auditor auditor) {
         return found.stream()
                 .filter(auditor::mayAudit)
                 .findFirst()
-                .map(decision -> describe(history, decision))
+                .map(this::describe)
                 .orElseThrow(
                         () -> Refusal.notFound("No decision %.64s is on record in what you may audit".formatted(id)));
     }
 
-    private static ObjectNode describe(AccessHistory history, Decision decision) {
+    private ObjectNode describe(Decision decision) {
         Subject subject = decision.subject();
         ObjectNode body = Json.object()
                 .put("id", decision.id().value())

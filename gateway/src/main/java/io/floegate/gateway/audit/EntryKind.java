@@ -1,6 +1,7 @@
 package io.floegate.gateway.audit;
 
 import io.floegate.gateway.storage.Clearance;
+import java.util.EnumSet;
 import java.util.Locale;
 
 /** What an entry of the audit log is about. */
@@ -47,6 +48,13 @@ enum EntryKind {
     /** Whether such entries come from the reads topic, which is by far the largest. */
     boolean isRead() {
         return this == READ || this == CREDENTIALS || this == AUDIT || this == LOGIN;
+    }
+
+    /** Whether such entries never come from the access topic. */
+    boolean isActivity() {
+        return isRead()
+                || EnumSet.of(COMMIT, CREATE, ALTER, RENAME, DROP, OUTSIDE, FILES)
+                        .contains(this);
     }
 
     /** The kind of a request to change a catalog, by its operation id in Iceberg's specification. */

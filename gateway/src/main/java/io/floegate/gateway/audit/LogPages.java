@@ -21,9 +21,9 @@ final class LogPages {
     /** The entry that would be given up first is on top. */
     private final PriorityQueue<Entry> kept;
 
-    LogPages(Trail trail, Auditor auditor, AuditQuery query) {
+    LogPages(Trail trail, Recall recall, Auditor auditor, AuditQuery query) {
         this.trail = trail;
-        this.selection = new Selection(trail, auditor, query);
+        this.selection = new Selection(recall, auditor, query);
         this.auditor = auditor;
         this.query = query;
         this.kept = new PriorityQueue<>(
@@ -35,7 +35,7 @@ final class LogPages {
     }
 
     private ObjectNode page() {
-        Trail.Past first = selection.readAccess(0, this::offer);
+        Recall.Past first = selection.readAccess(0, this::offer);
         return trail.read(query.topics(), view -> {
             Instant edge = query.page() == null ? null : query.page().time();
             view.find(
@@ -52,9 +52,7 @@ final class LogPages {
             ReadReport report = first.report().plus(view.flaws());
             return reply().put("truncated", truncated)
                     .put("next", truncated ? kept.element().position().toString() : null)
-                    .put(
-                            "follow",
-                            new AuditQuery.Bookmark(first.history().latest().revision(), view.ends()).toString())
+                    .put("follow", new AuditQuery.Bookmark(first.revision(), view.ends()).toString())
                     .put("skipped-records", report.skipped())
                     .put("chain-breaks", report.breaks());
         });
@@ -68,7 +66,7 @@ final class LogPages {
         };
         long revision = from.revision() >= auditor.state().revision()
                 ? from.revision()
-                : selection.readAccess(from.revision(), sink).history().latest().revision();
+                : selection.readAccess(from.revision(), sink).revision();
         return trail.read(query.topics(), view -> {
             Map<String, Long> reached = from.ends();
             Map<String, Long> before;

@@ -3,6 +3,7 @@ package io.floegate.gateway.audit;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
 
 /** All access to one object at a moment: who could do what, and the grants and denies behind that. */
 record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
-    private static final int MAX_LISTED = 1000;
+    private static final int MAX_ASKED = 1000;
     private static final Set<String> NO_RIGHT = Set.of("no-grant", "expired");
 
     ObjectNode answer(Query query) {
@@ -56,26 +57,29 @@ record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
                 .filter(grant -> grant.expiresAt() == null || grant.expiresAt().isAfter(moment.time()))
                 .toList();
 
-        var involved = new HashSet<Id>();
-        List<ObjectNode> holders = candidates(moment, onPath)
+        List<Subject> candidates =
+                candidates(moment, onPath).limit(MAX_ASKED + 1).toList();
+        var involved = new HashSet<Grant>();
+        List<ObjectNode> holders = candidates.stream()
+                .limit(MAX_ASKED)
                 .flatMap(subject -> holder(moment, subject, object, involved).stream())
-                .limit(MAX_LISTED + 1)
                 .toList();
         // What stands above the object is shown to an auditor of the object alone only where it decided something.
-        List<Grant> shown = onPath.stream()
-                .filter(grant -> involved.contains(grant.id())
-                        || (grant.privilege().grantableOn(object.path().kind())
-                                && !grant.on().equals(Securable.SERVICE)
-                                && auditor.mayAudit(Entry.About.of(state, grant.on()))))
-                .toList();
+        Stream<Grant> shown = Stream.concat(
+                        involved.stream(),
+                        onPath.stream()
+                                .filter(grant -> grant.privilege()
+                                                .grantableOn(object.path().kind())
+                                        && !grant.on().equals(Securable.SERVICE)
+                                        && auditor.mayAudit(Entry.About.of(state, grant.on()))))
+                .distinct();
 
         ObjectNode json = moment.toJson().setAll(GrantJson.place(object.path()));
         json.put("inherits", own.map(on -> !state.grants().cutOff(on)).orElse(true))
-                .put("truncated", holders.size() > MAX_LISTED);
-        json.putArray("holders").addAll(holders.stream().limit(MAX_LISTED).toList());
+                .put("truncated", candidates.size() > MAX_ASKED);
+        json.putArray("holders").addAll(holders);
         json.putArray("grants")
-                .addAll(shown.stream()
-                        .map(grant -> describe(moment, grant))
+                .addAll(shown.map(grant -> describe(moment, grant))
                         .sorted(Comparator.comparing(JsonNode::toString))
                         .toList());
         json.set(
@@ -111,7 +115,7 @@ record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
     }
 
     /** Somebody whom a deny, a tag or an environment keeps from using a grant is listed too, with the reason. */
-    private static Optional<ObjectNode> holder(Moment moment, Subject subject, Target object, Set<Id> involved) {
+    private static Optional<ObjectNode> holder(Moment moment, Subject subject, Target object, Set<Grant> involved) {
         Set<Privilege> held = EnumSet.noneOf(Privilege.class);
         var via = new LinkedHashSet<Id>();
         var hindered = new TreeMap<String, Set<Privilege>>();
@@ -132,14 +136,19 @@ record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
                         Optional.ofNullable(reason.grant()).ifPresent(via::add);
                     });
         }
-        involved.addAll(via);
         if (held.isEmpty() && hindered.isEmpty()) {
             return Optional.empty();
         }
         ObjectNode json =
                 Json.object().put("name", subject.name()).put("group", Abilities.isGroup(moment.state(), subject));
         json.set("hindered", Json.tree(hindered));
-        return Optional.of(Abilities.describe(json, held, object.path().kind())
-                .set("via", moment.chains().of(subject, via.stream())));
+        ArrayNode ways = json.putArray("via");
+        via.stream().flatMap(id -> moment.state().grants().get(id).stream()).forEach(grant -> {
+            involved.add(grant);
+            ways.addObject()
+                    .put("grant", grant.id().value())
+                    .set("chain", Json.tree(moment.chains().namesOn(subject, grant)));
+        });
+        return Optional.of(Abilities.describe(json, held, object.path().kind()));
     }
 }

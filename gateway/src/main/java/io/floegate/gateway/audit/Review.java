@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.reader.LogReader;
 import io.floegate.gateway.config.AccessFileWriter;
 import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.http.Json;
@@ -31,10 +32,12 @@ record Review(Trail trail, Auditor auditor) {
                 .minus(Duration.ofDays(query.only("days").count("days", 36_500).orElse(DEFAULT_DAYS)));
         var uses = new HashMap<Id, Instant>();
         BiConsumer<Id, Instant> used = (id, time) -> uses.merge(id, time, (a, b) -> a.isAfter(b) ? a : b);
-        AccessHistory history = trail.past(step -> Optional.ofNullable(
-                                step.change().decision())
-                        .ifPresent(decision -> decision.usedIds().forEach(id -> used.accept(id, decision.time()))))
-                .history();
+        var history =
+                new AccessHistory(step -> Optional.ofNullable(step.change().decision())
+                        .ifPresent(decision -> decision.usedIds().forEach(id -> used.accept(id, decision.time()))));
+        try (var reader = new LogReader(trail.log())) {
+            reader.readAccess(history);
+        }
         var least = new LeastGrants(auditor);
         var unknowns = new ArrayList<>(List.of(
                 "A grant that only made an entry show in a list is not counted as used.",

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What one principal held at a moment, and what everybody gained and lost between two. */
-record Rights(Policies policies, Trail trail, Auditor auditor) {
+record Rights(Policies policies, AccessHistory history, Auditor auditor) {
     private static final int MAX_LISTED = 10_000;
 
     /** They change access without a grant changing hands. */
@@ -51,10 +51,7 @@ record Rights(Policies policies, Trail trail, Auditor auditor) {
     ObjectNode of(Query query) {
         query.only("principal", "at");
         var moment = new Moment(
-                policies,
-                trail.history(),
-                auditor,
-                query.time("at", auditor.now()).orElse(auditor.now()));
+                policies, history, auditor, query.time("at", auditor.now()).orElse(auditor.now()));
         String name = query.required("principal");
         Subject subject = name.startsWith("group:")
                         && moment.state().principals().named(name).isEmpty()
@@ -86,18 +83,13 @@ record Rights(Policies policies, Trail trail, Auditor auditor) {
             throw Refusal.badRequest("The first time must not be after the second");
         }
         ArrayNode other = Json.object().arrayNode();
-        AccessHistory history = trail.past(new AccessEntries(entry -> {
-                    if (entry.time().isAfter(from)
-                            && !entry.time().isAfter(to)
-                            && other.size() < MAX_LISTED
-                            && auditor.mayAudit(entry.about())) {
-                        Optional.of(entry.toJson(decision -> AccessState.EMPTY))
-                                .filter(json ->
-                                        OTHER_EVENTS.contains(json.path("event").asText()))
-                                .ifPresent(other::add);
-                    }
-                }))
-                .history();
+        history.retrace(history.revisionAt(from), history.revisionAt(to), new AccessEntries(entry -> {
+            if (other.size() < MAX_LISTED && auditor.mayAudit(entry.about())) {
+                Optional.of(entry.toJson(decision -> AccessState.EMPTY))
+                        .filter(json -> OTHER_EVENTS.contains(json.path("event").asText()))
+                        .ifPresent(other::add);
+            }
+        }));
         var before = new Moment(policies, history, auditor, from);
         var after = new Moment(policies, history, auditor, to);
         ArrayNode gained = sorted(heldOnlyAt(after, before, (json, grant) -> {}));

@@ -7,7 +7,7 @@ import io.floegate.projections.activity.Facets;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -16,40 +16,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells which entries a query means and the caller may see, and where in the index to look for them. Used by one thread. */
 final class Selection {
-    private final Trail trail;
+    private final Recall recall;
     private final Auditor auditor;
     private final AuditQuery query;
-    private Trail.@Nullable Past past;
+    private Recall.@Nullable Past past;
     private boolean readAgain;
 
-    Selection(Trail trail, Auditor auditor, AuditQuery query) {
-        this.trail = trail;
+    Selection(Recall recall, Auditor auditor, AuditQuery query) {
+        this.recall = recall;
         this.auditor = auditor;
         this.query = query;
     }
 
-    /** The entries are given last, since what became of their objects comes later in the topic. */
-    Trail.Past readAccess(long afterRevision, Consumer<Entry> sink) {
-        var found = new ArrayList<Entry>();
-        var entries = new AccessEntries(entry -> {
-            if (query.matches(entry)) {
-                found.add(entry);
-            }
-        });
-        Trail.Past read = trail.past(step -> {
-            if (step.record().revision() > afterRevision) {
-                entries.accept(step);
-            }
-        });
+    /** Gives the entries for the changes of access after that revision, as far as the query can mean them. */
+    Recall.Past readAccess(long afterRevision, Consumer<Entry> sink) {
+        Recall.Past read = recall.read();
         past = read;
-        found.forEach(sink);
+        if (query.mayMeanChangesOfAccess()) {
+            AccessHistory history = read.history();
+            long before = query.since().isAfter(Instant.EPOCH)
+                    ? history.revisionAt(query.since().minusMillis(1))
+                    : 0;
+            history.retrace(
+                    Math.max(afterRevision, before), history.revisionAt(query.until()), new AccessEntries(sink));
+        }
         return read;
     }
 
     /** A follower asks every second, and mostly does without. */
     private AccessHistory history() {
         if (past == null) {
-            past = trail.past(step -> {});
+            past = recall.read();
         }
         return past.history();
     }

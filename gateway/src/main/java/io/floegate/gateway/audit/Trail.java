@@ -4,15 +4,11 @@ import io.floegate.eventlog.journal.Journal;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.reader.KafkaSource;
-import io.floegate.eventlog.reader.LogReader;
 import io.floegate.eventlog.reader.LogSource;
-import io.floegate.eventlog.reader.ReadReport;
 import io.floegate.projections.activity.ActivityIndex;
 import io.floegate.projections.activity.ActivityView;
-import io.floegate.projections.history.AccessHistory;
 import java.time.Duration;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Where the auditor's answers come from. Thread-safe; calls block. */
@@ -22,19 +18,6 @@ public record Trail(LogSettings log, Journal journal, ActivityIndex index) {
 
     private static final Duration OWN_EVENTS_WITHIN = Duration.ofSeconds(1);
     private static final Duration INDEX_WITHIN = Duration.ofSeconds(30);
-
-    record Past(AccessHistory history, ReadReport report) {}
-
-    Past past(Consumer<AccessHistory.Step> listener) {
-        var history = new AccessHistory(listener);
-        try (var reader = new LogReader(log)) {
-            return new Past(history, reader.readAccess(history));
-        }
-    }
-
-    AccessHistory history() {
-        return past(step -> {}).history();
-    }
 
     <T> T read(Set<Topic> topics, Function<ActivityView, T> question) {
         journal.awaitWritten(OWN_EVENTS_WITHIN);

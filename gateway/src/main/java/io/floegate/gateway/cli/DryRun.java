@@ -23,6 +23,6 @@ final class DryRun {
     private static void describe(Terminal terminal, JsonNode preview) {
         terminal.say("Nothing was changed. Who would gain or lose:");
         terminal.table(preview.path("changes"), "WHO=/principal", "ON=/on", "GAINS=/gained", "LOSES=/lost");
-        terminal.warnIfCut(preview);
+        terminal.warnIfCut(preview, "the change reaches too far to preview in full: there may be more than this");
     }
 }

@@ -816,7 +816,7 @@ paths:
       responses:
         "200":
           description: >
-            holders, each with name, group, privileges, presets, via, and hindered, which lists privileges by the cause
+            holders, each with name, group, privileges, presets, via (a grant's id and its chain of roles), and hindered, which lists privileges by the cause
             that keeps them from use; the grants here and above; tags, inherits, grantable, truncated and unknown
         default: {$ref: "#/components/responses/Error"}
   /audit/who-can:

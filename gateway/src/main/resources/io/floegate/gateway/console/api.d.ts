@@ -33,7 +33,7 @@ type Holder = {
   privileges: string[];
   presets: string[];
   hindered: Record<string, string[]>;
-  via: Grant[];
+  via: { grant: string; chain: string[] }[];
 };
 
 type Access = Place & {

@@ -3,15 +3,19 @@ package io.floegate.gateway.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Securable;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,6 +91,28 @@ class PreviewTest {
 
         assertThat(preview.findValuesAsText("on")).containsExactly(orders.toString());
         assertThat(of(preview, etl, "lost")).containsExactly("TABLE_READ_DATA");
+    }
+
+    @Test
+    void aPreviewThatCannotAskAboutEveryPlaceSaysSo() {
+        rig.emit(IntStream.rangeClosed(0, 1000)
+                .mapToObj(i -> new AccessEvent.Granted(Grant.plain(
+                        etl.role(),
+                        new Securable.Container(sales.child(Kind.NAMESPACE, "n" + i)),
+                        Privilege.TABLE_LIST)))
+                .toArray(AccessEvent[]::new));
+
+        assertThat(cli.run("deny TABLE_DROP --on %s --to %s --dry-run", sales, loaders)
+                        .json()
+                        .get("truncated")
+                        .asBoolean())
+                .isTrue();
+        assertThat(cli.run("grant TABLE_DROP --on %s --to %s --dry-run", sales, loaders)
+                        .json()
+                        .get("truncated")
+                        .asBoolean())
+                .isFalse();
+        cli.run("principal delete %s", etl.name()).json();
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.floegate.projections.history;
 import io.floegate.eventlog.chain.AccessRecord;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
+import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the whole access topic, and folds from the nearest kept state. Used by one thread. */
@@ -95,6 +97,10 @@ public final class AccessHistory implements Consumer<AccessRecord> {
 
     /** With every change made at or before that moment. */
     public AccessState at(Instant moment) {
+        return at(revisionAt(moment)).orElseThrow();
+    }
+
+    public long revisionAt(Instant moment) {
         int low = 0;
         for (int high = records.size(); low < high; ) {
             int middle = (low + high) >>> 1;
@@ -104,21 +110,38 @@ public final class AccessHistory implements Consumer<AccessRecord> {
                 low = middle + 1;
             }
         }
-        return at(low).orElseThrow();
+        return low;
     }
 
     /** The states after each change of that revision, on which a node decided the commands that came next. */
     public List<AccessState> within(long revision) {
         var states = new ArrayList<AccessState>();
         if (revision >= 1 && revision <= records.size()) {
-            AccessRecord record = records.get((int) revision - 1);
-            AccessState state = at(revision - 1).orElseThrow();
-            for (Change change : record.changes()) {
-                state = AccessFold.apply(state, revision, record.time(), List.of(change));
-                states.add(state);
-            }
+            retrace(revision - 1, revision, step -> states.add(step.after()));
         }
         return states;
+    }
+
+    /** Gives the steps again that led from one revision to a later one. */
+    public void retrace(long from, long to, Consumer<Step> sink) {
+        if (from >= Math.min(to, records.size())) {
+            return;
+        }
+        AccessState state = at(from).orElseThrow();
+        for (AccessRecord record : records.subList((int) from, (int) Math.min(to, records.size()))) {
+            for (Change change : record.changes()) {
+                AccessState before = state;
+                state = AccessFold.apply(before, record.revision(), record.time(), List.of(change));
+                sink.accept(new Step(record, change, before, state));
+            }
+        }
+    }
+
+    /** Those that made the changes. */
+    public Stream<Decision> decisions() {
+        return records.stream()
+                .flatMap(record -> record.changes().stream())
+                .flatMap(change -> Stream.ofNullable(change.decision()));
     }
 
     public Optional<Origin> originOf(Id grant) {

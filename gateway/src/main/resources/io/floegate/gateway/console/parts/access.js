@@ -21,10 +21,11 @@ const HINDRANCES = {
  * @param {boolean} live false for a moment in the past
  */
 export function accessSections(access, live) {
+  const byId = new Map(access.grants.map((grant) => [grant.id, grant]));
   const holders = access.holders.map((holder) => [
     principalLink(holder.name),
     abilitiesOf(holder),
-    waysOf(holder, access, live),
+    waysOf(holder, byId, access, live),
   ]);
   const grants = bundles(access.grants).map((bundle) => [
     bundle.to.map((grantee) => h("div", {}, h("bdi", {}, grantee))),
@@ -40,7 +41,7 @@ export function accessSections(access, live) {
     section(
       "Who has access",
       table(["Who", "Can", "Through"], holders, "Nobody has access."),
-      access.truncated && note("There are more than these."),
+      access.truncated && note("Only the first 1,000 were asked about. 'floegate audit who-can' asks about all."),
     ),
     section(
       "Grants",
@@ -67,18 +68,19 @@ function abilitiesOf({ presets, privileges, hindered }) {
 
 /**
  * @param {Holder} holder
+ * @param {Map<string, Grant>} grants
  * @param {Access} access
  * @param {boolean} live
  */
-function waysOf({ via }, access, live) {
-  const grants = new Map(access.grants.map((grant) => [grant.id, grant]));
-  return bundles(via.map((grant) => ({ ...grants.get(grant.id), ...grant }))).map((bundle) => {
+function waysOf({ via }, grants, access, live) {
+  const chains = new Map(via.map(({ grant, chain }) => [grant, chain]));
+  return bundles(via.flatMap(({ grant }) => grants.get(grant) ?? [])).map((bundle) => {
     // The first step is the holder, and a role that was made for a direct grant says nothing new.
-    const roles = (bundle.chain ?? "").split(" > ").slice(1, bundle.direct ? -1 : undefined);
+    const roles = chains.get(bundle.id)?.slice(1, bundle.direct ? -1 : undefined) ?? [];
     return h(
       "div",
       { class: "shift" },
-      h("bdi", { title: bundle.chain }, roles.join(" › ") || "directly"),
+      h("bdi", {}, roles.join(" › ") || "directly"),
       whatOf(bundle),
       !isOn(bundle, access) && h("span", {}, "on ", objectLink(bundle)),
       termOf(bundle, access.at, live),

@@ -4,7 +4,7 @@ import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { go, href } from "../lib/router.js";
 import { openDialog } from "./dialog.js";
-import { chip, choice, field, note, privilegeList, table } from "./widgets.js";
+import { chip, choice, field, note, privilegeList, problem, table } from "./widgets.js";
 
 const PRESETS = ["reader", "writer", "ddl", "maintainer"];
 const GRANTEE = "a role, principal:NAME or group:NAME";
@@ -97,7 +97,10 @@ export function previewTable({ changes, grantCount, truncated }) {
   const nobody = grantCount
     ? "Nobody gains or loses now. Other grants, denies or restrictions decide the same, or the role has no holder."
     : "There is no such grant here to revoke.";
-  return [table(["Who", "On", "Change"], rows, nobody), truncated && note("There are more changes than these.")];
+  return [
+    table(["Who", "On", "Change"], rows, truncated ? "" : nobody),
+    truncated && problem("The change reaches too far to preview in full: there may be more than this."),
+  ];
 }
 
 /**
