@@ -119,7 +119,7 @@ record EventLines(Naming names) {
         } else if (event instanceof AccessEvent.CatalogAttached e) {
             return Line.of(event, EntryKind.ADMIN, new About(ObjectPath.ofCatalog(e.catalog()), null, null));
         }
-        return new LoginLines(names).of(event);
+        return new CredentialAndRequestLines(names).of(event);
     }
 
     private Line roleLine(AccessEvent event, Id id, String... namesAndValues) {

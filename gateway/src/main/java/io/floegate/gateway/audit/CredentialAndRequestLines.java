@@ -12,8 +12,8 @@ import io.floegate.gateway.audit.Entry.About;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The lines for logins, job tokens, stops and requests, and a plain one for any other event. */
-record LoginLines(Naming names) {
+/** The lines for linked users, job tokens, keys, stops, requests and promotions, and a plain one for any other event. */
+record CredentialAndRequestLines(Naming names) {
     Line of(AccessEvent event) {
         if (event instanceof AccessEvent.IdentityLinked e) {
             return linkLine(event, e.identity());
