@@ -53,7 +53,7 @@ public final class AccessFileApi implements Service {
             String name, String yaml, boolean prune, AccessState state, Instant now, Predicate<ObjectPath> audited) {
         AccessFile file = parse(name, yaml);
         if (FileAuthority.concernsTheService(file) && !audited.test(ObjectPath.SERVICE)) {
-            throw Refusal.forbidden("Trying out a file with principals or their roles takes AUDIT_READ on the service");
+            throw Refusal.forbidden("Trying out a file with principals or their roles takes SERVICE_MANAGE_ACCESS");
         }
         return Edit.draft(
                 state,

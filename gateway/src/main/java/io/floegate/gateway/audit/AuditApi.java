@@ -169,7 +169,7 @@ public final class AuditApi implements Service {
         Fields body = call.json().only("since", "until", "policy", "access", "accessName", "prune", "progress");
         if (body.has("policy") && !auditor.mayAudit(Entry.About.SERVICE)) {
             throw Refusal.forbidden(
-                    "Trying out a policy takes AUDIT_READ on the service; an archive can be replayed offline");
+                    "Trying out a policy takes SERVICE_MANAGE_ACCESS; an archive can be replayed offline");
         }
         var times = new HashMap<String, String>();
         Stream.of("since", "until").filter(body::has).forEach(name -> times.put(name, body.text(name)));

@@ -120,7 +120,7 @@ class WhatIfTest extends AuditedRealm {
                     .startsWith(etl.name() + " allowed denied 1")
                     .contains("only the release job moves main of " + orders);
         }
-        assertThat(auditorOf(sales).run("%s", question).err()).contains("takes AUDIT_READ on the service");
+        assertThat(auditorOf(sales).run("%s", question).err()).contains("takes SERVICE_MANAGE_ACCESS");
         append(2).expect(200);
     }
 }
