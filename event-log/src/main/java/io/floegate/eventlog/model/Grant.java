@@ -36,6 +36,20 @@ public record Grant(
         return new Grant(Id.random(), role, other, privilege, effect, notBefore, expiresAt, refs, reason);
     }
 
+    /** As those of a preset are. The id does not count either. */
+    public boolean sameButForPrivilege(Grant other) {
+        return equals(new Grant(
+                id,
+                other.role,
+                other.on,
+                privilege,
+                other.effect,
+                other.notBefore,
+                other.expiresAt,
+                other.refs,
+                other.reason));
+    }
+
     public boolean denies() {
         return effect == Effect.DENY;
     }

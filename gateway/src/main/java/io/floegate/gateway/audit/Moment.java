@@ -14,6 +14,7 @@ import io.floegate.projections.state.AccessState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,13 @@ final class Moment {
         });
     }
 
+    /** Reads {@code at}. The present includes every change so far, also one from a node whose clock is ahead. */
+    static Moment askedFor(Policies policies, AccessHistory history, Auditor auditor, Query query) {
+        Instant present = Collections.max(List.of(auditor.now(), auditor.state().time()));
+        return new Moment(
+                policies, history, auditor, query.time("at", auditor.now()).orElse(present));
+    }
+
     Instant time() {
         return time;
     }
@@ -61,6 +69,11 @@ final class Moment {
 
     Inquiry about(Subject subject) {
         return new Inquiry(policies, state(), subject, time, catalogs);
+    }
+
+    /** As if no catalog had an environment or were read-only. */
+    Inquiry aboutGrantsOf(Subject subject) {
+        return new Inquiry(policies, state(), subject, time, Map.of());
     }
 
     Decision decide(Subject subject, Target target) {

@@ -5,13 +5,17 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.Preset;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Shadow;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
@@ -41,8 +45,7 @@ record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
 
     ObjectNode answer(Query query) {
         query.only("on", "kind", "at");
-        var moment = new Moment(
-                policies, history, auditor, query.time("at", auditor.now()).orElse(auditor.now()));
+        Moment moment = Moment.askedFor(policies, history, auditor, query);
         Target object = new NamedObject(auditor).at(moment, query);
         AccessState state = moment.state();
         Optional<Securable> own = object.path().kind().holdsOthers()
@@ -76,6 +79,11 @@ record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
 
         ObjectNode json = moment.toJson().setAll(GrantJson.place(object.path()));
         json.put("inherits", own.map(on -> !state.grants().cutOff(on)).orElse(true))
+                .put(
+                        "shadowUntil",
+                        shadowOver(object)
+                                .map(shadow -> shadow.until().toString())
+                                .orElse(null))
                 .put("truncated", candidates.size() > MAX_ASKED);
         json.putArray("holders").addAll(holders);
         json.putArray("grants")
@@ -97,13 +105,46 @@ record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
         return json.set("unknown", Json.tree(moment.unknownsAbout(object)));
     }
 
-    /** A direct grant can be revoked by its grantee's name, and by its preset if it came with one. */
+    /** As it is now: the log does not hold this setting. */
+    private Optional<Shadow> shadowOver(Target object) {
+        return Optional.ofNullable(
+                        auditor.inquiry().catalogs().get(object.path().catalog()))
+                .map(CatalogSettings::shadow)
+                .filter(shadow -> shadow.onAt(auditor.now()));
+    }
+
+    /** A direct grant can be revoked by its grantee's name, and by its preset if it came with one and is still whole. */
     private static ObjectNode describe(Moment moment, Grant grant) {
-        Role role = moment.state().roles().get(grant.role()).orElseThrow();
+        AccessState state = moment.state();
+        Role role = state.roles().get(grant.role()).orElseThrow();
+        Grantee madeFor = role.madeFor();
         return moment.chains()
                 .of(grant)
-                .put("direct", role.madeFor() != null)
-                .put("preset", role.properties().get(Preset.PROPERTY));
+                .put(
+                        "direct",
+                        madeFor != null && state.roles().holdersOf(role.id()).equals(Set.of(madeFor)))
+                .put(
+                        "preset",
+                        Stream.of(Preset.values())
+                                .filter(preset ->
+                                        preset.label().equals(role.properties().get(Preset.PROPERTY))
+                                                && isWhole(state, preset, grant))
+                                .findFirst()
+                                .map(Preset::label)
+                                .orElse(null));
+    }
+
+    /** A deny of a preset that changes things leaves its reading out. */
+    private static boolean isWhole(AccessState state, Preset preset, Grant part) {
+        Kind kind = state.lastPathOf(part.on()).kind();
+        Set<Privilege> missing = EnumSet.copyOf(preset.privilegesOn(kind));
+        if (part.denies() && preset != Preset.READER) {
+            missing.removeAll(Preset.READER.privilegesOn(kind));
+        }
+        state.grants().on(part.on(), Set.of(part.role())).stream()
+                .filter(part::sameButForPrivilege)
+                .forEach(grant -> missing.remove(grant.privilege()));
+        return missing.isEmpty();
     }
 
     /** The built-in rules allow nothing without a grant on the path. A published policy may. */
@@ -121,20 +162,26 @@ record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
         var hindered = new TreeMap<String, Set<Privilege>>();
         Inquiry inquiry = moment.about(subject);
         for (Need need : Abilities.on(object.path().kind(), List.of())) {
-            Verdict verdict = Abilities.ask(inquiry, new Target(object.path(), List.of(need), object.object()))
-                    .verdict();
+            var target = new Target(object.path(), List.of(need), object.object());
+            Verdict verdict = Abilities.ask(inquiry, target).verdict();
             Privilege privilege = requireNonNull(need.privilege());
+            // An environment or a read-only catalog refuses before any grant is looked at, and so also those who have
+            // none.
+            Verdict byGrants = !verdict.allowed()
+                            && counts(verdict)
+                            && verdict.involvedGrants().isEmpty()
+                    ? Abilities.ask(moment.aboutGrantsOf(subject), target).verdict()
+                    : verdict;
             if (verdict.allowed()) {
                 held.add(privilege);
                 via.addAll(verdict.grants());
+            } else if (counts(byGrants)) {
+                verdict.reasons()
+                        .forEach(reason -> hindered.computeIfAbsent(
+                                        reason.cause(), first -> EnumSet.noneOf(Privilege.class))
+                                .add(privilege));
+                via.addAll(byGrants.involvedGrants());
             }
-            verdict.reasons().stream()
-                    .filter(reason -> !NO_RIGHT.contains(reason.cause()))
-                    .forEach(reason -> {
-                        hindered.computeIfAbsent(reason.cause(), first -> EnumSet.noneOf(Privilege.class))
-                                .add(privilege);
-                        Optional.ofNullable(reason.grant()).ifPresent(via::add);
-                    });
         }
         if (held.isEmpty() && hindered.isEmpty()) {
             return Optional.empty();
@@ -150,5 +197,10 @@ record ObjectAccess(Policies policies, AccessHistory history, Auditor auditor) {
                     .set("chain", Json.tree(moment.chains().namesOn(subject, grant)));
         });
         return Optional.of(Abilities.describe(json, held, object.path().kind()));
+    }
+
+    /** Whether it allows, or refuses for another cause than the lack of a grant. */
+    private static boolean counts(Verdict verdict) {
+        return verdict.allowed() || verdict.reasons().stream().anyMatch(reason -> !NO_RIGHT.contains(reason.cause()));
     }
 }

@@ -50,8 +50,7 @@ record Rights(Policies policies, AccessHistory history, Auditor auditor) {
 
     ObjectNode of(Query query) {
         query.only("principal", "at");
-        var moment = new Moment(
-                policies, history, auditor, query.time("at", auditor.now()).orElse(auditor.now()));
+        Moment moment = Moment.askedFor(policies, history, auditor, query);
         String name = query.required("principal");
         Subject subject = name.startsWith("group:")
                         && moment.state().principals().named(name).isEmpty()

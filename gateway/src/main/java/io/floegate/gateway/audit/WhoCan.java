@@ -33,8 +33,7 @@ record WhoCan(Policies policies, AccessHistory history, Auditor auditor) {
 
     ObjectNode answer(Query query) {
         query.only("privilege", "on", "kind", "ref", "at");
-        var moment = new Moment(
-                policies, history, auditor, query.time("at", auditor.now()).orElse(auditor.now()));
+        Moment moment = Moment.askedFor(policies, history, auditor, query);
         Target object = new NamedObject(auditor).at(moment, query);
         List<Need> needs = query
                 .read("privilege", word -> Preset.expand(word, object.path().kind()))

@@ -3,7 +3,9 @@ package io.floegate.gateway.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
@@ -11,7 +13,9 @@ import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -83,6 +87,52 @@ class OverviewsTest {
         assertThat(ask(root, "log" + filter + "&quiet=true").get("events")).hasSize(4);
         assertThat(totals(ask(root, "counts?since=2001-01-01&until=2002-01-01")))
                 .containsExactly(0, 0);
+    }
+
+    @Test
+    void aPresetThatHasLostAPrivilegeIsNoLongerNamedAndASharedRoleIsNotDirect() {
+        Cli cli = Cli.as(root);
+        String role = cli.run("grant writer --on %s --to principal:%s", orders, etl.name())
+                .json()
+                .at("/grants/0/role")
+                .asText();
+        cli.run("deny ddl --on %s --to principal:%s", orders, etl.name()).json();
+        assertThat(ask(root, "access?on=" + orders).findValuesAsText("preset")).contains("writer", "ddl");
+
+        cli.run("revoke TABLE_READ_DATA --on %s --from principal:%s", orders, etl.name())
+                .json();
+        rig.emit(new AccessEvent.RoleAssigned(
+                rig.state().roles().named(Rig.CATALOG, role).orElseThrow().id(),
+                Grantee.principal(rig.user("other").id())));
+        assertThat(ask(root, "access?on=" + orders).get("grants"))
+                .filteredOn(grant -> grant.get("role").asText().equals(role))
+                .isNotEmpty()
+                .allMatch(grant ->
+                        grant.get("preset").isNull() && !grant.get("direct").asBoolean());
+    }
+
+    @Test
+    void aReadOnlyCatalogHindersOnlyThoseWhoHaveAGrantAndShadowModeIsTold() {
+        try (Rig own = Rig.start(settings ->
+                settings.catalog().putAll(Map.of("read-only", true, "shadow", Map.of("until", "2999-01-01"))))) {
+            ObjectPath catalog = ObjectPath.ofCatalog(Rig.CATALOG);
+            User writer = own.user("writer");
+            User stranger = own.user("stranger");
+            Grant writing = own.allow(writer, Privilege.TABLE_DROP, catalog);
+            own.allow(stranger, Privilege.VIEW_DROP, catalog);
+            User admin = own.root();
+            // The changes above now seem to come from a node whose clock is ahead.
+            own.clock().skip(Duration.ofSeconds(-20));
+
+            JsonNode access = ask(admin, "access?kind=table&on=prod.sales.orders");
+            assertThat(access.toString()).doesNotContain(stranger.name());
+            assertThat(named(access.get("holders"), writer).at("/hindered/read-only"))
+                    .map(JsonNode::asText)
+                    .containsExactly("TABLE_DROP");
+            assertThat(named(access.get("holders"), writer).findValuesAsText("grant"))
+                    .containsExactly(writing.id().value());
+            assertThat(access.get("shadowUntil").asText()).startsWith("2999");
+        }
     }
 
     private static List<Integer> totals(JsonNode counts) {
