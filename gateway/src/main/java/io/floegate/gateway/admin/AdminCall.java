@@ -17,9 +17,22 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One call to an administrative route. Its action is the route's operation id. */
+/**
+ * One call to an administrative route. Its action is the route's operation id.
+ *
+ * @param dryRun its changes run with all of their checks, but their events are dropped and it is recorded as a read
+ */
 record AdminCall(
-        Call call, Caller caller, Map<String, String> parameters, String action, Administration administration) {
+        Call call,
+        Caller caller,
+        Map<String, String> parameters,
+        String action,
+        Administration administration,
+        boolean dryRun) {
+    AdminCall asDryRun(String dryAction) {
+        return new AdminCall(call, caller, parameters, dryAction, administration, true);
+    }
+
     String parameter(String name) {
         return requireNonNull(parameters.get(name), name);
     }
@@ -58,12 +71,13 @@ record AdminCall(
     }
 
     <T> Future<Decided<T>> change(Function<Edit, T> command) {
-        return administration.change(caller, action, authority -> Edit.run(authority, command));
+        Function<Authority, T> run = authority -> Edit.run(authority, command);
+        return dryRun ? inspect(run) : administration.change(caller, action, run);
     }
 
     /** Checks the caller's authority before costly work is done for them. */
     <T> Future<Decided<T>> rehearse(Function<Authority, T> check) {
-        return administration.rehearse(caller, action, check);
+        return dryRun ? inspect(check) : administration.rehearse(caller, action, check);
     }
 
     private static Function<Edit, Boolean> returningTrue(Consumer<Edit> command) {

@@ -27,6 +27,7 @@ final class AdminRoutes {
     Future<Reply> serve(Call call, Caller caller) {
         var match = router.match(call);
         Route route = match.route();
-        return route.handler().apply(new AdminCall(call, caller, match.parameters(), route.action(), administration));
+        return route.handler()
+                .apply(new AdminCall(call, caller, match.parameters(), route.action(), administration, false));
     }
 }

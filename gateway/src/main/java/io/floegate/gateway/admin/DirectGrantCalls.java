@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Grants by name, straight to a grantee. They need only the right to manage access on the object. */
 final class DirectGrantCalls {
@@ -43,9 +44,9 @@ final class DirectGrantCalls {
         this.remainder = remainder;
     }
 
-    Future<Reply> grant(AdminCall call) {
+    Future<Reply> grant(AdminCall given) {
         Fields body = Inputs.only(
-                call.body(),
+                given.body(),
                 "privileges",
                 "on",
                 "kind",
@@ -61,9 +62,9 @@ final class DirectGrantCalls {
         GranteeName to = GranteeName.of(body, "to");
         Terms terms = Terms.of(body);
         if (ActingCalls.names(body)) {
-            return ActingCalls.grant(call, withoutDryRun(body), to, terms);
+            return ActingCalls.grant(given, plain(body), to, terms);
         }
-        boolean dryRun = body.flag("dryRun");
+        AdminCall call = dryIfAsked(given, body);
         return locator.find(call, Candidates.named(body), authority -> to.in(authority.state()))
                 .compose(path -> {
                     Function<Edit, List<Grant>> change = edit -> {
@@ -74,8 +75,9 @@ final class DirectGrantCalls {
                         }
                         return give(edit, path, to, words, terms);
                     };
-                    return dryRun
-                            ? Preview.of(call, change)
+                    return call.dryRun()
+                            ? call.change(edit -> Preview.of(edit, change.apply(edit)))
+                                    .compose(Preview::reply)
                             : call.write(201, edit -> {
                                 List<Grant> granted = change.apply(edit);
                                 return GrantJson.place(path)
@@ -95,24 +97,27 @@ final class DirectGrantCalls {
         return granted;
     }
 
-    Future<Reply> revoke(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "privileges", "on", "kind", "from", "effect", "dryRun");
+    Future<Reply> revoke(AdminCall given) {
+        Fields body = Inputs.only(given.body(), "privileges", "on", "kind", "from", "effect", "givenWith", "dryRun");
         List<Wording> words = Wording.all(body.texts("privileges"));
         GranteeName from = GranteeName.of(body, "from");
         Terms terms = Terms.of(body);
         if (ActingCalls.names(body)) {
-            return ActingCalls.revoke(call, withoutDryRun(body), from, terms);
+            return ActingCalls.revoke(given, plain(body), from, terms);
         }
         Candidates candidates = Candidates.named(body);
-        if (body.flag("dryRun")) {
-            return Preview.of(
-                    call, edit -> revoke(edit, candidates, words, from, terms).revoked());
+        Id givenWith = body.has("givenWith") ? new Id(Inputs.line("givenWith", body.text("givenWith"), 64)) : null;
+        Function<Edit, Revocation> change = edit -> revoke(edit, candidates, words, from, terms, givenWith);
+        AdminCall call = dryIfAsked(given, body);
+        if (call.dryRun()) {
+            return locator.revoking(
+                            call,
+                            candidates,
+                            edit -> Preview.of(edit, change.apply(edit).revoked()),
+                            preview -> preview.changed().isEmpty())
+                    .compose(Preview::reply);
         }
-        return locator.revoking(
-                        call,
-                        candidates,
-                        edit -> revoke(edit, candidates, words, from, terms),
-                        done -> done.revoked().isEmpty())
+        return locator.revoking(call, candidates, change, done -> done.revoked().isEmpty())
                 .map(done -> Reply.json(200, remainder.report(done.value(), terms.effect()))
                         .decidedBy(done.decision()));
     }
@@ -165,15 +170,31 @@ final class DirectGrantCalls {
         });
     }
 
-    private static Fields withoutDryRun(Fields body) {
-        if (body.flag("dryRun")) {
-            throw Refusal.badRequest("The right to act for a principal has no dry run");
+    private static AdminCall dryIfAsked(AdminCall call, Fields body) {
+        return body.flag("dryRun") ? call.asDryRun(Preview.ACTION) : call;
+    }
+
+    private static Fields plain(Fields body) {
+        if (body.flag("dryRun") || body.has("givenWith")) {
+            throw Refusal.badRequest("The right to act for a principal has no dry run, and no 'givenWith'");
         }
         return body;
     }
 
+    /** @param givenWith leaves alone all grants but those that differ from this one only in their privilege */
     private static Revocation revoke(
-            Edit edit, Candidates candidates, List<Wording> words, GranteeName from, Terms terms) {
+            Edit edit,
+            Candidates candidates,
+            List<Wording> words,
+            GranteeName from,
+            Terms terms,
+            @Nullable Id givenWith) {
+        Predicate<Grant> meant = grant -> givenWith == null
+                || edit.state()
+                        .grants()
+                        .get(givenWith)
+                        .filter(grant::sameButForPrivilege)
+                        .isPresent();
         List<ObjectPath> managed = candidates.managed(edit.authority());
         Grantee grantee = from.in(edit.state());
         var revoked = new LinkedHashSet<Grant>();
@@ -184,7 +205,9 @@ final class DirectGrantCalls {
                 Set<Id> roles = path.depth() == 0
                         ? MadeRoles.ofService(edit.state(), grantee)
                         : MadeRoles.forRevoking(edit.state(), grantee, word.preset());
-                Granting.revocable(edit.state(), roles, path, privileges, terms).forEach(revoked::add);
+                Granting.revocable(edit.state(), roles, path, privileges, terms)
+                        .filter(meant)
+                        .forEach(revoked::add);
                 asked.computeIfAbsent(path, key -> EnumSet.noneOf(Privilege.class))
                         .addAll(privileges);
             }

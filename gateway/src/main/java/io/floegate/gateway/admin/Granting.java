@@ -75,15 +75,6 @@ final class Granting {
     }
 
     private static boolean sameButForId(Grant a, Grant b) {
-        return a.equals(new Grant(
-                a.id(),
-                b.role(),
-                b.on(),
-                b.privilege(),
-                b.effect(),
-                b.notBefore(),
-                b.expiresAt(),
-                b.refs(),
-                b.reason()));
+        return a.privilege() == b.privilege() && a.sameButForPrivilege(b);
     }
 }

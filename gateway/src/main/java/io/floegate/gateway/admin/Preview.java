@@ -11,6 +11,7 @@ import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.enforce.Abilities;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.TagView;
@@ -26,7 +27,6 @@ import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,23 +48,18 @@ record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<Obje
         }
     }
 
-    /** Runs the change with all of its checks, and drops its events. The answer names principals, so it is for auditors. */
-    static Future<Reply> of(AdminCall call, Function<Edit, List<Grant>> change) {
-        return call.administration()
-                .inspect(
-                        call.caller(),
-                        ACTION,
-                        authority -> Edit.run(authority, edit -> {
-                            List<Grant> changed = change.apply(edit);
-                            List<ObjectPath> places = changed.stream()
-                                    .flatMap(grant -> edit.state().pathOf(grant.on()).stream())
-                                    .distinct()
-                                    .toList();
-                            places.forEach(place -> authority.require(Target.of(place, Privilege.AUDIT_READ)));
-                            return new Preview(authority.inquiry(), edit.after(), changed, places);
-                        }))
-                .compose(drafted -> EventLoop.offload(
-                        () -> Reply.json(200, drafted.value().find()).decidedBy(drafted.decision())));
+    /** Of a change that was just drawn up. The answer names principals, so it is for auditors. */
+    static Preview of(Edit edit, List<Grant> changed) {
+        List<ObjectPath> places = changed.stream()
+                .flatMap(grant -> edit.state().pathOf(grant.on()).stream())
+                .distinct()
+                .toList();
+        places.forEach(place -> edit.authority().require(Target.of(place, Privilege.AUDIT_READ)));
+        return new Preview(edit.authority().inquiry(), edit.after(), changed, places);
+    }
+
+    static Future<Reply> reply(Decided<Preview> drafted) {
+        return EventLoop.offload(() -> Reply.json(200, drafted.value().find()).decidedBy(drafted.decision()));
     }
 
     private ObjectNode find() {
@@ -121,18 +116,21 @@ record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<Obje
     private Shift shift(Inquiry before, ObjectPath place) {
         var shift = new Shift(place, EnumSet.noneOf(Privilege.class), EnumSet.noneOf(Privilege.class));
         Inquiry later = before.in(after);
-        for (Need need : Abilities.on(
-                place.kind(),
-                changed.stream()
-                        .flatMap(grant -> grant.refs().stream())
-                        .distinct()
-                        .toList())) {
+        for (Need need : Abilities.on(place.kind(), refsAt(before, place))) {
             boolean could = holds(before, Target.of(place, need));
             if (could != holds(later, Target.of(place, need))) {
                 (could ? shift.lost() : shift.gained()).add(requireNonNull(need.privilege()));
             }
         }
         return shift;
+    }
+
+    /** A change for all refs can make a difference on just those that the holder's other grants name. */
+    private List<String> refsAt(Inquiry holder, ObjectPath place) {
+        return Stream.concat(changed.stream(), holder.grantsOnPathTo(place))
+                .flatMap(grant -> grant.refs().stream())
+                .distinct()
+                .toList();
     }
 
     /** Shadow mode is left out: it ends, and the rights stay. */

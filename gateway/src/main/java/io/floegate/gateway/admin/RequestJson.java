@@ -2,6 +2,7 @@ package io.floegate.gateway.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.AccessRequest;
+import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Promotion;
 import io.floegate.gateway.http.Json;
@@ -43,6 +44,13 @@ final class RequestJson {
                 .put("extends", Objects.toString(request.extending(), null))
                 .put("notBefore", Objects.toString(request.from(), null));
         request.privileges().forEach(json.putArray("privileges")::add);
+        Kind kind = request.kind();
+        if (kind != null
+                && request.promotion() == null
+                && request.deletion() == null
+                && ObjectPath.meanings(request.on()).size() > 1) {
+            json.put("kind", kind.label());
+        }
         if (answer != null) {
             json.put("answeredBy", answer.by())
                     .put("answeredAt", answer.at().toString())

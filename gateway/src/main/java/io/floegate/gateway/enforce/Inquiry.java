@@ -3,6 +3,7 @@ package io.floegate.gateway.enforce;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
@@ -150,6 +151,13 @@ public final class Inquiry {
     /** The objects that the subject has an allow on. */
     public Stream<ObjectPath> placesOfGrants() {
         return holdings.allows().flatMap(grant -> state.pathOf(grant.on()).stream());
+    }
+
+    /** The subject's allows and denies on the object and above it. */
+    public Stream<Grant> grantsOnPathTo(ObjectPath path) {
+        return Stream.concat(IntStream.range(0, path.depth()).mapToObj(path::ancestor), Stream.of(path))
+                .flatMap(step -> state.securableAt(step).stream())
+                .flatMap(securable -> holdings.on(securable).stream());
     }
 
     Holdings holdings() {

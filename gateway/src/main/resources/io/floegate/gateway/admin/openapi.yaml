@@ -81,6 +81,7 @@ paths:
                     privileges: {$ref: "#/components/schemas/Privileges"}
                     from: {$ref: "#/components/schemas/Grantee"}
                     effect: {$ref: "#/components/schemas/Effect"}
+                    givenWith: {type: string, description: "A grant's id. Takes back only those with the same role, object, limits and reason"}
                     dryRun: {$ref: "#/components/schemas/DryRun"}
       responses:
         "200":
@@ -817,7 +818,7 @@ paths:
         "200":
           description: >
             holders, each with name, group, privileges, presets, via (a grant's id and its chain of roles), and hindered, which lists privileges by the cause
-            that keeps them from use; the grants here and above; tags, inherits, grantable, truncated and unknown
+            that keeps them from use; the grants here and above; tags, inherits, grantable, shadowUntil, truncated and unknown
         default: {$ref: "#/components/responses/Error"}
   /audit/who-can:
     get:
@@ -1147,6 +1148,7 @@ components:
         requester: {type: string}
         to: {$ref: "#/components/schemas/Grantee"}
         "on": {$ref: "#/components/schemas/Name"}
+        kind: {type: string, description: "Only if the name could mean several kinds, and the request says which"}
         privileges: {$ref: "#/components/schemas/Privileges"}
         for: {type: string, format: duration}
         reason: {type: string}

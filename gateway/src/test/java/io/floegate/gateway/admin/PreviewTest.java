@@ -14,6 +14,7 @@ import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
+import io.floegate.gateway.http.Reply;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -152,6 +153,58 @@ class PreviewTest {
                 .expect(400);
 
         assertThat(rig.state().revision()).isEqualTo(revision);
+    }
+
+    @Test
+    void aDenyOnAllRefsShowsTheLossOfAGrantOnSome() {
+        Admin.of(root)
+                .own()
+                .post(
+                        "/grants",
+                        "{'privileges':['writer'],'on':'%s','to':'%s','refs':['audit_*']}".formatted(sales, loaders))
+                .expect(201);
+        JsonNode preview = cli.run("deny TABLE_SET_SNAPSHOT_REF --on %s --to %s --dry-run", orders, loaders)
+                .json();
+        assertThat(of(preview, etl, "lost")).contains("TABLE_SET_SNAPSHOT_REF");
+    }
+
+    @Test
+    void aDryRunFailsAsTheChangeWouldAndIsNotOnRecordAsAnAttempt() {
+        String terms = "'privileges':['reader'],'to':'%s'".formatted(loaders);
+        String decision = dryRun(etl, "grants", orders, terms).expect(404).header(Reply.DECISION_HEADER);
+        assertThat(Admin.of(root)
+                        .own()
+                        .get("/audit/log?principal=" + etl.name() + "&outcome=denied")
+                        .json()
+                        .get("events"))
+                .singleElement()
+                .satisfies(entry -> assertThat(entry.toString()).contains(decision, "\"kind\":\"read\""));
+        dryRun(root, "revocations", sales.child(Kind.TABLE, "mistyped"), terms.replace("'to'", "'from'"))
+                .expect(404);
+    }
+
+    @Test
+    void aRevokeThatNamesAGrantLeavesTheGranteesOthersAlone() {
+        cli.run("grant reader --on %s --to %s", orders, loaders).json();
+        cli.run("grant TABLE_READ_DATA --on %s --to %s", orders, loaders).json();
+        String id = cli.run("grant TABLE_READ_DATA --on %s --to %s --for 1h", orders, loaders)
+                .json()
+                .at("/grants/0/id")
+                .asText();
+        String terms = "'privileges':['TABLE_READ_DATA'],'from':'%s','givenWith':'%s'".formatted(loaders, id);
+        assertThat(dryRun(root, "revocations", orders, terms).expect(200).json().get("changes"))
+                .isEmpty();
+        for (List<String> revoked : List.of(List.of(id), List.<String>of())) {
+            assertThat(Admin.of(root)
+                            .own()
+                            .post("/revocations", "{'on':'%s',%s}".formatted(orders, terms))
+                            .expect(200)
+                            .json()
+                            .get("revoked")
+                            .findValuesAsText("id"))
+                    .isEqualTo(revoked);
+        }
+        etl.catalog().get(Lake.url(orders)).expect(200);
     }
 
     private static Answer dryRun(User caller, String route, ObjectPath on, String terms) {
