@@ -40,6 +40,7 @@ type Access = Place & {
   at: string;
   revision: number;
   inherits: boolean;
+  shadowUntil: string | null;
   truncated: boolean;
   holders: Holder[];
   grants: Grant[];
@@ -62,6 +63,7 @@ type AccessRequest = {
   status: string;
   requester: string;
   on: string;
+  kind?: string;
   reason: string;
   madeAt: string;
   privileges: string[];

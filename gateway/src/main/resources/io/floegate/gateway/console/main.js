@@ -63,6 +63,7 @@ async function start(cause) {
 restoreTheme();
 startCountdowns();
 onNavigation(draw);
+addEventListener("popstate", () => document.querySelector("dialog")?.close());
 const failure = await restoreSession().catch((error) => error);
 onSessionChange(start);
 start(failure);

@@ -28,7 +28,7 @@ export async function send(url, body, headers = {}) {
     // Else the browser would answer a 401 with a password prompt of its own.
     credentials: "omit",
   }).catch(() => {
-    throw new Failure(`The gateway gave no answer.${body ? " A change may have been made all the same." : ""}`);
+    throw new Failure("The gateway gave no answer.");
   });
   const reply = await response.json().catch(() => null);
   if (!response.ok || !reply) {

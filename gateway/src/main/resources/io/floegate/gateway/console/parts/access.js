@@ -1,7 +1,8 @@
 // Who has access to one object, and the grants behind that.
 
 import { h } from "../lib/dom.js";
-import { revokeDialog } from "./changes.js";
+import { localTime } from "../lib/time.js";
+import { revokeRowDialog } from "./changes.js";
 import { bundles, caveats, originOf, termOf, whatOf } from "./grants.js";
 import { objectLink, principalLink } from "./links.js";
 import { button, chip, note, privilegeList, section, table } from "./widgets.js";
@@ -34,12 +35,19 @@ export function accessSections(access, live) {
     termOf(bundle, access.at, live),
     originOf(bundle),
     bundle.direct
-      ? live && button("Revoke", () => revokeDialog(access, bundle), "small")
+      ? live && button("Revoke", () => revokeRowDialog(bundle), "small")
       : h("span", { class: "muted" }, "role ", h("bdi", {}, bundle.role)),
   ]);
   return [
     section(
       "Who has access",
+      live &&
+        access.shadowUntil &&
+        h(
+          "p",
+          { class: "hindrance" },
+          `Until ${localTime(access.shadowUntil)}, shadow mode also lets in those who have no grant.`,
+        ),
       table(["Who", "Can", "Through"], holders, "Nobody has access."),
       access.truncated && note("Only the first 1,000 were asked about. 'floegate audit who-can' asks about all."),
     ),

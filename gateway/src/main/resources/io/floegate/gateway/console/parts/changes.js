@@ -3,8 +3,10 @@
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { go, href } from "../lib/router.js";
+import { timestamp } from "../lib/time.js";
 import { openDialog } from "./dialog.js";
-import { chip, choice, field, note, privilegeList, problem, table } from "./widgets.js";
+import { whatOf } from "./grants.js";
+import { chip, choice, factList, field, note, privilegeList, problem, table } from "./widgets.js";
 
 const PRESETS = ["reader", "writer", "ddl", "maintainer"];
 const GRANTEE = "a role, principal:NAME or group:NAME";
@@ -22,48 +24,58 @@ export function grantDialog(access, effect) {
     "grants",
     verb,
     access,
-    false,
     ({ privileges, refs, ...terms }) => ({
       ...terms,
       effect,
       privileges: words(privileges),
       refs: refs && words(refs),
     }),
-    [
+    fields(
       privilegesField(access.grantable),
       granteeField("To", "to", access),
       field("For", "for", { placeholder: "30m, 8h, 7d; empty for no end" }),
       field("Refs", "refs", { placeholder: "audit_*; empty for all" }),
       field("Reason", "reason", { class: "wide" }),
-    ],
+    ),
+  );
+}
+
+/** @param {Access} access */
+export function revokeDialog(access) {
+  changeDialog(
+    "revocations",
+    "Revoke",
+    access,
+    (values) => ({ ...values, privileges: words(values.privileges) }),
+    fields(
+      privilegesField(access.grantable),
+      granteeField("From", "from", access),
+      choice("Takes back", "effect", [
+        ["allow", "an allow"],
+        ["deny", "a deny"],
+      ]),
+      note("It takes back each such grant on this object, whatever its end or its refs."),
+    ),
   );
 }
 
 /**
- * @param {Access} access
- * @param {Bundle} [bundle] fills the form in
+ * Takes back one row of the grants, and leaves the grantee's others alone.
+ * @param {Bundle} bundle
  */
-export function revokeDialog(access, bundle) {
+export function revokeRowDialog(bundle) {
+  const { id, to, effect, preset, privileges, expiresAt, reason } = bundle;
   changeDialog(
     "revocations",
     "Revoke",
-    bundle ?? access,
-    !!bundle,
-    (values) => ({ ...values, privileges: words(values.privileges) }),
-    [
-      privilegesField(access.grantable, bundle && (bundle.preset ?? bundle.privileges.join(", "))),
-      granteeField("From", "from", access, bundle?.to[0]),
-      choice(
-        "Takes back",
-        "effect",
-        [
-          ["allow", "an allow"],
-          ["deny", "a deny"],
-        ],
-        bundle?.effect,
-      ),
-      note("It takes back each such grant on this object, whatever its end or its refs."),
-    ],
+    bundle,
+    () => ({ from: to[0], effect, privileges: preset ? [preset] : privileges, givenWith: id }),
+    factList({
+      From: h("bdi", {}, to[0]),
+      What: whatOf(bundle),
+      Ends: expiresAt && timestamp(expiresAt),
+      Reason: reason && h("bdi", {}, reason),
+    }),
   );
 }
 
@@ -72,9 +84,7 @@ export function requestDialog({ on, kind }) {
   openDialog({
     title: ["Request access to ", h("bdi", {}, on)],
     verb: "Request",
-    content: h(
-      "div",
-      { class: "fields" },
+    content: fields(
       privilegesField([]),
       field("For", "for", { placeholder: "30m, 8h, 7d", required: true }),
       field("Reason", "reason", { class: "wide", required: true }),
@@ -95,7 +105,7 @@ export function previewTable({ changes, grantCount, truncated }) {
     ],
   ]);
   const nobody = grantCount
-    ? "Nobody gains or loses now. Other grants, denies or restrictions decide the same, or the role has no holder."
+    ? "Nobody gains or loses. Other grants, denies or restrictions decide the same, or the role has no holder."
     : "There is no such grant here to revoke.";
   return [
     table(["Who", "On", "Change"], rows, truncated ? "" : nobody),
@@ -107,41 +117,42 @@ export function previewTable({ changes, grantCount, truncated }) {
  * @param {string} path
  * @param {string} verb
  * @param {Place} place
- * @param {boolean} filledIn
  * @param {(values: Record<string, string>) => object} bodyOf
- * @param {Child[]} fields
+ * @param {Child} content
  */
-function changeDialog(path, verb, { on, kind }, filledIn, bodyOf, fields) {
+function changeDialog(path, verb, { on, kind }, bodyOf, content) {
+  // The service has no name.
+  const place = { on: on || undefined, kind };
   openDialog({
-    title: [`${verb} on `, h("bdi", {}, on)],
-    content: h("div", { class: "fields" }, fields),
+    title: [`${verb} on the ${kind} `, h("bdi", {}, on)],
+    content,
     verb,
-    filledIn,
-    preview: (values) => api.post(path, { ...bodyOf(values), on, kind, dryRun: true }).then(previewTable),
-    apply: (values) => api.post(path, { ...bodyOf(values), on, kind }),
+    preview: (values) => api.post(path, { ...bodyOf(values), ...place, dryRun: true }).then(previewTable),
+    apply: (values) => api.post(path, { ...bodyOf(values), ...place }),
   });
 }
 
-/**
- * @param {string[]} grantable
- * @param {string} [value]
- */
-function privilegesField(grantable, value) {
-  return suggesting("Preset or privileges", "privileges", "reader, TABLE_DROP", [...PRESETS, ...grantable], value);
+/** @param {Child[]} children */
+function fields(...children) {
+  return h("div", { class: "fields" }, children);
+}
+
+/** @param {string[]} grantable */
+function privilegesField(grantable) {
+  return suggesting("Preset or privileges", "privileges", "reader, TABLE_DROP", [...PRESETS, ...grantable]);
 }
 
 /**
  * @param {string} label
  * @param {string} name
  * @param {Access} access
- * @param {string} [value]
  */
-function granteeField(label, name, { grants, holders }, value) {
+function granteeField(label, name, { grants, holders }) {
   const known = [
     ...grants.flatMap(({ to }) => to),
     ...holders.map((one) => (one.group ? one.name : `principal:${one.name}`)),
   ];
-  return suggesting(label, name, GRANTEE, [...new Set(known)].sort(), value);
+  return suggesting(label, name, GRANTEE, [...new Set(known)].sort());
 }
 
 /**
@@ -149,11 +160,10 @@ function granteeField(label, name, { grants, holders }, value) {
  * @param {string} name
  * @param {string} placeholder
  * @param {string[]} options
- * @param {string} [value]
  */
-function suggesting(label, name, placeholder, options, value) {
+function suggesting(label, name, placeholder, options) {
   return [
-    field(label, name, { placeholder, value, required: true, list: `${name}-options` }),
+    field(label, name, { placeholder, required: true, list: `${name}-options` }),
     h(
       "datalist",
       { id: `${name}-options` },

@@ -1,21 +1,22 @@
 import { fill, form, h } from "../lib/dom.js";
+import { Failure } from "../lib/http.js";
 import { redraw } from "../lib/router.js";
 import { button, problem } from "./widgets.js";
 
 /**
  * Asks before a change is made, and redraws the view after it. With a preview, the change takes two steps, and any edit
- * goes back to the first: what is sent is always what was previewed.
+ * goes back to the first: what is sent is always what was previewed. With nothing to fill in, it previews at once.
  * @param {object} dialog
  * @param {Child} dialog.title
  * @param {Child} dialog.content
  * @param {string} dialog.verb
  * @param {(values: Record<string, string>) => Promise<unknown>} dialog.apply
  * @param {(values: Record<string, string>) => Promise<Child>} [dialog.preview]
- * @param {boolean} [dialog.filledIn] previews at once
  */
-export function openDialog({ title, content, verb, apply, preview, filledIn }) {
+export function openDialog({ title, content, verb, apply, preview }) {
   const result = h("div", { "aria-live": "polite" });
-  const submit = h("button", { class: "primary" });
+  // A double click must not run through both steps.
+  const submit = h("button", { class: "primary", onclick: (event) => event.detail > 1 && event.preventDefault() });
   let previewed = false;
   let edits = 0;
 
@@ -45,14 +46,15 @@ export function openDialog({ title, content, verb, apply, preview, filledIn }) {
         }
       }
     } catch (error) {
-      fill(result, problem(error));
+      const unanswered = previewed && error instanceof Failure && error.status === 0;
+      fill(result, problem(unanswered ? `${error.message} The change may have been made all the same.` : error));
     } finally {
       body.ariaBusy = null;
     }
   }
 
   const body = form(
-    // A held Enter must not run through both steps.
+    // Nor must a held Enter.
     { oninput: reset, onkeydown: (event) => event.repeat && event.key === "Enter" && event.preventDefault() },
     proceed,
     h("h2", { id: "dialog-title" }, title),
@@ -70,5 +72,5 @@ export function openDialog({ title, content, verb, apply, preview, filledIn }) {
   reset();
   document.body.append(element);
   element.showModal();
-  if (filledIn) body.requestSubmit();
+  if (preview && !body.querySelector("input")) body.requestSubmit();
 }

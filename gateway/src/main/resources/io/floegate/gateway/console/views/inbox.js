@@ -94,10 +94,10 @@ function actionsOn(request) {
  * What an approval would do: the files that it deletes, or who gains by it.
  * @param {AccessRequest} request
  */
-function effectOf({ id, source, fileCount, privileges, on, to }) {
+function effectOf({ id, source, fileCount, privileges, on, kind, to, notBefore }) {
   if (source) return null;
   return fileCount === undefined
-    ? later(api.post("grants", { privileges, on, to, dryRun: true }), previewTable)
+    ? later(api.post("grants", { privileges, on, kind, to, notBefore, dryRun: true }), previewTable)
     : later(api.get(`requests/${encodeURIComponent(id)}`), (/** @type {AccessRequest} */ { files }) =>
         h("pre", {}, files?.join("\n")),
       );
@@ -115,7 +115,7 @@ function answerDialog(request, verb, path, effect) {
     verb,
     content: [
       factList({
-        On: h("bdi", {}, request.on),
+        On: [request.kind && `the ${request.kind} `, h("bdi", {}, request.on)],
         For: wishOf(request),
         Reason: request.reason && h("bdi", {}, request.reason),
       }),
