@@ -149,6 +149,31 @@ class ConsoleTest {
     }
 
     @Test
+    void aRowsRevokeTakesThatRowAloneAndARequestIsPreviewedOnTheKindThatItNames() {
+        cli.run("grant reader --on %s --to principal:%s --reason lasting", orders, etl.name())
+                .json();
+        cli.run("grant reader --on %s --to principal:%s --for 1h --reason brief", orders, etl.name())
+                .json();
+        ObjectPath twin = Lake.create(root.catalog(), sales.child(Kind.NAMESPACE, "orders"));
+        Cli.as(etl)
+                .run("request ddl --on %s --kind namespace --for 1h --reason twin", twin)
+                .json();
+
+        browser.signIn(root).open("object", "on", orders.toString()).sees(section("Tags"), "No tags");
+        await().until(() -> browser.all("[aria-current] > [data-kind=table]").size() == 1);
+        browser.clickInRow("brief", "Revoke")
+                .sees("dialog", "brief", "Nobody gains or loses")
+                .click("Revoke");
+        await().until(() -> browser.all("dialog").isEmpty());
+        assertThat(browser.text(section("Grants"))).contains("lasting").doesNotContain("brief");
+        etl.catalog().get(Lake.url(orders)).expect(200);
+
+        browser.press("i").clickInRow("twin", "Approve").sees("dialog", "the namespace", etl.name(), "gains");
+        browser.driver().navigate().back();
+        await().until(() -> browser.all("dialog").isEmpty());
+    }
+
+    @Test
     void aDenyShowsWhoLosesAndAMomentBeforeItShowsThemWithAccess() {
         cli.run("grant reader --on %s --to principal:%s", orders, etl.name()).json();
         Instant before = rig.clock().instant().plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);

@@ -47,11 +47,12 @@ export function graph({ on, nodes, edges: given }) {
 }
 
 /**
- * The tags that one end has from the other.
+ * The tags that one end has from the other. A hidden end cannot be told from any other that is hidden.
  * @param {LineageEdge} edge
  * @param {Map<string, LineageNode>} nodes
  */
 export function passed({ source, target }, nodes) {
+  if (source === HIDDEN || target === HIDDEN) return [];
   /** @type {(from: string, to: string) => Tag[]} */
   const between = (from, to) =>
     (nodes.get(to)?.tags ?? []).filter(({ via }) => via?.at(-2) === from || via?.at(-2)?.startsWith(`${from} [`));

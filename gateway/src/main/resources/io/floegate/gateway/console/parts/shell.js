@@ -44,7 +44,7 @@ export function createShell(principal, catalogs) {
       searchForm(),
       form(
         { class: "moment" },
-        ({ moment }) => go(hrefHere({ at: moment && new Date(moment).toISOString() })),
+        ({ moment }) => go(hrefAt(moment && new Date(moment).toISOString())),
         moment,
         h("button", {}, "Show then"),
       ),
@@ -81,6 +81,15 @@ export function createShell(principal, catalogs) {
   return { element, show };
 }
 
+/**
+ * This view at another moment, where a page or a stretch of the log that was chosen before no longer fits.
+ * @param {string | null} at
+ */
+function hrefAt(at) {
+  const { since, until } = route().params;
+  return hrefHere({ at, page: null, until: null, since: until ? null : since });
+}
+
 function searchForm() {
   const hint = "Search, or paste a decision id";
   return form(
@@ -101,6 +110,6 @@ function pastBanner(at, applies) {
     applies
       ? ["Showing ", timestamp(at), ". "]
       : ["This view shows the present, and access views show ", timestamp(at), ". "],
-    h("a", { href: hrefHere({ at: null }) }, "Back to now"),
+    h("a", { href: hrefAt(null) }, "Back to now"),
   );
 }

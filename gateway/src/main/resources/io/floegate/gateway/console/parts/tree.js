@@ -47,7 +47,9 @@ export function createTree(catalogs) {
     let level = roots;
     for (const [depth, part] of parts.entries()) {
       const last = depth === parts.length - 1;
-      const item = level.find((one) => one.parts[depth] === part && (!last || !kind || one.kind === kind));
+      // Namespaces come first, and a name without a kind means the table.
+      const named = level.filter((one) => one.parts[depth] === part);
+      const item = last ? named.findLast((one) => !kind || one.kind === kind) : named[0];
       if (!item) return;
       if (last) item.link.setAttribute("aria-current", "page");
       level = await item.expand(true);

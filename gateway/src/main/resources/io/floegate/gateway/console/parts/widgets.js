@@ -44,7 +44,10 @@ export function problem(error) {
     "p",
     { class: "problem", role: "alert" },
     error instanceof Error ? error.message : String(error),
-    error instanceof Failure && error.decision && h("small", {}, `Decision ${error.decision}`),
+    error instanceof Failure &&
+      error.decision &&
+      !error.message.includes(error.decision) &&
+      h("small", {}, `Decision ${error.decision}`),
   );
 }
 

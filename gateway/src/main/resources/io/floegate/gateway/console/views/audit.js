@@ -25,7 +25,8 @@ const PERIODS = {
 /** @param {Params} params */
 export function auditView(params) {
   const { principal, object, kind, outcome, job, tag, at, lookups, since = "1h" } = params;
-  const until = params.until ?? justAfter(at);
+  const end = justAfter(at);
+  const until = !params.until || Date.parse(end ?? "") < Date.parse(params.until) ? end : params.until;
   const quiet = String(!lookups && kind !== "audit");
   const filters = { principal, object, kind, outcome, job, tag, quiet, until, since: beginning(since ?? "all", until) };
   /** @type {Promise<LogPage>} */

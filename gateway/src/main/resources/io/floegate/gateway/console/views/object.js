@@ -14,6 +14,7 @@ const COMMITS_SHOWN = "10";
 /** @param {Params} params */
 export function objectView({ on, kind, at }) {
   if (!on) throw new Failure("This URL names no object.");
+  const kindShown = h("span", {}, kind && chip(kind));
   const actions = h("div", { class: "actions" });
   const request = button("Request access", () => requestDialog({ on, kind }));
   /** @type {Promise<Access | null>} null for a user who may not audit the object */
@@ -24,10 +25,12 @@ export function objectView({ on, kind, at }) {
 
   /** @param {Access | null} found */
   function draw(found) {
+    // A table and a namespace may share a name, and the whole page must be about one of them.
+    const meant = found?.kind ?? kind;
+    fill(kindShown, meant && chip(meant));
     fill(
       actions,
-      (kind === "table" || kind === "view" || found?.kind === "table") &&
-        h("a", { href: href("lineage", { on, kind }) }, "Lineage"),
+      (meant === "table" || meant === "view") && h("a", { href: href("lineage", { on, kind: meant }) }, "Lineage"),
       found && h("a", { href: href("audit", { object: on, since: "all" }) }, "Audit"),
       !at && request,
       !at &&
@@ -38,9 +41,10 @@ export function objectView({ on, kind, at }) {
         ],
     );
     return [
+      at && found && found.on !== on && note("Its name then was ", h("bdi", {}, found.on), "."),
       found ? accessSections(found, !at) : note("Seeing who has access, and the commits, takes AUDIT_READ here."),
       (found || !at) &&
-        section("Tags", found && at ? tagsThen(found.tags) : later(api.get("tags", { on, kind }), tagsNow)),
+        section("Tags", found && at ? tagsThen(found.tags) : later(api.get("tags", { on, kind: meant }), tagsNow)),
       found &&
         section(
           "Commits",
@@ -52,11 +56,7 @@ export function objectView({ on, kind, at }) {
     ];
   }
 
-  return page(
-    on,
-    h("div", { class: "title" }, h("h1", {}, breadcrumbs(on)), kind && chip(kind), actions),
-    later(access, draw),
-  );
+  return page(on, h("div", { class: "title" }, h("h1", {}, breadcrumbs(on)), kindShown, actions), later(access, draw));
 }
 
 /** @param {string} name */
