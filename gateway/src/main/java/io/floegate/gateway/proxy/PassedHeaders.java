@@ -13,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -21,15 +20,23 @@ import java.util.regex.Pattern;
 /** The only headers of a client that reach an upstream. */
 final class PassedHeaders {
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-    private static final List<String> AS_THEY_ARE =
-            List.of("User-Agent", "X-Client-Version", "traceparent", "tracestate");
+    private static final Pattern SHORT_TEXT = Pattern.compile("[\\t -~]{1,512}");
+    private static final Pattern TRACEPARENT =
+            Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(-[!-~]{0,200})?");
+
+    /** Loads share a call whatever their traces, so a value that the upstream refuses would fail other callers too. */
+    private static final Map<String, Pattern> IF_WELL_FORMED = Map.of(
+            "User-Agent", SHORT_TEXT,
+            "X-Client-Version", SHORT_TEXT,
+            "traceparent", TRACEPARENT,
+            "tracestate", SHORT_TEXT);
 
     private PassedHeaders() {}
 
     static Map<String, String> upward(Exchange exchange, Dialect dialect) {
         Call call = exchange.call();
         var headers = new HashMap<String, String>();
-        AS_THEY_ARE.forEach(name -> copy(call, name, headers));
+        IF_WELL_FORMED.forEach((name, form) -> copy(call, name, form, headers));
         StorageConfig.Type storage = exchange.upstream().config().storage().type();
         // A staged table cannot be loaded, so its keys must come with it.
         if (storage == StorageConfig.Type.RELAY
@@ -38,7 +45,7 @@ final class PassedHeaders {
         }
         // A 304 would leave the client with its old storage access.
         if (exchange.operation().route() == Route.LOAD_TABLE && storage == StorageConfig.Type.NONE) {
-            copy(call, "If-None-Match", headers);
+            copy(call, "If-None-Match", SHORT_TEXT, headers);
         }
         String key = call.header("Idempotency-Key");
         if (key != null && dialect.idempotencyKeyLifetime() != null) {
@@ -47,9 +54,9 @@ final class PassedHeaders {
         return headers;
     }
 
-    private static void copy(Call call, String name, Map<String, String> into) {
+    private static void copy(Call call, String name, Pattern form, Map<String, String> into) {
         String value = call.header(name);
-        if (value != null) {
+        if (value != null && form.matcher(value).matches()) {
             into.put(name, value);
         }
     }

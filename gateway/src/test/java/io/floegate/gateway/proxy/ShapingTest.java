@@ -91,6 +91,23 @@ class ShapingTest {
     }
 
     @Test
+    void headersThatAnUpstreamMightChokeOnStayBehind() {
+        rig.tap().forget();
+        root.with("traceparent", "not a trace")
+                .with("tracestate", "vendor=" + "x".repeat(600))
+                .with("User-Agent", "x".repeat(600))
+                .with("X-Client-Version", "Apache Iceberg 1.12.0 (commit 4ae3)")
+                .get(Lake.url(orders))
+                .expect(200);
+
+        assertThat(rig.tap().seen()).singleElement().satisfies(request -> {
+            assertThat(request.headers().names().stream().map(name -> name.toLowerCase(Locale.ROOT)))
+                    .doesNotContain("traceparent", "tracestate", "user-agent");
+            assertThat(request.headers().get("X-Client-Version")).isEqualTo("Apache Iceberg 1.12.0 (commit 4ae3)");
+        });
+    }
+
+    @Test
     void aFieldThatTheGatewayDoesNotKnowIsNotSent() {
         root.post(Lake.url(orders), "{'requirements':[],'updates':[],'force':true}")
                 .expect(200);
