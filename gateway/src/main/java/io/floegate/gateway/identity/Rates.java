@@ -5,7 +5,6 @@ import io.floegate.gateway.config.LimitsConfig;
 import io.floegate.gateway.http.Outage;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
@@ -39,11 +38,6 @@ public final class Rates {
         this.overRequests = meters.counter(METRIC, "limit", "requests-per-second");
         this.overChanges = meters.counter(METRIC, "limit", "changes-per-second");
         this.overFailedLogins = meters.counter(METRIC, "limit", "failed-logins-per-second");
-    }
-
-    /** The default limits, uncounted. */
-    public static Rates standard() {
-        return new Rates(LimitsConfig.DEFAULT, id -> Optional.of(""), Clock.systemUTC(), new SimpleMeterRegistry());
     }
 
     /** Counts a request and returns the principal's share, or throws a 429. */

@@ -37,6 +37,7 @@ public final class Holders {
     private final FirstLogins firstLogins;
     private final Enforcer enforcer;
     private final Recorder recorder;
+    private final Rates rates;
     private final Collection<String> providerNames;
 
     public Holders(
@@ -46,6 +47,7 @@ public final class Holders {
             FirstLogins firstLogins,
             Enforcer enforcer,
             Recorder recorder,
+            Rates rates,
             Collection<String> providerNames) {
         this.authenticator = authenticator;
         this.tokens = tokens;
@@ -53,11 +55,8 @@ public final class Holders {
         this.firstLogins = firstLogins;
         this.enforcer = enforcer;
         this.recorder = recorder;
+        this.rates = rates;
         this.providerNames = List.copyOf(providerNames);
-    }
-
-    Rates rates() {
-        return secrets.rates();
     }
 
     Future<Caller> bySecret(AccessState state, ClientCredentials credentials, String address) {
@@ -105,7 +104,7 @@ public final class Holders {
 
     /** One answer for a name that is unknown and for one that the actor may not take. */
     private Future<Caller> actingFor(AccessState state, Caller actor, String name, boolean exact) {
-        rates().request(actor.principal());
+        rates.request(actor.principal());
         Refusal refused = Refusal.forbidden(
                 "%s may not act for '%.200s': that takes PRINCIPAL_IMPERSONATE on an existing principal"
                         .formatted(actor.subjectIn(state).name(), name));

@@ -46,17 +46,9 @@ public final class SecretCheck {
     /** @param secret the id of the one that matched */
     record Proof(Principal principal, Id secret) {}
 
-    public SecretCheck(Recorder recorder) {
-        this(recorder, Rates.standard());
-    }
-
     public SecretCheck(Recorder recorder, Rates rates) {
         this.rates = rates;
         this.recorder = recorder;
-    }
-
-    Rates rates() {
-        return rates;
     }
 
     /** How long a try waits after so many failures. */

@@ -16,6 +16,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.Rates;
 import io.floegate.gateway.operation.Names;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
@@ -35,6 +36,7 @@ public final class TokenEndpoint {
     private final Holders holders;
     private final JobTokens jobTokens;
     private final AccessTokens tokens;
+    private final Rates rates;
     private final GatewayConfig.Tokens settings;
     private final Clock clock;
 
@@ -43,12 +45,14 @@ public final class TokenEndpoint {
             Holders holders,
             JobTokens jobTokens,
             AccessTokens tokens,
+            Rates rates,
             GatewayConfig.Tokens settings,
             Clock clock) {
         this.enforcer = enforcer;
         this.holders = holders;
         this.jobTokens = jobTokens;
         this.tokens = tokens;
+        this.rates = rates;
         this.settings = settings;
         this.clock = clock;
     }
@@ -83,7 +87,7 @@ public final class TokenEndpoint {
 
     /** Gives the holder's token the roles, the narrowing and the end that were asked for, and never more than it had. */
     private Future<Caller> shape(Caller holder, Map<String, String> form) {
-        holders.rates().request(holder.principal());
+        rates.request(holder.principal());
         AccessState state = enforcer.lastKnown();
         Subject subject = holder.subjectIn(state);
         if (state.logins().stops(subject)) {
@@ -101,7 +105,7 @@ public final class TokenEndpoint {
         if (sameObjects && job == null && lifetime == null) {
             return succeededFuture(holder.renewable() ? caller.until(after(settings.lifetime())) : caller);
         }
-        holders.rates().change(holder.principal());
+        rates.change(holder.principal());
         Instant wanted = lifetime != null
                 ? after(lifetime(lifetime))
                 : holder.jobToken() != null ? holder.expiresAt() : after(settings.lifetime());

@@ -50,12 +50,14 @@ final class Routes {
                 new FirstLogins(vertx, upstreams, administration),
                 enforcer,
                 node.recorder(),
+                node.rates(),
                 config.providers().keySet());
         var tokenEndpoint = new TokenEndpoint(
                 enforcer,
                 holders,
                 new JobTokens(administration, upstreams),
                 node.tokens(),
+                node.rates(),
                 config.tokens(),
                 node.clock());
         var realCatalogs = new CatalogApi(
