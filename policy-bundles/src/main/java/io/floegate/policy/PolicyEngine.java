@@ -33,15 +33,6 @@ public final class PolicyEngine {
     private final int emptyHeap;
     private boolean broken;
 
-    /**
-     * Compiles the bundle for this engine alone. For several, see {@link CompiledPolicy}.
-     *
-     * @throws PolicyException if the bundle holds no usable module
-     */
-    public PolicyEngine(PolicyBundle bundle) {
-        this(new CompiledPolicy(bundle), MAX_PAGES);
-    }
-
     PolicyEngine(CompiledPolicy policy, int maxPages) {
         watchdog.begin(CPU_TO_LOAD);
         try {

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The rules have their tests in Rego. These show that the compiled bundle runs, and how the engine fails. */
 class PolicyEngineTest {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final PolicyEngine ENGINE = new PolicyEngine(PolicyBundle.builtIn());
+    private static final PolicyEngine ENGINE = new CompiledPolicy(PolicyBundle.builtIn()).newEngine();
 
     @Test
     void privilegesWithPolarisNamesAreHeldThroughExactlyWhatPolarisHoldsThemThrough() throws IOException {
@@ -82,7 +82,7 @@ class PolicyEngineTest {
 
     @Test
     void memoryDoesNotGrowFromOneEvaluationToTheNext() throws IOException {
-        var engine = new PolicyEngine(PolicyBundle.builtIn());
+        var engine = new CompiledPolicy(PolicyBundle.builtIn()).newEngine();
         String input = input(moving("a-b-c", "a*b*c"));
         String first = engine.evaluate(input);
         int pages = engine.memoryPages();
@@ -120,7 +120,7 @@ class PolicyEngineTest {
     void bytesThatAreNoBundleAreRefusedByDigest() {
         var bundle = PolicyBundle.of("abc".getBytes(UTF_8));
 
-        assertThatThrownBy(() -> new PolicyEngine(bundle))
+        assertThatThrownBy(() -> CompiledPolicy.check(bundle))
                 .isInstanceOf(PolicyException.class)
                 .hasMessageContaining("sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
     }

@@ -1,7 +1,5 @@
 package io.floegate.gateway.http;
 
-import java.time.Duration;
-
 /** What the gateway refuses to read. Each is set well above what engines send. */
 public final class Limits {
     /** After decompression. */
@@ -11,9 +9,6 @@ public final class Limits {
 
     /** For a caller who has not logged in yet. */
     public static final int LOGIN_BODY_BYTES = 64 << 10;
-
-    /** For the whole of a body to arrive, by default. Until then it takes room from other requests. */
-    public static final Duration BODY_TIME = Duration.ofSeconds(60);
 
     public static final int REQUEST_LINE_BYTES = 32 << 10;
     public static final int HEADER_BYTES = 64 << 10;
