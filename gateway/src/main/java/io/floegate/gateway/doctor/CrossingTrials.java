@@ -7,6 +7,7 @@ import static io.vertx.core.Future.succeededFuture;
 import io.floegate.eventlog.model.Location;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.storage.ObjectStore;
 import io.floegate.gateway.storage.Stores;
 import io.vertx.core.Future;
@@ -65,9 +66,7 @@ final class CrossingTrials {
             }
             locations.forEach(location -> trials.addAll(into(other, location)));
         }
-        return Future.all(trials)
-                .map(done ->
-                        trials.stream().flatMap(some -> some.result().stream()).toList());
+        return EventLoop.concatenated(trials);
     }
 
     private List<Future<List<Trial>>> into(CatalogConfig other, Location location) {

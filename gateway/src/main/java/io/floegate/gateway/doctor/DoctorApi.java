@@ -77,10 +77,7 @@ public final class DoctorApi implements Service {
             var layout = new LayoutChecks(catalog, inquiry.state(), inquiry.now());
             checks.add(EventLoop.offload(() -> layout.run(upstream.sync().progress())));
         }
-        return Future.all(checks)
-                .map(done -> checks.stream()
-                        .flatMap(check -> check.result().stream())
-                        .toList());
+        return EventLoop.concatenated(checks);
     }
 
     /** The caller's authority was decided on caught-up state, so Kafka has just answered. */

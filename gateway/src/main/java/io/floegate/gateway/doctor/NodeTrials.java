@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.storage.Stores;
 import io.floegate.gateway.upstream.Upstream;
@@ -36,11 +37,6 @@ final class NodeTrials {
             trials.add(new CrossingTrials(catalog, stores, now).run(catalogs));
             trials.add(BypassTrial.run(upstream).map(List::of));
         }
-        return Future.all(trials)
-                .map(done -> reply.set(
-                        "trials",
-                        Json.tree(trials.stream()
-                                .flatMap(some -> some.result().stream())
-                                .toList())));
+        return EventLoop.concatenated(trials).map(all -> reply.set("trials", Json.tree(all)));
     }
 }

@@ -8,6 +8,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -36,6 +37,13 @@ public final class EventLoop {
     /** Runs work whose cost follows the size of a body: at once if that is small, or else on a worker. */
     public static <T> Future<T> process(Buffer body, Supplier<T> work) {
         return body.length() > LIGHT_BYTES ? offload(work::get) : attempt(() -> succeededFuture(work.get()));
+    }
+
+    /** The elements of all those lists, in order; or the first failure. */
+    public static <T> Future<List<T>> concatenated(List<Future<List<T>>> lists) {
+        return Future.all(lists)
+                .map(done ->
+                        lists.stream().flatMap(list -> list.result().stream()).toList());
     }
 
     /** Turns an exception thrown at once into a failed future. */

@@ -40,9 +40,7 @@ public final class Deletions {
         List<Future<List<Location>>> lists = site.locations().stream()
                 .map(location -> store.list(location, MAX_FILES_IN_PURGE + 1))
                 .toList();
-        return Future.all(lists).map(done -> {
-            List<Location> files =
-                    lists.stream().flatMap(list -> list.result().stream()).toList();
+        return EventLoop.concatenated(lists).map(files -> {
             if (files.size() > MAX_FILES_IN_PURGE) {
                 throw Refusal.badRequest("%s has over %d files, too many to purge: drop it without that"
                         .formatted(site.table(), MAX_FILES_IN_PURGE));
