@@ -1,5 +1,7 @@
 package io.floegate.projections.activity;
 
+import static org.awaitility.Awaitility.await;
+
 import io.floegate.eventlog.alert.Alert;
 import io.floegate.eventlog.alert.AlertLog;
 import io.floegate.eventlog.kafka.LogSettings;
@@ -84,10 +86,8 @@ public final class ActivityIndex implements AutoCloseable {
         long movedAt = System.nanoTime();
         while (true) {
             var store = parts.streams().store(extent.partition());
-            long reached = store.map(open -> Optional.ofNullable(open.get(Keys.NEXT.of(topic)))
-                            .map(value -> Keys.number(value, 0))
-                            .orElse(0L))
-                    .orElse(-1L);
+            long reached =
+                    store.map(open -> Keys.numberAt(open, Keys.NEXT.of(topic))).orElse(-1L);
             if (reached != next) {
                 next = reached;
                 movedAt = System.nanoTime();

@@ -1,7 +1,6 @@
 package io.floegate.projections.activity;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.kafka.Clients;
 import io.floegate.eventlog.kafka.LogSettings;
@@ -21,19 +20,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.AutoOffsetReset;
-import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsConfig;
@@ -61,8 +53,8 @@ final class ActivityStreams implements AutoCloseable {
     private volatile @Nullable String refusal;
 
     ActivityStreams(LogSettings settings, Path directory, BiPredicate<String, Instant> vouches, Alerting alerting) {
-        var clients = new KeepingConsumer();
-        var shared = new Indexer.Shared(settings, vouches, alerting, () -> requireNonNull(clients.main));
+        var clients = new IndexClients();
+        var shared = new Indexer.Shared(settings, vouches, alerting, clients::mainConsumer);
         Topology topology = new Topology()
                 .addSource(
                         AutoOffsetReset.earliest(),
@@ -151,37 +143,6 @@ final class ActivityStreams implements AutoCloseable {
             return found;
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot keep the audit index in " + directory + ": " + e, e);
-        }
-    }
-
-    private static final class KeepingConsumer implements KafkaClientSupplier {
-        private volatile @Nullable Consumer<byte[], byte[]> main;
-
-        @Override
-        public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-            Consumer<byte[], byte[]> made = getRestoreConsumer(config);
-            main = made;
-            return made;
-        }
-
-        @Override
-        public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> config) {
-            return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        }
-
-        @Override
-        public Consumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> config) {
-            return getRestoreConsumer(config);
-        }
-
-        @Override
-        public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
-            return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
-        }
-
-        @Override
-        public Admin getAdmin(Map<String, Object> config) {
-            return Admin.create(config);
         }
     }
 }

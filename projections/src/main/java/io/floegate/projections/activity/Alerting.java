@@ -120,13 +120,10 @@ final class Alerting {
 
     private long count(String kind, Decision decision, KeyValueStore<Bytes, byte[]> store) {
         Bytes key = Keys.TALLY.of(Topic.ACTIVITY, windowOf(decision.time()), Keys.hash(kind + subjectOf(decision)));
-        store.put(key, Keys.bytes(tally(store, key) + 1));
-        return stores.values().stream().mapToLong(each -> tally(each, key)).sum();
-    }
-
-    private static long tally(KeyValueStore<Bytes, byte[]> store, Bytes key) {
-        byte[] value = store.get(key);
-        return value == null ? 0 : Keys.number(value, 0);
+        store.put(key, Keys.bytes(Keys.numberAt(store, key) + 1));
+        return stores.values().stream()
+                .mapToLong(each -> Keys.numberAt(each, key))
+                .sum();
     }
 
     private void raise(String kind, Decision decision, String message) {

@@ -1,6 +1,5 @@
 package io.floegate.projections.activity;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.event.ActivityEvent;
@@ -15,7 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,7 +79,7 @@ final class Indexer implements Processor<byte[], byte[], Void, Void> {
         if (offset < next) {
             return;
         }
-        var memory = new ChainMemory(topic);
+        var memory = new ChainMemory(store(), topic);
         // A gap in the offsets of the reads is their expiry. The activity never expires.
         boolean midway = topic == Topic.READS && (offset > next || store().get(Keys.MIDWAY.of(topic)) != null);
         if (midway && offset > next) {
@@ -199,46 +197,10 @@ final class Indexer implements Processor<byte[], byte[], Void, Void> {
     }
 
     private long number(Bytes key) {
-        byte[] value = store().get(key);
-        return value == null ? 0 : Keys.number(value, 0);
+        return Keys.numberAt(store(), key);
     }
 
     private KeyValueStore<Bytes, byte[]> store() {
         return requireNonNull(opened);
-    }
-
-    /** It is saved after the record's index, or a crash in between would make the record look like a repeat. */
-    private final class ChainMemory implements PartitionCheck.Memory {
-        private final Topic topic;
-        private final Map<Bytes, byte[]> unsaved = new LinkedHashMap<>();
-
-        ChainMemory(Topic topic) {
-            this.topic = topic;
-        }
-
-        @Override
-        public Optional<PartitionCheck.Tip> tipOf(String writer) {
-            return Optional.ofNullable(store().get(Keys.TIP.of(topic, writer))).map(value -> {
-                String[] parts = new String(value, UTF_8).split(" ", 2);
-                return new PartitionCheck.Tip(Long.parseLong(parts[0]), Set.of(parts[1].split(" ", -1)));
-            });
-        }
-
-        @Override
-        public Instant latest() {
-            return Instant.ofEpochMilli(number(Keys.LATEST.of(topic)));
-        }
-
-        @Override
-        public void remember(String writer, PartitionCheck.Tip tip, Instant latest) {
-            unsaved.put(Keys.LATEST.of(topic), Keys.bytes(latest.toEpochMilli()));
-            unsaved.put(
-                    Keys.TIP.of(topic, writer),
-                    (tip.sequence() + " " + String.join(" ", tip.digests())).getBytes(UTF_8));
-        }
-
-        void save() {
-            unsaved.forEach(store()::put);
-        }
     }
 }

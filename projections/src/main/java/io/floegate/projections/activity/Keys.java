@@ -6,6 +6,7 @@ import io.floegate.eventlog.kafka.Topic;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 
 /** The layout of one partition's store. A key begins with its table and its topic, and numbers sort as they count. */
 enum Keys {
@@ -66,6 +67,12 @@ enum Keys {
 
     static long number(Bytes key, int index) {
         return ByteBuffer.wrap(key.get()).getLong(2 + Long.BYTES * index);
+    }
+
+    /** The first number of the value under that key, or 0 if there is none. */
+    static long numberAt(ReadOnlyKeyValueStore<Bytes, byte[]> store, Bytes key) {
+        byte[] value = store.get(key);
+        return value == null ? 0 : number(value, 0);
     }
 
     static String text(Bytes key) {
