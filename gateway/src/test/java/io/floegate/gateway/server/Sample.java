@@ -62,6 +62,11 @@ record Sample(Path directory) {
         return directory.resolve("node-answers.json");
     }
 
+    /** The lines of {@link SampleFacts}. */
+    Path facts() {
+        return directory.resolve("facts.txt");
+    }
+
     Opening opening() throws IOException {
         return EventJson.newMapper().readValue(openingFile().toFile(), Opening.class);
     }

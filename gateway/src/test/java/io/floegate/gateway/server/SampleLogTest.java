@@ -36,6 +36,12 @@ class SampleLogTest {
 
     @ParameterizedTest
     @MethodSource(KEPT)
+    void eachRevisionBeginsAndEndsTheSameFacts(Sample sample) throws IOException {
+        assertThat(SampleFacts.of(sample)).isNotEmpty().containsExactlyElementsOf(Files.readAllLines(sample.facts()));
+    }
+
+    @ParameterizedTest
+    @MethodSource(KEPT)
     void theArchiveGivesTheSameAnswers(Sample sample) throws IOException {
         var softly = new SoftAssertions();
         for (var asked : read(sample.archiveAnswers()).properties()) {

@@ -124,6 +124,7 @@ class SampleRecorderTest {
 
     /** The node answers from the log that it wrote itself, and not from a restored one. */
     private static void writeAnswers(Sample sample, Deployment node, SampleStory story) throws IOException {
+        Files.write(sample.facts(), SampleFacts.of(sample));
         var verified = (ObjectNode) sample.askArchive("audit verify --checkpoint " + sample.checkpoint());
         verified.remove("checkpoint");
         write(
