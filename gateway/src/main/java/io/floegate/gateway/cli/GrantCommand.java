@@ -16,7 +16,13 @@ abstract class GrantCommand implements Runnable {
             "Presets (reader, writer, ddl, maintainer) or privileges, such as TABLE_READ_DATA, with commas between them.";
     static final String WHO_HELP = "A role, principal:NAME or group:NAME.";
 
-    @Parameters(paramLabel = "WHAT", arity = "1..*", split = ",", hideParamSyntax = true, description = WHAT_HELP)
+    @Parameters(
+            paramLabel = "WHAT",
+            completionCandidates = PrivilegeWords.class,
+            arity = "1..*",
+            split = ",",
+            hideParamSyntax = true,
+            description = WHAT_HELP)
     List<String> privileges;
 
     @Mixin

@@ -61,6 +61,13 @@ public final class Main {
                     new Failure(
                             "An argument has characters that this locale cannot read: set LC_ALL=C.UTF-8, and give it as UTF-8"));
         }
+        if (args.length > 0 && args[0].equals("help")) {
+            return run(
+                    env,
+                    out,
+                    err,
+                    Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new));
+        }
         return parser(terminal, args)
                 .setOut(out)
                 .setErr(err)

@@ -16,7 +16,11 @@ import picocli.CommandLine.Parameters;
         description = "Ask for an expiring grant, which somebody else must approve.",
         sortOptions = false)
 final class RequestCommand implements Runnable {
-    @Parameters(paramLabel = "WHAT", arity = "0..1", description = GrantCommand.WHAT_HELP)
+    @Parameters(
+            paramLabel = "WHAT",
+            completionCandidates = PrivilegeWords.class,
+            arity = "0..1",
+            description = GrantCommand.WHAT_HELP)
     @Nullable
     String privileges;
 

@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
 final class RevokeCommand implements Runnable {
     @Parameters(
             paramLabel = "WHAT",
+            completionCandidates = PrivilegeWords.class,
             arity = "1..*",
             split = ",",
             hideParamSyntax = true,

@@ -30,6 +30,7 @@ final class TokenCommand implements Runnable {
     @Option(
             names = "--as",
             paramLabel = "WHAT",
+            completionCandidates = PrivilegeWords.class,
             description = "Presets or privileges for the objects of --on. Default: reader.")
     @Nullable
     String privileges;

@@ -45,6 +45,12 @@ class HelpTest {
     }
 
     @Test
+    void helpBeforeACommandIsItsHelp() {
+        assertThat(run("floegate help")).isEqualTo(run("floegate --help"));
+        assertThat(run("floegate help audit log")).isEqualTo(run("floegate audit log --help"));
+    }
+
+    @Test
     void everyCommandInTheManualParses() throws IOException {
         List<String> lines = Manual.blocks().stream()
                 .flatMap(block -> block.text().lines())
@@ -60,6 +66,8 @@ class HelpTest {
 
         assertThat(completions(script, "floegate audit wh")).containsExactly("who-can");
         assertThat(completions(script, "floegate grant reader --fo")).containsExactly("--for");
+        assertThat(completions(script, "floegate grant wr")).containsExactly("writer");
+        assertThat(completions(script, "floegate token --as TABLE_READ_D")).containsExactly("TABLE_READ_DATA");
         assertThat(completions(script, "floegate grants --o")).containsExactlyInAnyOrder("--on", "--on-service");
     }
 
