@@ -25,8 +25,10 @@ login=$(curl --silent --show-error --fail "$POLARIS_URL/api/catalog/v1/oauth/tok
 token=$(echo "$login" | sed -n 's/.*"access_token" *: *"\([^"]*\)".*/\1/p')
 catalogs=$POLARIS_URL/api/management/v1/catalogs
 
+# By default Polaris takes the drop of a view for a purge, which it may refuse.
 ensure 'The catalog' "$catalogs" --oauth2-bearer "$token" --json '{"catalog": {
-  "name": "lake", "type": "INTERNAL", "properties": {"default-base-location": "s3://lake/prod"},
+  "name": "lake", "type": "INTERNAL",
+  "properties": {"default-base-location": "s3://lake/prod", "polaris.config.purge-view-metadata-on-drop": "false"},
   "storageConfigInfo": {
     "storageType": "S3", "allowedLocations": ["s3://lake/prod"],
     "endpoint": "'"$MINIO_URL"'", "region": "us-east-1", "pathStyleAccess": true}}}'
