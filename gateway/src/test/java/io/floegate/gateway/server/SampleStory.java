@@ -200,6 +200,7 @@ final class SampleStory {
                                 .formatted(Lake.SET_PROPERTY))
                 .expect(409);
         catalog.delete(Lake.url(renamed)).expect(204);
+        root("grant reader --on prod.scratch --to analysts");
         catalog.delete(Lake.url(scratch)).expect(204);
         catalog.post(Lake.collection(DRAFT), "{'name':'staged','schema':%s,'stage-create':true}".formatted(Lake.SCHEMA))
                 .expect(200);
