@@ -3,7 +3,6 @@ package io.floegate.loadtests.benchmark;
 import io.floegate.loadtests.harness.Product;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,12 +44,18 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
             var beside = new Latencies();
             var large = new Latencies();
             Duration cpu = product.process().cpuTime();
+            var unfinished = new AtomicInteger(loads);
             Paced.inParallel(loads + 1, table -> {
-                if (table > 0) {
-                    large.add(load(new Fetch(StaticCatalog.tablePath(0, table), token), url, table % 4 == 0));
+                if (table == 0) {
+                    while (unfinished.get() > 0) {
+                        Paced.run(SMALL_PER_SECOND, 1, 16, number -> small.get(url), beside);
+                    }
+                    return;
                 }
-                while (table == 0 && large.count() < loads) {
-                    pace(small, url, beside);
+                try {
+                    large.add(load(new Fetch(StaticCatalog.tablePath(0, table), token), url, table % 4 == 0));
+                } finally {
+                    unfinished.decrementAndGet();
                 }
             });
             long peak = mostMib(dir, "before");
@@ -81,14 +87,6 @@ record LargeLoadBenchmark(int loads, int bytesEach) {
             most = Math.max(most, Long.parseLong(line.group(when)));
         }
         return most;
-    }
-
-    private static void pace(Fetch small, String url, Latencies into) throws IOException {
-        try {
-            Paced.run(SMALL_PER_SECOND, 1, 16, number -> small.get(url), into);
-        } catch (InterruptedException e) {
-            throw new InterruptedIOException();
-        }
     }
 
     /** The nanoseconds that it took. */

@@ -76,11 +76,9 @@ record Nginx(Child process, Api api) implements AutoCloseable {
                   }
                 }
                 """.formatted(user, workers, http, port, locations));
-        Child process =
-                Child.start(dir, Map.of(), List.of("nginx", "-p", dir.toString(), "-e", "stderr", "-c", "nginx.conf"));
-        var nginx = new Nginx(process, Api.at(port));
-        process.awaitReady(() -> nginx.api.answers("/v1/config"));
-        return nginx;
+        Api api = Api.at(port);
+        List<String> command = List.of("nginx", "-p", dir.toString(), "-e", "stderr", "-c", "nginx.conf");
+        return new Nginx(Child.serve(dir, Map.of(), command, () -> api.answers("/v1/config")), api);
     }
 
     @Override

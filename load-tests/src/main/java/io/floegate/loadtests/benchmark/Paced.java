@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /** Sends requests at a fixed rate. Each is timed from when it was due, so that a stall counts for all who waited behind it. */
 final class Paced {
     interface Request {
-        void send(int number) throws IOException;
+        void send(int number) throws IOException, InterruptedException;
     }
 
     private Paced() {}

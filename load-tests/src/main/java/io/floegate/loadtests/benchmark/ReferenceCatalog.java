@@ -19,7 +19,7 @@ record ReferenceCatalog(Child process, Api api) implements AutoCloseable {
         int port = Api.freePort();
         Api api = Api.at(port);
         List<String> command = List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Child.jdkTool("java"),
                 "-cp",
                 target.resolve("test-classes")
                         + File.pathSeparator

@@ -35,7 +35,7 @@ final class Jvm implements AutoCloseable {
     }
 
     static List<String> command(List<String> arguments) {
-        return Stream.of(List.of(tool("java")), THRIFTY, arguments)
+        return Stream.of(List.of(Child.jdkTool("java")), THRIFTY, arguments)
                 .flatMap(List::stream)
                 .toList();
     }
@@ -75,7 +75,8 @@ final class Jvm implements AutoCloseable {
 
     /** The histogram collects all garbage first, and ends with the total of what is left. */
     long liveHeapBytes() throws IOException, InterruptedException {
-        String histogram = Child.run(dir, Map.of(), List.of(tool("jcmd"), String.valueOf(pid()), "GC.class_histogram"));
+        String histogram =
+                Child.run(dir, Map.of(), List.of(Child.jdkTool("jcmd"), String.valueOf(pid()), "GC.class_histogram"));
         return number(histogram, "(?m)^Total +\\d+ +(\\d+)");
     }
 
@@ -90,10 +91,6 @@ final class Jvm implements AutoCloseable {
                 .findFirst()
                 .orElseThrow()
                 .group(1));
-    }
-
-    private static String tool(String name) {
-        return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
     @Override

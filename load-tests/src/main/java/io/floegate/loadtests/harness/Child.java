@@ -47,6 +47,11 @@ public final class Child implements AutoCloseable {
         }
     }
 
+    /** A program of the JDK that runs this, such as {@code java}. */
+    public static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
     /** Runs a command that must succeed, and gives its standard output. */
     public static String run(Path dir, Map<String, String> environment, List<String> command)
             throws IOException, InterruptedException {

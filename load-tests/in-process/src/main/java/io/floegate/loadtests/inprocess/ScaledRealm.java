@@ -119,7 +119,7 @@ final class ScaledRealm {
     }
 
     private long heapMib(Product gateway) throws IOException, InterruptedException {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        String jcmd = Child.jdkTool("jcmd");
         String pid = Long.toString(gateway.process().pid());
         Child.run(dir, Map.of(), List.of(jcmd, pid, "GC.run"));
         String heap = Child.run(dir, Map.of(), List.of(jcmd, pid, "GC.heap_info"));
