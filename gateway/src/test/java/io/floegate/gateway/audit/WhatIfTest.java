@@ -74,7 +74,9 @@ class WhatIfTest extends AuditedRealm {
                 "grants: [{allow: reader, on: %s, kind: table, to: 'group:x'}]".formatted(orders),
                 "grants: [{allow: reader, on: %s.absent, kind: table, to: 'group:x'}]".formatted(sales),
                 "principals: {%s: {client-id: guess}}".formatted(etl.name()))) {
-            assertThat(tryOut.apply(yaml).err()).as(yaml).contains("takes AUDIT_READ on");
+            assertThat(tryOut.apply(yaml).err())
+                    .as(yaml)
+                    .contains(yaml.startsWith("principals") ? "takes SERVICE_MANAGE_ACCESS" : "takes AUDIT_READ on");
         }
         assertThat(tryOut.apply("grants: [{allow: reader, on: %s, to: 'group:x'}]".formatted(own))
                         .json()
