@@ -63,12 +63,6 @@ record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<Obje
     }
 
     private ObjectNode find() {
-        // A grant that begins later is judged at its beginning.
-        Instant time = changed.stream()
-                .flatMap(grant -> Stream.ofNullable(grant.notBefore()))
-                .filter(caller.now()::isBefore)
-                .max(Comparator.naturalOrder())
-                .orElse(caller.now());
         Predicate<Target> audited = caller.filter(ACTION);
         var changes = new ArrayList<ObjectNode>();
         int room = MAX_ASKED;
@@ -76,14 +70,14 @@ record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<Obje
                         after, changed.stream().map(Grant::role).collect(Collectors.toSet()))
                 .iterator();
         while (room >= 0 && holders.hasNext()) {
-            Inquiry before = caller.about(holders.next()).at(time);
+            Inquiry before = caller.about(holders.next());
             for (ObjectPath place : places) {
                 List<ObjectPath> below = placesBelow(before, place);
                 Shift own = shift(before, place);
                 Stream.concat(
                                 Stream.of(own),
                                 below.stream()
-                                        .limit(Math.max(room, 0))
+                                        .limit(Math.max(room, 0) / moments().size())
                                         .map(other -> shift(before, other))
                                         .filter(shift -> shift.addsTo(own)))
                         .filter(shift ->
@@ -92,14 +86,26 @@ record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<Obje
                                 before.subject(),
                                 shift,
                                 audited.test(Target.of(shift.place(), Privilege.AUDIT_READ)))));
-                room -= 1 + below.size();
+                room -= (1 + below.size()) * moments().size();
             }
         }
         return PolarisJson.list("changes", changes.stream())
-                .put("truncated", holders.hasNext() || room < -1)
-                .put("at", time.toString())
+                .put("truncated", holders.hasNext() || room < -moments().size())
+                .put("at", moments().get(0).toString())
                 .put("grantCount", changed.size())
                 .put("applied", false);
+    }
+
+    /** Each of the grants is judged now, or at its beginning if that is still to come. */
+    private List<Instant> moments() {
+        List<Instant> beginnings = changed.stream()
+                .map(grant -> grant.notBefore() != null && grant.notBefore().isAfter(caller.now())
+                        ? grant.notBefore()
+                        : caller.now())
+                .distinct()
+                .sorted()
+                .toList();
+        return beginnings.isEmpty() ? List.of(caller.now()) : beginnings;
     }
 
     /** A deny on a namespace also takes away what was granted under it. An allow does no more there than on the namespace itself. */
@@ -115,11 +121,14 @@ record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<Obje
 
     private Shift shift(Inquiry before, ObjectPath place) {
         var shift = new Shift(place, EnumSet.noneOf(Privilege.class), EnumSet.noneOf(Privilege.class));
-        Inquiry later = before.in(after);
-        for (Need need : Abilities.on(place.kind(), refsAt(before, place))) {
-            boolean could = holds(before, Target.of(place, need));
-            if (could != holds(later, Target.of(place, need))) {
-                (could ? shift.lost() : shift.gained()).add(requireNonNull(need.privilege()));
+        for (Instant moment : moments()) {
+            Inquiry without = before.at(moment);
+            Inquiry with = without.in(after);
+            for (Need need : Abilities.on(place.kind(), refsAt(before, place))) {
+                boolean could = holds(without, Target.of(place, need));
+                if (could != holds(with, Target.of(place, need))) {
+                    (could ? shift.lost() : shift.gained()).add(requireNonNull(need.privilege()));
+                }
             }
         }
         return shift;

@@ -4,17 +4,14 @@ import io.floegate.gateway.config.ConfigFile;
 import io.floegate.gateway.identity.Secrets;
 import io.floegate.gateway.sandbox.Sandbox;
 import io.floegate.gateway.server.Gateway;
+import io.floegate.gateway.server.ScratchDirectory;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts what the demo runs on: sandbox catalogs as "prod" and "dev", behind a gateway with the embedded broker. */
@@ -28,7 +25,8 @@ final class DemoStage {
         System.setProperty("FLOEGATE_LOG_LEVEL", env.getOrDefault("FLOEGATE_LOG_LEVEL", "ERROR"));
         String given = env.getOrDefault("FLOEGATE_ROOT_SECRET", "");
         String secret = given.isEmpty() ? Secrets.generate() : given;
-        Path dir = lifetime.start(DemoStage::makeDirectory, DemoStage::delete);
+        Path dir = lifetime.start(() -> ScratchDirectory.create("demo"), ScratchDirectory::close)
+                .path();
         var catalogs = new TreeMap<String, Object>();
         for (String name : List.of("dev", "prod")) {
             Sandbox sandbox = lifetime.start(() -> Sandbox.start(dir.resolve(name), 0), Sandbox::close);
@@ -53,24 +51,6 @@ final class DemoStage {
             return probe.isBound();
         } catch (IOException taken) {
             return false;
-        }
-    }
-
-    private static Path makeDirectory() {
-        try {
-            return Files.createTempDirectory("floegate-demo");
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot make a temporary directory: " + e, e);
-        }
-    }
-
-    private static void delete(Path dir) {
-        try (Stream<Path> all = Files.walk(dir)) {
-            for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(path);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot delete " + dir, e);
         }
     }
 }

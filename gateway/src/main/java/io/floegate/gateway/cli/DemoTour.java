@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.UUID;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Schema;
@@ -79,13 +81,14 @@ final class DemoTour {
 
         As root, in another terminal:
           export FLOEGATE_URL=%1$s FLOEGATE_CLIENT_ID=root FLOEGATE_CLIENT_SECRET=%3$s
-          ./floegate grant writer,ddl --on prod.sales --to loaders --for 1h
+          %4$s grant writer,ddl --on prod.sales --to loaders --for 1h
         """.formatted(
                         root.login().url(),
                         etl.credential(),
                         terminal.env().getOrDefault("FLOEGATE_ROOT_SECRET", "").isEmpty()
                                 ? root.login().clientSecret()
-                                : "\"$FLOEGATE_ROOT_SECRET\"")
+                                : "\"$FLOEGATE_ROOT_SECRET\"",
+                        Files.isRegularFile(Path.of("floegate")) ? "./floegate" : "floegate")
                 .lines()
                 .forEach(terminal::say);
     }

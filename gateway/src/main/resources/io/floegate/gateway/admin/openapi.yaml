@@ -1106,7 +1106,7 @@ components:
       type: object
       properties:
         applied: {type: boolean, enum: [false]}
-        at: {type: string, format: date-time, description: "The moment that was judged: now, or the grant's beginning"}
+        at: {type: string, format: date-time, description: "The first moment that was judged: now, or the grant's beginning"}
         grantCount: {type: integer, description: The grants that the change is about}
         truncated: {type: boolean}
         changes:

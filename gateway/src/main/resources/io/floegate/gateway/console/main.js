@@ -1,12 +1,13 @@
 // Draws the view that the URL names, inside the shell, or else the sign-in form.
 
 import { api } from "./lib/api.js";
+import { h } from "./lib/dom.js";
 import { onNavigation, route } from "./lib/router.js";
-import { onSessionChange, restoreSession, signedIn } from "./lib/session.js";
+import { onSessionChange, restoreSession, signedIn, signOut } from "./lib/session.js";
 import { startCountdowns } from "./lib/time.js";
 import { createShell } from "./parts/shell.js";
 import { restoreTheme } from "./parts/theme.js";
-import { problem } from "./parts/widgets.js";
+import { button, page, problem } from "./parts/widgets.js";
 import { alertsView } from "./views/alerts.js";
 import { auditView } from "./views/audit.js";
 import { decisionView } from "./views/decision.js";
@@ -56,7 +57,16 @@ async function start(cause) {
       document.body.replaceChildren(signInView(cause));
     }
   } catch (error) {
-    document.body.replaceChildren(signInView(error));
+    // An outage does not end the session, and a refused token has ended it already.
+    const choices = h(
+      "div",
+      {},
+      button("Try again", () => start()),
+      button("Sign out", () => signOut()),
+    );
+    document.body.replaceChildren(
+      signedIn() ? h("main", { class: "sign-in" }, page("Unavailable", problem(error), choices)) : signInView(error),
+    );
   }
 }
 

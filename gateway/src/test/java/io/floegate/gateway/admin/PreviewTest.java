@@ -117,6 +117,20 @@ class PreviewTest {
     }
 
     @Test
+    void aRevokeOfAPresentAndAFutureGrantShowsThePresentLoss() {
+        cli.run("grant reader --on %s --to %s --for 1h", orders, loaders).json();
+        cli.run("grant reader --on %s --to %s --from 2999-01-01T00:00:00Z", orders, loaders)
+                .json();
+        cli.run("grant reader --on %s --to %s --from 2998-01-01T00:00:00Z", sales, loaders)
+                .json();
+
+        JsonNode preview = cli.run("revoke reader --on %s --from %s --dry-run", orders, loaders)
+                .json();
+
+        assertThat(of(preview, etl, "lost")).contains("TABLE_READ_DATA");
+    }
+
+    @Test
     void aGrantIsJudgedAtItsBeginningAndOnItsOwnRefs() {
         JsonNode preview = dryRun(
                         root,

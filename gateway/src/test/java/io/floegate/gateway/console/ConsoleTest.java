@@ -272,6 +272,9 @@ class ConsoleTest {
                 .sees(section("Alerts in this period"), "across-environments")
                 .screenshot("audit");
         browser.type("kind", "commit").click("Filter").sees("figcaption", "0 allowed", "1 denied");
+        browser.all("[name=lookups]").get(0).sendKeys(Keys.TAB, Keys.TAB);
+        assertThat(browser.driver().switchTo().activeElement().getDomAttribute("aria-label"))
+                .endsWith("0 allowed, 1 denied");
         assertThat(browser.text(section("Timeline") + " tbody"))
                 .containsSubsequence("commit", "denied", "set-properties")
                 .doesNotContain("loadTable");

@@ -26,6 +26,8 @@ export function chart({ steps, truncated, since, "step-seconds": stepSeconds }) 
       segment("denied", denied / most),
     );
   });
+  const links = bars.filter((bar) => bar.matches("a"));
+  links.at(-1)?.removeAttribute("tabindex");
   const total = (/** @type {"allowed" | "denied"} */ outcome) =>
     h(
       "span",
@@ -51,7 +53,7 @@ export function chart({ steps, truncated, since, "step-seconds": stepSeconds }) 
       ),
       truncated && h("span", { class: "hindrance" }, `Too many to count: the chart begins at ${localTime(since)}.`),
     ),
-    h("div", { class: "bars" }, bars),
+    h("div", { class: "bars", onkeydown: (event) => moveAlong(links, event) }, bars),
     h(
       "div",
       { class: "axis" },
@@ -69,4 +71,14 @@ function segment(outcome, share) {
   const element = h("i", { class: outcome });
   element.style.height = `${share * 100}%`;
   return element;
+}
+
+/**
+ * Tab stops at the last bar alone, and the arrow keys lead to the others.
+ * @param {HTMLElement[]} links
+ * @param {KeyboardEvent} event
+ */
+function moveAlong(links, { key, target }) {
+  const place = links.indexOf(/** @type {HTMLElement} */ (target));
+  links[key === "ArrowLeft" ? place - 1 : key === "ArrowRight" ? place + 1 : place]?.focus();
 }
