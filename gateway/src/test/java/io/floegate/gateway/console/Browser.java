@@ -62,7 +62,12 @@ final class Browser implements AutoCloseable {
                 .usingDriverExecutable(onPath("chromedriver"))
                 .build();
         service.start();
-        driver = new RemoteWebDriver(service.getUrl(), options, false);
+        try {
+            driver = new RemoteWebDriver(service.getUrl(), options, false);
+        } catch (RuntimeException e) {
+            service.stop();
+            throw e;
+        }
         console = gateway + "/console/";
     }
 
@@ -171,8 +176,12 @@ final class Browser implements AutoCloseable {
 
     @Override
     public void close() {
-        try (service) {
+        try {
             driver.quit();
+        } finally {
+            // Closing the service leaves its process running.
+            service.stop();
+            service.close();
         }
     }
 
