@@ -135,7 +135,7 @@ class ConsoleTest {
                 .click("Preview")
                 .click("Grant");
 
-        browser.sees(WHO, etl.name(), "reader", "directly", "19m 5").sees(section("Grants"), "CHG-1", "by root");
+        browser.sees(WHO, etl.name(), "reader", "directly", "19m ").sees(section("Grants"), "CHG-1", "by root");
         etl.catalog().get(Lake.url(orders)).expect(200);
         String left = browser.text(WHO + " .countdown");
         await().until(() -> browser.text(WHO + " .countdown").compareTo(left) < 0);

@@ -69,7 +69,11 @@ function abilitiesOf({ presets, privileges, hindered }) {
     privileges.includes("CATALOG_MANAGE_ACCESS") && chip("manages access", "accent"),
     privileges.length ? privilegeList(privileges, presets.length ? 1 : 3) : h("span", { class: "muted" }, "nothing"),
     Object.entries(hindered).map(([cause, kept]) =>
-      chip(HINDRANCES[cause] ?? cause, cause === "denied" ? "bad" : "warn", `Keeps from:\n${kept.join("\n")}`),
+      chip(
+        cause === "denied" ? `${kept.length} denied` : (HINDRANCES[cause] ?? cause),
+        cause === "denied" ? "bad" : "warn",
+        `Keeps from:\n${kept.join("\n")}`,
+      ),
     ),
   );
 }

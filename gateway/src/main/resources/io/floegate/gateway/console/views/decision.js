@@ -31,7 +31,7 @@ function explanation({ allowed, reasons, time, principal, actor, job, operation,
       Policy: h("code", {}, policy),
     }),
     section(
-      allowed ? "Grants that carried it" : "Grants that it turned on",
+      allowed ? "Grants that carried it" : "Grants behind the refusal",
       chainTable(grants, time, false, "No grant was involved."),
     ),
   ];
