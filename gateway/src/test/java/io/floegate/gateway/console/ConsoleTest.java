@@ -46,17 +46,7 @@ class ConsoleTest {
         rig = Rig.start(settings -> {
             settings.catalog().put("environment", "prod");
             settings.node()
-                    .put(
-                            "identity-providers",
-                            Map.of(
-                                    "corp",
-                                    Map.of(
-                                            "issuer",
-                                            CORP.url(),
-                                            "audience",
-                                            LocalIssuer.AUDIENCE,
-                                            "console-client-id",
-                                            "console")));
+                    .put("identity-providers", Map.of("corp", CORP.settings(Map.of("console-client-id", "console"))));
         });
         browser = new Browser(rig.url());
     }

@@ -27,15 +27,8 @@ class SignInTest {
                                 "identity-providers",
                                 Map.of(
                                         "corp",
-                                        Map.of(
-                                                "issuer",
-                                                corp.url(),
-                                                "audience",
-                                                LocalIssuer.AUDIENCE,
-                                                "console-client-id",
-                                                "console",
-                                                "console-client-secret",
-                                                SECRET)))))) {
+                                        corp.settings(Map.of(
+                                                "console-client-id", "console", "console-client-secret", SECRET))))))) {
             Client console = rig.anonymous().under("/console");
             String begin = "{'provider':'corp','state':'a&b','challenge':'c'}";
             String basic = Base64.getEncoder().encodeToString(("console:" + SECRET).getBytes(UTF_8));

@@ -18,6 +18,7 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -59,6 +60,13 @@ public final class LocalIssuer implements AutoCloseable {
 
     public String url() {
         return server.uri().toString();
+    }
+
+    /** Its entry under {@code identity-providers}, with these keys too. */
+    public Map<String, String> settings(Map<String, String> more) {
+        var all = new HashMap<>(more);
+        all.putAll(Map.of("issuer", url(), "audience", AUDIENCE));
+        return all;
     }
 
     public RSAKey key() {

@@ -48,24 +48,8 @@ class ProvidersTest {
                     .put(
                             "identity-providers",
                             Map.of(
-                                    "corp",
-                                            Map.of(
-                                                    "issuer",
-                                                    CORP.url(),
-                                                    "audience",
-                                                    LocalIssuer.AUDIENCE,
-                                                    "group-prefix",
-                                                    "corp/",
-                                                    "cli-client-id",
-                                                    "cli"),
-                                    "partner",
-                                            Map.of(
-                                                    "issuer",
-                                                    PARTNER.url(),
-                                                    "audience",
-                                                    LocalIssuer.AUDIENCE,
-                                                    "group-prefix",
-                                                    "partner/")));
+                                    "corp", CORP.settings(Map.of("group-prefix", "corp/", "cli-client-id", "cli")),
+                                    "partner", PARTNER.settings(Map.of("group-prefix", "partner/"))));
         });
     }
 
