@@ -18,6 +18,7 @@ class GravitinoImageTest extends UpstreamContract {
             .withExposedPorts(API)
             .withCreateContainerCmdModifier(Loopback::only)
             .withEnv("AWS_EC2_METADATA_DISABLED", "true")
+            .withEnv("GRAVITINO_ICEBERG_REST_CATALOG_BACKEND", "jdbc")
             // With the default, in memory, each pooled connection would have a database of its own.
             .withEnv("GRAVITINO_ICEBERG_REST_URI", "jdbc:sqlite:/tmp/catalog.db")
             .waitingFor(Wait.forHttp("/iceberg/v1/config").withStartupTimeout(Duration.ofMinutes(3)));

@@ -68,4 +68,9 @@ class PolarisImageTest extends UpstreamContract {
                         "auth",
                         Map.of("type", "oauth2", "client-id", "root", "client-secret", SECRET)));
     }
+
+    @Override
+    boolean takesSpaceAndPlusInNames() {
+        return false;
+    }
 }

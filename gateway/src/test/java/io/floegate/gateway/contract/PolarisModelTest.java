@@ -2,85 +2,97 @@ package io.floegate.gateway.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.floegate.gateway.harness.Answer;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.harness.Client;
+import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
-import io.floegate.gateway.harness.Tap;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** The contract, against the ways of Polaris 1.7. */
 class PolarisModelTest extends UpstreamContract {
-    private static final String BASE = "/api/catalog/v1";
-
-    private final AtomicInteger validLogin = new AtomicInteger();
+    private final PolarisModel polaris = new PolarisModel();
 
     @Override
     void connect(Rig.Settings settings) {
-        Tap tap = settings.tap();
-        settings.catalog()
-                .putAll(Map.of(
-                        "flavor",
-                        "polaris",
-                        "uri",
-                        tap.uri() + "/api/catalog",
-                        "warehouse",
-                        "lake",
-                        "auth",
-                        Map.of("type", "oauth2", "client-id", "gateway", "client-secret", "MARKER")));
-        tap.on(".*", request -> Answer.of(200, "{'management':'MARKER'}"));
-        tap.on("\\w+ " + BASE + "/lake/.*", loggedIn(request -> serve(tap, request)));
-        tap.on(
-                "GET " + BASE + "/config\\?warehouse=lake",
-                loggedIn(request -> Model.config(
-                                tap,
-                                request,
-                                "{'default-base-location':'file:/lake','s3.secret-access-key':'MARKER'}",
-                                "{'prefix':'lake'}")
-                        .edit(config -> config.withArrayProperty("endpoints")
-                                .add("GET /polaris/v1/{prefix}/applicable-policies"))));
-        tap.on(
-                "POST " + BASE + "/oauth/tokens",
-                request -> request.body().contains("scope=PRINCIPAL_ROLE%3A")
-                        ? Answer.of(200, "{'access_token':'MARKER-%d','expires_in':3600}".formatted(validLogin.get()))
-                        : Answer.of(400, "{'error':'invalid_scope'}"));
+        polaris.connect(settings);
     }
 
-    private Function<Tap.Seen, Answer> loggedIn(Function<Tap.Seen, Answer> route) {
-        return request ->
-                ("Bearer MARKER-" + validLogin).equals(request.headers().get("Authorization"))
-                        ? route.apply(request)
-                        : Answer.of(401, "");
-    }
-
-    private static Answer serve(Tap tap, Tap.Seen request) {
-        String target = Model.withoutPaging(Model.withoutMatrix(request.target()))
-                .replace(BASE + "/lake", "/v1")
-                .replace("+", "%2B");
-        // The sandbox cannot hold a dot in a level, which to Polaris is a letter like any other.
-        Answer answer = Model.pass(tap, request, target.replace(".", "-dot-"));
-        return Model.asksForKeys(request) ? Model.withKeys(answer, "v1/lake/MARKER/credentials") : answer;
+    @Override
+    boolean takesSpaceAndPlusInNames() {
+        return false;
     }
 
     @Test
     void aLoginThatPolarisHasEndedIsRenewedUnseen() {
         root.get("/namespaces").expect(200);
-        validLogin.incrementAndGet();
+        polaris.endLogins();
 
         root.get("/namespaces").expect(200);
     }
 
     @Test
     void aRefusalDoesNotNameTheGatewaysPrincipalOrRoles() {
-        rig.tap()
-                .on(
-                        "GET .*/namespaces/closed",
-                        request -> Answer.error(
-                                403, "ForbiddenException", "Principal MARKER with roles [MARKER] is not authorized"));
+        rig.tap().on("GET .*/namespaces/closed", request -> PolarisModel.privilegeRefusal("LOAD_NAMESPACE_METADATA"));
 
         assertThat(root.get("/namespaces/closed").expect(403).message())
                 .contains("the gateway's own login")
                 .doesNotContain("MARKER");
+    }
+
+    @Test
+    void theModelRefusesPurgesAndOverlappingLocations() {
+        Client direct = direct().under(PolarisModel.ICEBERG);
+        ObjectPath table = Lake.table(direct, Lake.namespace(direct, "sales"), "t");
+        String location =
+                direct.get(Lake.url(table)).json().at("/metadata/location").asText();
+
+        assertThat(direct.delete(Lake.url(table) + "?purgeRequested=true")
+                        .expect(403)
+                        .message())
+                .contains("DROP_WITH_PURGE_ENABLED");
+        assertThat(direct.post(
+                                Lake.collection(table),
+                                "{'name':'u','location':'%s/u','schema':%s}".formatted(location, Lake.SCHEMA))
+                        .expect(403)
+                        .message())
+                .contains("conflicts with existing table");
+        assertThat(direct.get(Lake.url(table) + "/credentials").expect(200).text())
+                .contains("s3.session-token-expires-at-ms");
+    }
+
+    @Test
+    void theModelKeepsGenericTablesAmongTheNamesOfTheOthers() {
+        Client iceberg = direct().under(PolarisModel.ICEBERG);
+        ObjectPath sales = Lake.namespace(iceberg, "sales");
+        Lake.table(iceberg, sales, "t");
+        ObjectPath namesake = sales.child(Kind.TABLE, "g");
+        Client generic = direct().under(PolarisModel.OWN + Lake.url(sales) + "/generic-tables");
+
+        generic.post("", "{'name':'t','format':'delta'}").expect(409);
+        generic.post("", "{'name':'g','format':'delta','base-location':'s3://lake/g'}")
+                .expect(200);
+
+        assertThat(generic.get("").json().findValuesAsText("name")).containsExactly("g");
+        assertThat(generic.get("/g").json().at("/table/base-location").asText()).isEqualTo("s3://lake/g");
+        iceberg.get(Lake.url(namesake)).expect(404);
+        iceberg.post(Lake.collection(namesake), Lake.definition(namesake)).expect(409);
+        generic.delete("/g").expect(204);
+        assertThat(generic.get("/g").expect(404).text()).contains("NoSuchTableException");
+    }
+
+    private Client direct() {
+        Client http = Client.to(rig.tap().uri());
+        return http.bearing(http.form(
+                        "/api/catalog/v1/oauth/tokens",
+                        "client_id",
+                        PolarisModel.CLIENT_ID,
+                        "client_secret",
+                        PolarisModel.CLIENT_SECRET,
+                        "scope",
+                        "PRINCIPAL_ROLE:ALL")
+                .json()
+                .get("access_token")
+                .asText());
     }
 }

@@ -44,6 +44,11 @@ abstract class UpstreamContract {
         return true;
     }
 
+    /** Polaris refuses a plus, and on file storage a space too. */
+    boolean takesSpaceAndPlusInNames() {
+        return true;
+    }
+
     @BeforeAll
     void start() {
         rig = Rig.start(this::connect);
@@ -105,8 +110,17 @@ abstract class UpstreamContract {
     }
 
     @Test
-    void aSpaceAndAPlusNameTwoTables() {
+    void aSpaceAndAPlusNameTwoTablesOrAreBothRefused() {
         ObjectPath sales = Lake.namespace(root, "sales");
+        if (!takesSpaceAndPlusInNames()) {
+            Stream.of("a b", "a+b")
+                    .map(name -> sales.child(Kind.TABLE, name))
+                    .forEach(table -> root.post(Lake.collection(table), Lake.definition(table))
+                            .expect(400));
+            assertThat(root.get(Lake.url(sales) + "/tables").json().get("identifiers"))
+                    .isEmpty();
+            return;
+        }
         ObjectPath spaced = Lake.table(root, sales, "a b");
         ObjectPath plus = Lake.table(root, sales, "a+b");
         User bob = rig.user("bob");
