@@ -22,14 +22,7 @@ public sealed interface ActivityEvent {
     String key();
 
     /** The decision that this event holds whole, if it does. */
-    default Optional<Decision> decided() {
-        return Optional.ofNullable(
-                this instanceof Read read
-                        ? read.decision()
-                        : this instanceof Attempted attempt
-                                ? attempt.decision()
-                                : this instanceof KeysIssued keys ? keys.decision() : null);
-    }
+    Optional<Decision> decided();
 
     /** A request to change a catalog, allowed or not; or a refused request to change access. */
     @JsonTypeName("attempted")
@@ -54,6 +47,11 @@ public sealed interface ActivityEvent {
         @Override
         public String key() {
             return keyOf(decision);
+        }
+
+        @Override
+        public Optional<Decision> decided() {
+            return Optional.of(decision);
         }
     }
 
@@ -81,6 +79,11 @@ public sealed interface ActivityEvent {
         public Landing landing(int change) {
             return change < landings.size() ? landings.get(change) : Landing.UNKNOWN;
         }
+
+        @Override
+        public Optional<Decision> decided() {
+            return Optional.empty();
+        }
     }
 
     /**
@@ -101,6 +104,11 @@ public sealed interface ActivityEvent {
 
         public String phrase() {
             return metadataLocation == null ? "was dropped or renamed" : "was changed";
+        }
+
+        @Override
+        public Optional<Decision> decided() {
+            return Optional.empty();
         }
     }
 
@@ -124,6 +132,11 @@ public sealed interface ActivityEvent {
         public String key() {
             return keyOf(decision);
         }
+
+        @Override
+        public Optional<Decision> decided() {
+            return Optional.of(decision);
+        }
     }
 
     /** The gateway is about to delete these files, for the purge or the approval of that decision. */
@@ -139,6 +152,11 @@ public sealed interface ActivityEvent {
         public String key() {
             return object != null ? object.value() : table.toString();
         }
+
+        @Override
+        public Optional<Decision> decided() {
+            return Optional.empty();
+        }
     }
 
     @JsonTypeName("read")
@@ -152,6 +170,11 @@ public sealed interface ActivityEvent {
         public String key() {
             return keyOf(decision);
         }
+
+        @Override
+        public Optional<Decision> decided() {
+            return Optional.of(decision);
+        }
     }
 
     /** @param principal absent for an unknown client id, which may be a secret typed into the wrong field */
@@ -160,6 +183,11 @@ public sealed interface ActivityEvent {
         @Override
         public String key() {
             return address;
+        }
+
+        @Override
+        public Optional<Decision> decided() {
+            return Optional.empty();
         }
     }
 

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.util.stream.Stream;
 
 /** The JSON form of events: kebab-case names, ISO 8601 times, and nothing for what is absent. */
 public final class EventJson {
@@ -28,18 +29,9 @@ public final class EventJson {
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
                 .build();
-        register(mapper, AccessEvent.class);
-        register(mapper, ActivityEvent.class);
+        Stream.of(AccessEvent.class, ActivityEvent.class)
+                .flatMap(EventCases::typesOf)
+                .forEach(mapper::registerSubtypes);
         return mapper;
-    }
-
-    private static void register(ObjectMapper mapper, Class<?> type) {
-        if (!type.isSealed()) {
-            mapper.registerSubtypes(type);
-            return;
-        }
-        for (Class<?> subtype : type.getPermittedSubclasses()) {
-            register(mapper, subtype);
-        }
     }
 }

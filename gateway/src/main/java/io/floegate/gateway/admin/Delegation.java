@@ -11,6 +11,7 @@ import io.floegate.eventlog.event.AccessEvent.Revoked;
 import io.floegate.eventlog.event.AccessEvent.RoleAssigned;
 import io.floegate.eventlog.event.AccessEvent.RoleDeleted;
 import io.floegate.eventlog.event.AccessEvent.RoleUnassigned;
+import io.floegate.eventlog.event.EventHandlers;
 import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
@@ -44,6 +45,68 @@ import java.util.stream.Stream;
  * </ul>
  */
 final class Delegation {
+    private static final EventHandlers<AccessEvent, Delegation> CASES = EventHandlers.<AccessEvent, Delegation>over(
+                    AccessEvent.class)
+            .on(Granted.class, (d, e) -> d.adding(e.grant()))
+            .on(Revoked.class, (d, e) -> d.removing(e.grant()))
+            .on(
+                    RoleAssigned.class,
+                    (d, e) -> Directory.grantsThrough(d.after, e.role()).forEach(d::adding))
+            .on(
+                    RoleUnassigned.class,
+                    (d, e) -> Directory.grantsThrough(d.before, e.role()).forEach(d::removing))
+            .on(RoleDeleted.class, (d, e) -> d.deleting(e.role()))
+            .on(AccessEvent.Tagged.class, (d, e) -> d.ask(e.tagging().on().securable(), Assets.MANAGE))
+            .on(
+                    AccessEvent.Untagged.class,
+                    (d, e) -> d.untagging(e.tagging().on().securable()))
+            .on(AccessEvent.LineageSet.class, (d, e) -> d.setting(e.edge()))
+            .on(AccessEvent.LineageRemoved.class, (d, e) -> d.managingBothEnds(e.edge()))
+            .on(InheritanceSet.class, (d, e) -> d.reaching(e.on(), Need.of(CATALOG_MANAGE_ACCESS), d::barsManaging))
+            .on(
+                    AccessEvent.IdentityLinked.class,
+                    (d, e) -> d.handingOver(e.identity().principal()))
+            .on(PrincipalUpdated.class, (d, e) -> d.updating(e.principal()))
+            // Their routes ask for all that these take.
+            .ignoring(
+                    AccessEvent.PolicyActivated.class,
+                    AccessEvent.PrincipalCreated.class,
+                    AccessEvent.PrincipalDeleted.class,
+                    AccessEvent.RoleCreated.class,
+                    AccessEvent.RoleUpdated.class,
+                    AccessEvent.IdentityUnlinked.class,
+                    AccessEvent.Stopped.class,
+                    AccessEvent.Resumed.class,
+                    AccessEvent.AccessRequested.class,
+                    AccessEvent.RequestApproved.class,
+                    AccessEvent.RequestRejected.class,
+                    AccessEvent.CatalogPinned.class,
+                    AccessEvent.Promoted.class,
+                    AccessEvent.TagRestricted.class,
+                    AccessEvent.TagUnrestricted.class,
+                    AccessEvent.Cleared.class,
+                    AccessEvent.ClearanceEnded.class,
+                    AccessEvent.KeyRetired.class)
+            // The gateway records these by itself, from what it has seen or checked.
+            .onEach(
+                    Delegation::refuse,
+                    AccessEvent.RealmCreated.class,
+                    AccessEvent.CatalogAttached.class,
+                    AccessEvent.ObjectBound.class,
+                    AccessEvent.ObjectMoved.class,
+                    AccessEvent.ObjectDetached.class,
+                    AccessEvent.ObjectDropped.class,
+                    AccessEvent.NamespaceDropped.class,
+                    AccessEvent.JobTokenIssued.class,
+                    AccessEvent.ObjectLocated.class,
+                    AccessEvent.TableStaged.class,
+                    AccessEvent.CatalogSynced.class,
+                    AccessEvent.CatalogsReloaded.class,
+                    AccessEvent.PlacesHeld.class,
+                    AccessEvent.ObjectDescribed.class,
+                    AccessEvent.RootRecovered.class)
+            .build();
+
     private final Authority authority;
     private final AccessState before;
     private final AccessState after;
@@ -80,7 +143,7 @@ final class Delegation {
     }
 
     void require(List<AccessEvent> events) {
-        events.forEach(this::weigh);
+        events.forEach(event -> CASES.accept(this, event));
         if (targets.isEmpty()) {
             return;
         }
@@ -103,34 +166,36 @@ final class Delegation {
         require(List.of());
     }
 
-    private void weigh(AccessEvent event) {
-        if (event instanceof Granted e) {
-            adding(e.grant());
-        } else if (event instanceof Revoked e) {
-            removing(e.grant());
-        } else if (event instanceof RoleAssigned e) {
-            Directory.grantsThrough(after, e.role()).forEach(this::adding);
-        } else if (event instanceof RoleUnassigned e) {
-            Directory.grantsThrough(before, e.role()).forEach(this::removing);
-        } else if (event instanceof RoleDeleted e && isHeld(e.role())) {
-            Directory.grantsThrough(before, e.role()).forEach(this::removing);
-        } else if (event instanceof AccessEvent.Tagged e) {
-            ask(e.tagging().on().securable(), Assets.MANAGE);
-        } else if (event instanceof AccessEvent.Untagged e) {
-            ask(e.tagging().on().securable(), Assets.MANAGE);
-            reaching(e.tagging().on().securable(), Assets.MANAGE, deny -> true);
-        } else if (event instanceof AccessEvent.LineageSet e && !onlyAddsDownstream(e.edge())) {
-            managingBothEnds(e.edge());
-        } else if (event instanceof AccessEvent.LineageRemoved e) {
-            managingBothEnds(e.edge());
-        } else if (event instanceof InheritanceSet e) {
-            reaching(e.on(), Need.of(CATALOG_MANAGE_ACCESS), this::barsManaging);
-        } else if (event instanceof AccessEvent.IdentityLinked e) {
-            Directory.grantsOf(before, Grantee.principal(e.identity().principal()))
-                    .forEach(this::adding);
-        } else if (event instanceof PrincipalUpdated e && takesOver(e.principal())) {
-            Directory.grantsOf(before, Grantee.principal(e.principal().id())).forEach(this::adding);
+    private void refuse(AccessEvent event) {
+        throw Refusal.forbidden("No administrative call may record the event "
+                + event.getClass().getSimpleName());
+    }
+
+    private void deleting(Id role) {
+        if (isHeld(role)) {
+            Directory.grantsThrough(before, role).forEach(this::removing);
         }
+    }
+
+    private void untagging(Securable on) {
+        ask(on, Assets.MANAGE);
+        reaching(on, Assets.MANAGE, deny -> true);
+    }
+
+    private void setting(Edge edge) {
+        if (!onlyAddsDownstream(edge)) {
+            managingBothEnds(edge);
+        }
+    }
+
+    private void updating(Principal principal) {
+        if (takesOver(principal)) {
+            handingOver(principal.id());
+        }
+    }
+
+    private void handingOver(Id principal) {
+        Directory.grantsOf(before, Grantee.principal(principal)).forEach(this::adding);
     }
 
     private boolean onlyAddsDownstream(Edge edge) {

@@ -2,6 +2,7 @@ package io.floegate.gateway.admin;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.EventHandlers;
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
@@ -12,10 +13,97 @@ import io.floegate.gateway.enforce.TagView;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
 
 /** The events of an apply in an access file's own terms, without the roles that only carry direct grants. */
 final class Difference {
+    private static final EventHandlers<AccessEvent, Difference> CASES = EventHandlers.<AccessEvent, Difference>over(
+                    AccessEvent.class)
+            .on(AccessEvent.Granted.class, (d, e) -> d.granted.add(e.grant()))
+            .on(AccessEvent.Revoked.class, (d, e) -> d.revoked.add(e.grant()))
+            .on(AccessEvent.PrincipalCreated.class, (d, e) -> d.line("add", text(e.principal())))
+            .on(
+                    AccessEvent.PrincipalUpdated.class,
+                    (d, e) -> d.line(
+                            "change",
+                            "principal %s: properties %s"
+                                    .formatted(
+                                            e.principal().name(),
+                                            new TreeMap<>(e.principal().properties()))))
+            .on(
+                    AccessEvent.PrincipalDeleted.class,
+                    (d, e) -> d.line(
+                            "remove",
+                            "principal "
+                                    + d.before
+                                            .principals()
+                                            .get(e.principal())
+                                            .orElseThrow()
+                                            .name()))
+            .on(
+                    AccessEvent.RoleCreated.class,
+                    (d, e) -> d.role("add", d.after, e.role().id(), ""))
+            .on(
+                    AccessEvent.RoleUpdated.class,
+                    (d, e) -> d.role(
+                            "change",
+                            d.after,
+                            e.role().id(),
+                            ": properties " + new TreeMap<>(e.role().properties())))
+            .on(AccessEvent.RoleDeleted.class, (d, e) -> d.role("remove", d.before, e.role(), ""))
+            .on(
+                    AccessEvent.RoleAssigned.class,
+                    (d, e) -> d.role("add", d.after, e.role(), " for " + GranteeName.of(d.after, e.to())))
+            .on(
+                    AccessEvent.RoleUnassigned.class,
+                    (d, e) -> d.role("remove", d.before, e.role(), " for " + GranteeName.of(d.before, e.from())))
+            .on(
+                    AccessEvent.InheritanceSet.class,
+                    (d, e) -> d.line(
+                            e.inherits() ? "remove" : "add", "inheritance off on " + d.before.lastPathOf(e.on())))
+            .on(AccessEvent.Cleared.class, (d, e) -> d.tags(e, d.after))
+            .onEach(
+                    (d, e) -> d.tags(e, d.before),
+                    AccessEvent.Tagged.class,
+                    AccessEvent.Untagged.class,
+                    AccessEvent.TagRestricted.class,
+                    AccessEvent.TagUnrestricted.class,
+                    AccessEvent.ClearanceEnded.class,
+                    AccessEvent.LineageSet.class,
+                    AccessEvent.LineageRemoved.class)
+            // No access file leads to these.
+            .ignoring(
+                    AccessEvent.RealmCreated.class,
+                    AccessEvent.PolicyActivated.class,
+                    AccessEvent.CatalogAttached.class,
+                    AccessEvent.ObjectBound.class,
+                    AccessEvent.ObjectMoved.class,
+                    AccessEvent.ObjectDetached.class,
+                    AccessEvent.ObjectDropped.class,
+                    AccessEvent.NamespaceDropped.class,
+                    AccessEvent.IdentityLinked.class,
+                    AccessEvent.IdentityUnlinked.class,
+                    AccessEvent.JobTokenIssued.class,
+                    AccessEvent.Stopped.class,
+                    AccessEvent.Resumed.class,
+                    AccessEvent.AccessRequested.class,
+                    AccessEvent.RequestApproved.class,
+                    AccessEvent.RequestRejected.class,
+                    AccessEvent.ObjectLocated.class,
+                    AccessEvent.TableStaged.class,
+                    AccessEvent.CatalogSynced.class,
+                    AccessEvent.CatalogPinned.class,
+                    AccessEvent.CatalogsReloaded.class,
+                    AccessEvent.PlacesHeld.class,
+                    AccessEvent.ObjectDescribed.class,
+                    AccessEvent.Promoted.class,
+                    AccessEvent.KeyRetired.class,
+                    AccessEvent.RootRecovered.class)
+            .build();
+
+    private final List<Grant> granted = new ArrayList<>();
+    private final List<Grant> revoked = new ArrayList<>();
     private final AccessState before;
     private final AccessState after;
     private final ArrayNode lines = Json.object().arrayNode();
@@ -27,66 +115,22 @@ final class Difference {
 
     static ArrayNode of(Edit edit) {
         var difference = new Difference(edit);
-        var granted = new ArrayList<Grant>();
-        var revoked = new ArrayList<Grant>();
-        for (AccessEvent event : edit.events()) {
-            if (event instanceof AccessEvent.Granted e) {
-                granted.add(e.grant());
-            } else if (event instanceof AccessEvent.Revoked e) {
-                revoked.add(e.grant());
-            } else {
-                difference.describe(event);
-            }
-        }
+        edit.events().forEach(event -> CASES.accept(difference, event));
         new Exporting(edit.after(), edit.now())
-                .entries(granted.stream())
+                .entries(difference.granted.stream())
                 .forEach(entry -> difference.line("add", text(entry)));
         new Exporting(edit.state(), edit.now())
-                .entries(revoked.stream())
+                .entries(difference.revoked.stream())
                 .forEach(entry -> difference.line("remove", text(entry)));
         return difference.lines;
     }
 
-    private void describe(AccessEvent event) {
-        TagEvents.of(event, event instanceof AccessEvent.Cleared ? after : before)
+    private void tags(AccessEvent event, AccessState state) {
+        TagEvents.of(event, state)
                 .ifPresent(change -> line(
                         change.adds() ? "add" : "remove",
                         change.what()
                                 + (change.other() == null ? "" : ", from " + TagView.nameOf(before, change.other()))));
-        if (event instanceof AccessEvent.PrincipalCreated e) {
-            line("add", text(e.principal()));
-        } else if (event instanceof AccessEvent.PrincipalUpdated e) {
-            line(
-                    "change",
-                    "principal %s: properties %s"
-                            .formatted(
-                                    e.principal().name(),
-                                    new TreeMap<>(e.principal().properties())));
-        } else if (event instanceof AccessEvent.PrincipalDeleted e) {
-            line(
-                    "remove",
-                    "principal "
-                            + before.principals()
-                                    .get(e.principal())
-                                    .orElseThrow()
-                                    .name());
-        } else if (event instanceof AccessEvent.RoleCreated e) {
-            role("add", after, e.role().id(), "");
-        } else if (event instanceof AccessEvent.RoleUpdated e) {
-            role(
-                    "change",
-                    after,
-                    e.role().id(),
-                    ": properties " + new TreeMap<>(e.role().properties()));
-        } else if (event instanceof AccessEvent.RoleDeleted e) {
-            role("remove", before, e.role(), "");
-        } else if (event instanceof AccessEvent.RoleAssigned e) {
-            role("add", after, e.role(), " for " + GranteeName.of(after, e.to()));
-        } else if (event instanceof AccessEvent.RoleUnassigned e) {
-            role("remove", before, e.role(), " for " + GranteeName.of(before, e.from()));
-        } else if (event instanceof AccessEvent.InheritanceSet e) {
-            line(e.inherits() ? "remove" : "add", "inheritance off on " + before.lastPathOf(e.on()));
-        }
     }
 
     private void role(String action, AccessState state, Id id, String rest) {

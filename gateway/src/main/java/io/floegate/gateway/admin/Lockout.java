@@ -7,6 +7,7 @@ import io.floegate.eventlog.event.AccessEvent.Revoked;
 import io.floegate.eventlog.event.AccessEvent.RoleAssigned;
 import io.floegate.eventlog.event.AccessEvent.RoleDeleted;
 import io.floegate.eventlog.event.AccessEvent.RoleUnassigned;
+import io.floegate.eventlog.event.EventHandlers;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -19,29 +20,87 @@ import java.util.List;
 
 /** Keeps root able to manage everything, so that any other mistake can be undone. */
 final class Lockout {
-    private Lockout() {}
+    private static final EventHandlers<AccessEvent, Lockout> CASES = EventHandlers.<AccessEvent, Lockout>over(
+                    AccessEvent.class)
+            .on(
+                    PrincipalDeleted.class,
+                    (l, e) -> refuseIf(e.principal().equals(l.root.id()), "The principal root cannot be deleted"))
+            .on(
+                    RoleDeleted.class,
+                    (l, e) -> refuseIf(
+                            isBuiltIn(l.before, e.role()),
+                            "The roles service_admin and catalog_admin cannot be deleted"))
+            .on(
+                    RoleUnassigned.class,
+                    (l, e) -> refuseIf(
+                            isFounding(l.before, e.role(), e.from()),
+                            "The roles service_admin and catalog_admin cannot be taken from root or from service_admin"))
+            .on(
+                    Revoked.class,
+                    (l, e) -> refuseIf(
+                            isBuiltIn(l.before, e.grant().role()) && isRootsPower(l.before, e.grant()),
+                            "The right to manage access cannot be revoked from service_admin or catalog_admin"))
+            .on(RoleAssigned.class, (l, e) -> l.mayBringDeny = true)
+            .on(Granted.class, (l, e) -> l.mayBringDeny |= e.grant().denies())
+            .ignoring(
+                    AccessEvent.RealmCreated.class,
+                    AccessEvent.PolicyActivated.class,
+                    AccessEvent.CatalogAttached.class,
+                    AccessEvent.PrincipalCreated.class,
+                    AccessEvent.PrincipalUpdated.class,
+                    AccessEvent.RoleCreated.class,
+                    AccessEvent.RoleUpdated.class,
+                    AccessEvent.InheritanceSet.class,
+                    AccessEvent.ObjectBound.class,
+                    AccessEvent.ObjectMoved.class,
+                    AccessEvent.ObjectDetached.class,
+                    AccessEvent.ObjectDropped.class,
+                    AccessEvent.NamespaceDropped.class,
+                    AccessEvent.IdentityLinked.class,
+                    AccessEvent.IdentityUnlinked.class,
+                    AccessEvent.JobTokenIssued.class,
+                    AccessEvent.Stopped.class,
+                    AccessEvent.Resumed.class,
+                    AccessEvent.AccessRequested.class,
+                    AccessEvent.RequestApproved.class,
+                    AccessEvent.RequestRejected.class,
+                    AccessEvent.ObjectLocated.class,
+                    AccessEvent.TableStaged.class,
+                    AccessEvent.CatalogSynced.class,
+                    AccessEvent.CatalogPinned.class,
+                    AccessEvent.CatalogsReloaded.class,
+                    AccessEvent.PlacesHeld.class,
+                    AccessEvent.ObjectDescribed.class,
+                    AccessEvent.Promoted.class,
+                    AccessEvent.Tagged.class,
+                    AccessEvent.Untagged.class,
+                    AccessEvent.LineageSet.class,
+                    AccessEvent.LineageRemoved.class,
+                    AccessEvent.TagRestricted.class,
+                    AccessEvent.TagUnrestricted.class,
+                    AccessEvent.Cleared.class,
+                    AccessEvent.ClearanceEnded.class,
+                    AccessEvent.KeyRetired.class,
+                    AccessEvent.RootRecovered.class)
+            .build();
+
+    private final AccessState before;
+    private final Principal root;
+    private boolean mayBringDeny;
+
+    private Lockout(AccessState before) {
+        this.before = before;
+        this.root = Directory.principal(before, Principal.ROOT);
+    }
 
     static void refuse(AccessState before, List<AccessEvent> events, AccessState after) {
-        Principal root = Directory.principal(before, Principal.ROOT);
-        for (AccessEvent event : events) {
-            if (event instanceof PrincipalDeleted e && e.principal().equals(root.id())) {
-                throw refusal("The principal root cannot be deleted");
-            } else if (event instanceof RoleDeleted e && isBuiltIn(before, e.role())) {
-                throw refusal("The roles service_admin and catalog_admin cannot be deleted");
-            } else if (event instanceof RoleUnassigned e && isFounding(before, e.role(), e.from())) {
-                throw refusal(
-                        "The roles service_admin and catalog_admin cannot be taken from root or from service_admin");
-            } else if (event instanceof Revoked e
-                    && isBuiltIn(before, e.grant().role())
-                    && isRootsPower(before, e.grant())) {
-                throw refusal("The right to manage access cannot be revoked from service_admin or catalog_admin");
-            }
-        }
-        if (events.stream().anyMatch(Lockout::mayBringDeny)
-                && Directory.grantsOf(after, Grantee.principal(root.id()))
-                        .anyMatch(grant -> grant.denies() && Delegation.administers(grant.privilege()))) {
-            throw refusal("An administrative privilege cannot be denied to root or to one of its roles");
-        }
+        var lockout = new Lockout(before);
+        events.forEach(event -> CASES.accept(lockout, event));
+        refuseIf(
+                lockout.mayBringDeny
+                        && Directory.grantsOf(after, Grantee.principal(lockout.root.id()))
+                                .anyMatch(grant -> grant.denies() && Delegation.administers(grant.privilege())),
+                "An administrative privilege cannot be denied to root or to one of its roles");
     }
 
     /** Whether the assignment is one by which root manages everything. */
@@ -66,12 +125,9 @@ final class Lockout {
                 && state.lastPathOf(grant.on()).depth() <= 1;
     }
 
-    private static boolean mayBringDeny(AccessEvent event) {
-        return event instanceof RoleAssigned
-                || (event instanceof Granted e && e.grant().denies());
-    }
-
-    private static Refusal refusal(String what) {
-        return Refusal.badRequest(what + ": nobody might be left to manage access");
+    private static void refuseIf(boolean locksOut, String what) {
+        if (locksOut) {
+            throw Refusal.badRequest(what + ": nobody might be left to manage access");
+        }
     }
 }

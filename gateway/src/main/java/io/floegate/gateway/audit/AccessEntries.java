@@ -61,8 +61,8 @@ final class AccessEntries implements Consumer<AccessHistory.Step> {
                 addGrant(e.grant().denies() ? EntryKind.DENY : EntryKind.GRANT, e.grant(), groups, lines);
             } else if (event instanceof AccessEvent.Revoked e) {
                 addGrant(EntryKind.REVOKE, e.grant(), groups, lines);
-            } else if (!(event instanceof AccessEvent.ObjectDescribed)) {
-                lines.add(new EventLines(names).of(event));
+            } else {
+                new EventLines(names).of(event).ifPresent(lines::add);
             }
         }
         return lines;

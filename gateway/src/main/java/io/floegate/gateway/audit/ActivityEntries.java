@@ -2,6 +2,7 @@ package io.floegate.gateway.audit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.EventHandlers;
 import io.floegate.eventlog.event.Landing;
 import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
@@ -15,6 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what the index found into entries. */
 final class ActivityEntries implements Consumer<ActivityView.Hit> {
+    private record Found(ActivityEntries entries, ActivityView.Hit hit) {}
+
+    private static final EventHandlers<ActivityEvent, Found> CASES = EventHandlers.<ActivityEvent, Found>over(
+                    ActivityEvent.class)
+            .on(
+                    ActivityEvent.Attempted.class,
+                    (f, e) -> f.entries().attempted(f.hit().place(), e, f.hit().outcome()))
+            .on(ActivityEvent.Read.class, (f, e) -> f.entries().read(f.hit(), e))
+            .on(ActivityEvent.KeysIssued.class, (f, e) -> f.entries().keysIssued(f.hit(), e))
+            .on(ActivityEvent.DeletingFiles.class, (f, e) -> f.entries().deletingFiles(f.hit(), e))
+            .on(ActivityEvent.ChangedOutside.class, (f, e) -> f.entries().changedOutside(f.hit(), e))
+            .on(ActivityEvent.LoginFailed.class, (f, e) -> f.entries().loginFailed(f.hit(), e))
+            // An outcome is a part of its attempt's entry.
+            .ignoring(ActivityEvent.Concluded.class)
+            .build();
+
     private final Consumer<Entry> sink;
 
     ActivityEntries(Consumer<Entry> sink) {
@@ -23,56 +40,62 @@ final class ActivityEntries implements Consumer<ActivityView.Hit> {
 
     @Override
     public void accept(ActivityView.Hit hit) {
-        String id = hit.place();
-        if (hit.event() instanceof ActivityEvent.Attempted attempt) {
-            attempted(id, attempt, hit.outcome());
-        } else if (hit.event() instanceof ActivityEvent.Read read) {
-            Decision decision = read.decision();
-            emitBare(
-                    id,
-                    decision,
-                    EntryKind.ofRead(decision.action().name()),
-                    decision.allowed() ? Entry.ALLOWED : Entry.DENIED);
-        } else if (hit.event() instanceof ActivityEvent.KeysIssued keys) {
-            Target table = keys.decision().action().targets().get(0);
-            sink.accept(Entry.of(
-                    id, keys.decision(), EntryKind.CREDENTIALS, Entry.About.of(table), Entry.ALLOWED, json -> {
-                        json.put("key-id", keys.keyId())
-                                .put("expires-at", keys.expiresAt().toString())
-                                .set("locations", Json.tree(keys.locations()));
-                        json.set(
-                                "privileges",
-                                Json.tree(table.needs().stream()
-                                        .map(Need::privilege)
-                                        .toList()));
-                    }));
-        } else if (hit.event() instanceof ActivityEvent.DeletingFiles files) {
-            emitUndecided(
-                    hit,
-                    EntryKind.FILES,
-                    files.principal(),
-                    new Entry.About(files.table(), files.object(), null),
-                    Entry.ALLOWED,
-                    json -> json.put("decision", files.decision().value())
-                            .put("file-count", files.files().size())
-                            .set("files", Json.tree(files.files())));
-        } else if (hit.event() instanceof ActivityEvent.ChangedOutside change) {
-            emitUndecided(
-                    hit,
-                    EntryKind.OUTSIDE,
-                    null,
-                    new Entry.About(change.path(), change.object(), null),
-                    Outcome.COMMITTED.label(),
-                    json -> json.put("event", change.phrase()).put("new-metadata-location", change.metadataLocation()));
-        } else if (hit.event() instanceof ActivityEvent.LoginFailed login) {
-            emitUndecided(
-                    hit,
-                    EntryKind.LOGIN,
-                    login.principal(),
-                    Entry.About.SERVICE,
-                    Entry.DENIED,
-                    json -> json.put("address", login.address()));
-        }
+        CASES.accept(new Found(this, hit), hit.event());
+    }
+
+    private void read(ActivityView.Hit hit, ActivityEvent.Read read) {
+        Decision decision = read.decision();
+        emitBare(
+                hit.place(),
+                decision,
+                EntryKind.ofRead(decision.action().name()),
+                decision.allowed() ? Entry.ALLOWED : Entry.DENIED);
+    }
+
+    private void keysIssued(ActivityView.Hit hit, ActivityEvent.KeysIssued keys) {
+        Target table = keys.decision().action().targets().get(0);
+        sink.accept(Entry.of(
+                hit.place(), keys.decision(), EntryKind.CREDENTIALS, Entry.About.of(table), Entry.ALLOWED, json -> {
+                    json.put("key-id", keys.keyId())
+                            .put("expires-at", keys.expiresAt().toString())
+                            .set("locations", Json.tree(keys.locations()));
+                    json.set(
+                            "privileges",
+                            Json.tree(
+                                    table.needs().stream().map(Need::privilege).toList()));
+                }));
+    }
+
+    private void deletingFiles(ActivityView.Hit hit, ActivityEvent.DeletingFiles files) {
+        emitUndecided(
+                hit,
+                EntryKind.FILES,
+                files.principal(),
+                new Entry.About(files.table(), files.object(), null),
+                Entry.ALLOWED,
+                json -> json.put("decision", files.decision().value())
+                        .put("file-count", files.files().size())
+                        .set("files", Json.tree(files.files())));
+    }
+
+    private void changedOutside(ActivityView.Hit hit, ActivityEvent.ChangedOutside change) {
+        emitUndecided(
+                hit,
+                EntryKind.OUTSIDE,
+                null,
+                new Entry.About(change.path(), change.object(), null),
+                Outcome.COMMITTED.label(),
+                json -> json.put("event", change.phrase()).put("new-metadata-location", change.metadataLocation()));
+    }
+
+    private void loginFailed(ActivityView.Hit hit, ActivityEvent.LoginFailed login) {
+        emitUndecided(
+                hit,
+                EntryKind.LOGIN,
+                login.principal(),
+                Entry.About.SERVICE,
+                Entry.DENIED,
+                json -> json.put("address", login.address()));
     }
 
     /** A transaction gives one entry for each table, since a caller may be allowed to audit only some of them. */

@@ -12,68 +12,53 @@ import io.floegate.gateway.audit.Entry.About;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The lines for linked users, job tokens, keys, stops, requests and promotions, and a plain one for any other event. */
+/** The lines for linked users, job tokens, root's recovery, stops, requests and promotions. */
 record CredentialAndRequestLines(Naming names) {
-    Line of(AccessEvent event) {
-        if (event instanceof AccessEvent.IdentityLinked e) {
-            return linkLine(event, e.identity());
-        } else if (event instanceof AccessEvent.IdentityUnlinked e) {
-            return linkLine(event, e.identity());
-        } else if (event instanceof AccessEvent.JobTokenIssued e) {
-            JobToken token = e.token();
-            List<Narrowing.Limit> limits =
-                    token.narrowings().get(token.narrowings().size() - 1).limits();
-            return Line.of(
-                    event,
-                    EntryKind.TOKEN,
-                    limits.size() == 1 ? names.about(limits.get(0).on()) : About.SERVICE,
-                    "job",
-                    token.job(),
-                    "scope",
-                    token.scope(),
-                    "expires-at",
-                    token.expiresAt().toString());
-        } else if (event instanceof AccessEvent.KeyRetired e) {
-            return Line.of(event, EntryKind.ADMIN, About.SERVICE, "name", e.key());
-        } else if (event instanceof AccessEvent.RootRecovered e) {
-            return Line.of(
-                    event,
-                    EntryKind.PRINCIPAL,
-                    About.SERVICE,
-                    "name",
-                    "root",
-                    "operator",
-                    e.operator(),
-                    "reason",
-                    e.reason());
-        } else if (event instanceof AccessEvent.Stopped e) {
-            return stopLine(event, e.stop().scope(), e.stop().reason());
-        } else if (event instanceof AccessEvent.Resumed e) {
-            return stopLine(event, e.scope(), null);
-        } else if (event instanceof AccessEvent.AccessRequested e) {
-            return requestLine(event, e.request().id(), e.request().reason());
-        } else if (event instanceof AccessEvent.RequestApproved e) {
-            return requestLine(event, e.request(), e.answer().note());
-        } else if (event instanceof AccessEvent.Promoted e) {
-            return Line.of(
-                    event,
-                    EntryKind.PROMOTION,
-                    names.about(e.object()),
-                    "request",
-                    e.request().value(),
-                    "source",
-                    e.source().path().toString(),
-                    "source-uuid",
-                    e.source().uuid(),
-                    "source-gateway",
-                    e.source().gateway());
-        } else if (event instanceof AccessEvent.RequestRejected e) {
-            return requestLine(event, e.request(), e.answer().note());
-        }
-        return Line.of(event, EntryKind.ADMIN, About.SERVICE);
+    Line tokenLine(AccessEvent.JobTokenIssued event) {
+        JobToken token = event.token();
+        List<Narrowing.Limit> limits =
+                token.narrowings().get(token.narrowings().size() - 1).limits();
+        return Line.of(
+                event,
+                EntryKind.TOKEN,
+                limits.size() == 1 ? names.about(limits.get(0).on()) : About.SERVICE,
+                "job",
+                token.job(),
+                "scope",
+                token.scope(),
+                "expires-at",
+                token.expiresAt().toString());
     }
 
-    private Line linkLine(AccessEvent event, Identity identity) {
+    Line recoveryLine(AccessEvent.RootRecovered event) {
+        return Line.of(
+                event,
+                EntryKind.PRINCIPAL,
+                About.SERVICE,
+                "name",
+                "root",
+                "operator",
+                event.operator(),
+                "reason",
+                event.reason());
+    }
+
+    Line promotionLine(AccessEvent.Promoted event) {
+        return Line.of(
+                event,
+                EntryKind.PROMOTION,
+                names.about(event.object()),
+                "request",
+                event.request().value(),
+                "source",
+                event.source().path().toString(),
+                "source-uuid",
+                event.source().uuid(),
+                "source-gateway",
+                event.source().gateway());
+    }
+
+    Line linkLine(AccessEvent event, Identity identity) {
         return Line.of(
                 event,
                 EntryKind.PRINCIPAL,
@@ -86,7 +71,7 @@ record CredentialAndRequestLines(Naming names) {
                 identity.user().subject());
     }
 
-    private Line stopLine(AccessEvent event, Stop.Scope scope, @Nullable String reason) {
+    Line stopLine(AccessEvent event, Stop.Scope scope, @Nullable String reason) {
         return Line.of(
                 event,
                 EntryKind.STOP,
@@ -99,7 +84,7 @@ record CredentialAndRequestLines(Naming names) {
                 reason);
     }
 
-    private Line requestLine(AccessEvent event, Id id, @Nullable String reason) {
+    Line requestLine(AccessEvent event, Id id, @Nullable String reason) {
         AccessRequest request =
                 names.find(state -> state.requests().get(id)).orElseThrow().request();
         List<ObjectPath> meanings = request.kind() == null

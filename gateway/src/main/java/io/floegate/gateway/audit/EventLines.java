@@ -1,6 +1,7 @@
 package io.floegate.gateway.audit;
 
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.EventCases;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
@@ -8,125 +9,190 @@ import io.floegate.eventlog.model.Role;
 import io.floegate.gateway.audit.Entry.About;
 import io.floegate.gateway.enforce.TagEvents;
 import io.floegate.gateway.http.Json;
+import io.floegate.projections.state.AccessState;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The lines for changes to principals, roles, tags, table identities and catalogs. */
+/** The line of each change of access in the audit log. */
 record EventLines(Naming names) {
-    Line of(AccessEvent event) {
-        return TagEvents.of(
-                        event,
-                        event instanceof AccessEvent.Cleared || event instanceof AccessEvent.LineageSet
-                                ? names.after()
-                                : names.before())
-                .map(change -> tagLine(event, change))
-                .orElseGet(() -> accessLine(event));
+    private static final EventCases<AccessEvent, Naming, Optional<Line>> CASES =
+            EventCases.<AccessEvent, Naming, Optional<Line>>over(AccessEvent.class)
+                    .on(
+                            AccessEvent.PrincipalCreated.class,
+                            (n, e) -> principalLine(e, e.principal().name()))
+                    .on(
+                            AccessEvent.PrincipalUpdated.class,
+                            (n, e) -> principalLine(e, e.principal().name()))
+                    .on(AccessEvent.PrincipalDeleted.class, (n, e) -> principalLine(e, n.principalName(e.principal())))
+                    .on(
+                            AccessEvent.RoleCreated.class,
+                            (n, e) -> roleLine(n, e, e.role().id()))
+                    .on(
+                            AccessEvent.RoleUpdated.class,
+                            (n, e) -> roleLine(n, e, e.role().id()))
+                    .on(AccessEvent.RoleDeleted.class, (n, e) -> roleLine(n, e, e.role()))
+                    .on(AccessEvent.RoleAssigned.class, (n, e) -> roleLine(n, e, e.role(), "grantee", n.nameOf(e.to())))
+                    .on(
+                            AccessEvent.RoleUnassigned.class,
+                            (n, e) -> roleLine(n, e, e.role(), "grantee", n.nameOf(e.from())))
+                    .on(
+                            AccessEvent.InheritanceSet.class,
+                            (n, e) -> line(
+                                    e, EntryKind.INHERIT, n.about(e.on()), "inheritance", e.inherits() ? "on" : "off"))
+                    .on(
+                            AccessEvent.PolicyActivated.class,
+                            (n, e) -> line(e, EntryKind.POLICY, About.SERVICE, "digest", e.digest()))
+                    .on(
+                            AccessEvent.ObjectBound.class,
+                            (n, e) -> line(e, EntryKind.IDENTITY, n.about(e.object()), "table-uuid", e.uuid()))
+                    .on(AccessEvent.ObjectMoved.class, (n, e) -> line(e, EntryKind.IDENTITY, n.about(e.object())))
+                    .on(AccessEvent.ObjectDetached.class, (n, e) -> line(e, EntryKind.IDENTITY, n.about(e.object())))
+                    .on(AccessEvent.ObjectDropped.class, (n, e) -> line(e, EntryKind.IDENTITY, n.about(e.object())))
+                    .on(
+                            AccessEvent.ObjectLocated.class,
+                            (n, e) -> line(
+                                    e,
+                                    EntryKind.IDENTITY,
+                                    n.about(e.object()),
+                                    "location",
+                                    e.locations().get(0).text()))
+                    .on(
+                            AccessEvent.PlacesHeld.class,
+                            (n, e) -> line(
+                                    e,
+                                    EntryKind.IDENTITY,
+                                    new About(e.path(), null, null),
+                                    "until",
+                                    e.until().toString()))
+                    .on(
+                            AccessEvent.TableStaged.class,
+                            (n, e) -> line(
+                                    e,
+                                    EntryKind.IDENTITY,
+                                    new About(
+                                            e.staging().path(),
+                                            null,
+                                            e.staging().uuid())))
+                    .on(
+                            AccessEvent.NamespaceDropped.class,
+                            (n, e) -> line(e, EntryKind.IDENTITY, new About(e.path(), null, null)))
+                    .on(AccessEvent.CatalogsReloaded.class, (n, e) -> reloadLine(e))
+                    .on(AccessEvent.CatalogPinned.class, (n, e) -> pinLine(e))
+                    .on(
+                            AccessEvent.CatalogAttached.class,
+                            (n, e) -> line(e, EntryKind.ADMIN, aboutCatalog(e.catalog())))
+                    .on(
+                            AccessEvent.KeyRetired.class,
+                            (n, e) -> line(e, EntryKind.ADMIN, About.SERVICE, "name", e.key()))
+                    .on(AccessEvent.RootRecovered.class, (n, e) -> Optional.of(more(n).recoveryLine(e)))
+                    .on(AccessEvent.IdentityLinked.class, (n, e) -> Optional.of(more(n).linkLine(e, e.identity())))
+                    .on(AccessEvent.IdentityUnlinked.class, (n, e) -> Optional.of(more(n).linkLine(e, e.identity())))
+                    .on(AccessEvent.JobTokenIssued.class, (n, e) -> Optional.of(more(n).tokenLine(e)))
+                    .on(
+                            AccessEvent.Stopped.class,
+                            (n, e) -> Optional.of(more(n).stopLine(
+                                            e, e.stop().scope(), e.stop().reason())))
+                    .on(AccessEvent.Resumed.class, (n, e) -> Optional.of(more(n).stopLine(e, e.scope(), null)))
+                    .on(
+                            AccessEvent.AccessRequested.class,
+                            (n, e) -> Optional.of(more(n).requestLine(
+                                            e, e.request().id(), e.request().reason())))
+                    .on(
+                            AccessEvent.RequestApproved.class,
+                            (n, e) -> Optional.of(more(n).requestLine(
+                                            e, e.request(), e.answer().note())))
+                    .on(
+                            AccessEvent.RequestRejected.class,
+                            (n, e) -> Optional.of(more(n).requestLine(
+                                            e, e.request(), e.answer().note())))
+                    .on(AccessEvent.Promoted.class, (n, e) -> Optional.of(more(n).promotionLine(e)))
+                    .onEach((n, e) -> tagLine(n, e, n.after()), AccessEvent.Cleared.class, AccessEvent.LineageSet.class)
+                    .onEach(
+                            (n, e) -> tagLine(n, e, n.before()),
+                            AccessEvent.Tagged.class,
+                            AccessEvent.Untagged.class,
+                            AccessEvent.TagRestricted.class,
+                            AccessEvent.TagUnrestricted.class,
+                            AccessEvent.ClearanceEnded.class,
+                            AccessEvent.LineageRemoved.class)
+                    .onEach(
+                            (n, e) -> line(e, EntryKind.ADMIN, About.SERVICE),
+                            AccessEvent.RealmCreated.class,
+                            AccessEvent.CatalogSynced.class)
+                    // AccessEntries puts the grants of a change together. A table's columns are no change of access.
+                    .onEach(
+                            (n, e) -> Optional.empty(),
+                            AccessEvent.Granted.class,
+                            AccessEvent.Revoked.class,
+                            AccessEvent.ObjectDescribed.class)
+                    .build();
+
+    Optional<Line> of(AccessEvent event) {
+        return CASES.apply(names, event);
+    }
+
+    private static Optional<Line> line(
+            AccessEvent event, EntryKind kind, About about, @Nullable String... namesAndValues) {
+        return Optional.of(Line.of(event, kind, about, namesAndValues));
+    }
+
+    private static CredentialAndRequestLines more(Naming names) {
+        return new CredentialAndRequestLines(names);
     }
 
     /** An edge is told under its target, without its source, which the same auditor may not see. */
-    private Line tagLine(AccessEvent event, TagEvents change) {
-        Line line = Line.of(
-                event,
-                change.other() == null ? EntryKind.TAG : EntryKind.LINEAGE,
-                change.about() == null
-                        ? About.SERVICE
-                        : names.about(change.about().securable()),
-                "name",
-                change.what());
-        return line.and(json -> json.set("tags", Json.tree(change.tags())));
+    private static Optional<Line> tagLine(Naming names, AccessEvent event, AccessState state) {
+        return TagEvents.of(event, state)
+                .map(change -> Line.of(
+                                event,
+                                change.other() == null ? EntryKind.TAG : EntryKind.LINEAGE,
+                                change.about() == null
+                                        ? About.SERVICE
+                                        : names.about(change.about().securable()),
+                                "name",
+                                change.what())
+                        .and(json -> json.set("tags", Json.tree(change.tags()))));
     }
 
-    private Line accessLine(AccessEvent event) {
-        if (event instanceof AccessEvent.PrincipalCreated e) {
-            return Line.of(
-                    event,
-                    EntryKind.PRINCIPAL,
-                    About.SERVICE,
-                    "name",
-                    e.principal().name());
-        } else if (event instanceof AccessEvent.PrincipalUpdated e) {
-            return Line.of(
-                    event,
-                    EntryKind.PRINCIPAL,
-                    About.SERVICE,
-                    "name",
-                    e.principal().name());
-        } else if (event instanceof AccessEvent.PrincipalDeleted e) {
-            return Line.of(event, EntryKind.PRINCIPAL, About.SERVICE, "name", names.principalName(e.principal()));
-        } else if (event instanceof AccessEvent.RoleCreated e) {
-            return roleLine(event, e.role().id());
-        } else if (event instanceof AccessEvent.RoleUpdated e) {
-            return roleLine(event, e.role().id());
-        } else if (event instanceof AccessEvent.RoleDeleted e) {
-            return roleLine(event, e.role());
-        } else if (event instanceof AccessEvent.RoleAssigned e) {
-            return roleLine(event, e.role(), "grantee", names.nameOf(e.to()));
-        } else if (event instanceof AccessEvent.RoleUnassigned e) {
-            return roleLine(event, e.role(), "grantee", names.nameOf(e.from()));
-        } else if (event instanceof AccessEvent.InheritanceSet e) {
-            return Line.of(event, EntryKind.INHERIT, names.about(e.on()), "inheritance", e.inherits() ? "on" : "off");
-        } else if (event instanceof AccessEvent.PolicyActivated e) {
-            return Line.of(event, EntryKind.POLICY, About.SERVICE, "digest", e.digest());
-        } else if (event instanceof AccessEvent.ObjectBound e) {
-            return Line.of(event, EntryKind.IDENTITY, names.about(e.object()), "table-uuid", e.uuid());
-        } else if (event instanceof AccessEvent.ObjectMoved e) {
-            return Line.of(event, EntryKind.IDENTITY, names.about(e.object()));
-        } else if (event instanceof AccessEvent.ObjectDetached e) {
-            return Line.of(event, EntryKind.IDENTITY, names.about(e.object()));
-        } else if (event instanceof AccessEvent.ObjectDropped e) {
-            return Line.of(event, EntryKind.IDENTITY, names.about(e.object()));
-        } else if (event instanceof AccessEvent.ObjectLocated e) {
-            return Line.of(
-                    event,
-                    EntryKind.IDENTITY,
-                    names.about(e.object()),
-                    "location",
-                    e.locations().get(0).text());
-        } else if (event instanceof AccessEvent.PlacesHeld e) {
-            return Line.of(
-                    event,
-                    EntryKind.IDENTITY,
-                    new About(e.path(), null, null),
-                    "until",
-                    e.until().toString());
-        } else if (event instanceof AccessEvent.TableStaged e) {
-            return Line.of(
-                    event,
-                    EntryKind.IDENTITY,
-                    new About(e.staging().path(), null, e.staging().uuid()));
-        } else if (event instanceof AccessEvent.NamespaceDropped e) {
-            return Line.of(event, EntryKind.IDENTITY, new About(e.path(), null, null));
-        } else if (event instanceof AccessEvent.CatalogsReloaded e) {
-            return Line.of(
-                    event,
-                    EntryKind.ADMIN,
-                    About.SERVICE,
-                    "added",
-                    String.join(",", e.added()),
-                    "changed",
-                    String.join(",", e.changed()),
-                    "removed",
-                    String.join(",", e.removed()));
-        } else if (event instanceof AccessEvent.CatalogPinned e) {
-            return Line.of(
-                    event,
-                    EntryKind.ADMIN,
-                    new About(ObjectPath.ofCatalog(e.catalog()), null, null),
-                    "uri-hash",
-                    e.manifest().uriHash(),
-                    "branch",
-                    e.manifest().branch(),
-                    "environment",
-                    e.manifest().environment());
-        } else if (event instanceof AccessEvent.CatalogAttached e) {
-            return Line.of(event, EntryKind.ADMIN, new About(ObjectPath.ofCatalog(e.catalog()), null, null));
-        }
-        return new CredentialAndRequestLines(names).of(event);
+    private static Optional<Line> principalLine(AccessEvent event, @Nullable String name) {
+        return line(event, EntryKind.PRINCIPAL, About.SERVICE, "name", name);
     }
 
-    private Line roleLine(AccessEvent event, Id id, String... namesAndValues) {
+    private static Optional<Line> roleLine(Naming names, AccessEvent event, Id id, String... namesAndValues) {
         ObjectPath scope =
                 names.role(id).map(Role::catalog).map(ObjectPath::ofCatalog).orElse(ObjectPath.SERVICE);
         Line line = Line.of(event, EntryKind.ROLE, new About(scope, null, null), namesAndValues);
         String name = names.nameOf(Grantee.role(id));
-        return line.and(json -> json.put("name", name));
+        return Optional.of(line.and(json -> json.put("name", name)));
+    }
+
+    private static Optional<Line> reloadLine(AccessEvent.CatalogsReloaded event) {
+        return line(
+                event,
+                EntryKind.ADMIN,
+                About.SERVICE,
+                "added",
+                String.join(",", event.added()),
+                "changed",
+                String.join(",", event.changed()),
+                "removed",
+                String.join(",", event.removed()));
+    }
+
+    private static Optional<Line> pinLine(AccessEvent.CatalogPinned event) {
+        return line(
+                event,
+                EntryKind.ADMIN,
+                aboutCatalog(event.catalog()),
+                "uri-hash",
+                event.manifest().uriHash(),
+                "branch",
+                event.manifest().branch(),
+                "environment",
+                event.manifest().environment());
+    }
+
+    private static About aboutCatalog(String catalog) {
+        return new About(ObjectPath.ofCatalog(catalog), null, null);
     }
 }

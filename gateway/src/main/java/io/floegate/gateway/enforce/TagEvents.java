@@ -1,6 +1,7 @@
 package io.floegate.gateway.enforce;
 
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.EventCases;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.TagClearance;
@@ -24,24 +25,62 @@ public record TagEvents(
         @Nullable Asset other,
         List<TagName> tags) {
 
+    private static final EventCases<AccessEvent, AccessState, Optional<TagEvents>> CASES =
+            EventCases.<AccessEvent, AccessState, Optional<TagEvents>>over(AccessEvent.class)
+                    .on(AccessEvent.Tagged.class, (s, e) -> tagging(true, e.tagging(), s))
+                    .on(AccessEvent.Untagged.class, (s, e) -> tagging(false, e.tagging(), s))
+                    .on(AccessEvent.TagRestricted.class, (s, e) -> ofRealm(true, "restriction of " + e.tag(), e.tag()))
+                    .on(
+                            AccessEvent.TagUnrestricted.class,
+                            (s, e) -> ofRealm(false, "restriction of " + e.tag(), e.tag()))
+                    .on(AccessEvent.Cleared.class, (s, e) -> clearance(true, e.clearance(), s))
+                    .on(AccessEvent.ClearanceEnded.class, (s, e) -> clearance(false, e.clearance(), s))
+                    .on(AccessEvent.LineageSet.class, (s, e) -> edge(true, e.edge(), s))
+                    .on(AccessEvent.LineageRemoved.class, (s, e) -> edge(false, e.edge(), s))
+                    .onEach(
+                            (s, e) -> Optional.empty(),
+                            AccessEvent.RealmCreated.class,
+                            AccessEvent.PolicyActivated.class,
+                            AccessEvent.CatalogAttached.class,
+                            AccessEvent.PrincipalCreated.class,
+                            AccessEvent.PrincipalUpdated.class,
+                            AccessEvent.PrincipalDeleted.class,
+                            AccessEvent.RoleCreated.class,
+                            AccessEvent.RoleUpdated.class,
+                            AccessEvent.RoleDeleted.class,
+                            AccessEvent.RoleAssigned.class,
+                            AccessEvent.RoleUnassigned.class,
+                            AccessEvent.Granted.class,
+                            AccessEvent.Revoked.class,
+                            AccessEvent.InheritanceSet.class,
+                            AccessEvent.ObjectBound.class,
+                            AccessEvent.ObjectMoved.class,
+                            AccessEvent.ObjectDetached.class,
+                            AccessEvent.ObjectDropped.class,
+                            AccessEvent.NamespaceDropped.class,
+                            AccessEvent.IdentityLinked.class,
+                            AccessEvent.IdentityUnlinked.class,
+                            AccessEvent.JobTokenIssued.class,
+                            AccessEvent.Stopped.class,
+                            AccessEvent.Resumed.class,
+                            AccessEvent.AccessRequested.class,
+                            AccessEvent.RequestApproved.class,
+                            AccessEvent.RequestRejected.class,
+                            AccessEvent.ObjectLocated.class,
+                            AccessEvent.TableStaged.class,
+                            AccessEvent.CatalogSynced.class,
+                            AccessEvent.CatalogPinned.class,
+                            AccessEvent.CatalogsReloaded.class,
+                            AccessEvent.PlacesHeld.class,
+                            AccessEvent.ObjectDescribed.class,
+                            AccessEvent.Promoted.class,
+                            AccessEvent.KeyRetired.class,
+                            AccessEvent.RootRecovered.class)
+                    .build();
+
     /** @param state in which everything that the event names is known */
     public static Optional<TagEvents> of(AccessEvent event, AccessState state) {
-        if (event instanceof AccessEvent.Tagged e) {
-            return tagging(true, e.tagging(), state);
-        } else if (event instanceof AccessEvent.Untagged e) {
-            return tagging(false, e.tagging(), state);
-        } else if (event instanceof AccessEvent.TagRestricted e) {
-            return ofRealm(true, "restriction of " + e.tag(), e.tag());
-        } else if (event instanceof AccessEvent.TagUnrestricted e) {
-            return ofRealm(false, "restriction of " + e.tag(), e.tag());
-        } else if (event instanceof AccessEvent.Cleared e) {
-            return clearance(true, e.clearance(), state);
-        } else if (event instanceof AccessEvent.ClearanceEnded e) {
-            return clearance(false, e.clearance(), state);
-        } else if (event instanceof AccessEvent.LineageSet e) {
-            return edge(true, e.edge(), state);
-        }
-        return event instanceof AccessEvent.LineageRemoved e ? edge(false, e.edge(), state) : Optional.empty();
+        return CASES.apply(state, event);
     }
 
     private static Optional<TagEvents> tagging(boolean adds, Tagging set, AccessState state) {

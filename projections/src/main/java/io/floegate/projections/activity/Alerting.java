@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.floegate.eventlog.alert.Alert;
 import io.floegate.eventlog.alert.AlertLog;
 import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.EventHandlers;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.ObjectPath;
@@ -33,6 +34,21 @@ final class Alerting {
     private static final Set<String> DEFINING =
             Set.of("add-schema", "add-spec", "add-sort-order", "set-location", "add-view-version");
 
+    private record Watching(Alerting alerting, KeyValueStore<Bytes, byte[]> store) {}
+
+    private static final EventHandlers<ActivityEvent, Watching> CASES = EventHandlers.<ActivityEvent, Watching>over(
+                    ActivityEvent.class)
+            .on(ActivityEvent.Read.class, (w, read) -> {
+                if (!read.decision().allowed()) {
+                    w.alerting().decided(read.decision(), false, w.store());
+                }
+            })
+            .on(ActivityEvent.Attempted.class, (w, e) -> w.alerting().decided(e.decision(), isDdl(e), w.store()))
+            .on(ActivityEvent.KeysIssued.class, (w, e) -> w.alerting().decided(e.decision(), false, w.store()))
+            .on(ActivityEvent.ChangedOutside.class, (w, e) -> w.alerting().changedOutside(e))
+            .ignoring(ActivityEvent.Concluded.class, ActivityEvent.DeletingFiles.class, ActivityEvent.LoginFailed.class)
+            .build();
+
     private final Map<Integer, KeyValueStore<Bytes, byte[]>> stores = new HashMap<>();
     private final AlertRules rules;
     private final AlertLog log;
@@ -53,23 +69,29 @@ final class Alerting {
     }
 
     void watch(ActivityEvent event, KeyValueStore<Bytes, byte[]> store) {
-        Decision decision = event.decided().orElse(null);
-        if ((event instanceof ActivityEvent.Read read && read.decision().allowed())
-                || event.time().isBefore(clock.instant().minus(RAISED_WITHIN))) {
-            return;
-        }
-        if (event instanceof ActivityEvent.ChangedOutside change) {
+        CASES.accept(new Watching(this, store), event);
+    }
+
+    private boolean tooOld(Instant time) {
+        return time.isBefore(clock.instant().minus(RAISED_WITHIN));
+    }
+
+    private void changedOutside(ActivityEvent.ChangedOutside change) {
+        if (!tooOld(change.time())) {
             raise(new Alert(
-                    idOf(event.time(), "changed-outside", change.object().value()),
+                    idOf(change.time(), "changed-outside", change.object().value()),
                     "changed-outside",
-                    event.time(),
+                    change.time(),
                     null,
                     change.path(),
                     change.object(),
                     "%s %s behind the gateway's back".formatted(change.path(), change.phrase()),
                     null));
         }
-        if (decision == null) {
+    }
+
+    private void decided(Decision decision, boolean ddl, KeyValueStore<Bytes, byte[]> store) {
+        if (tooOld(decision.time())) {
             return;
         }
         String who = decision.subject().name();
@@ -93,10 +115,7 @@ final class Alerting {
                     decision,
                     "%s was refused %d times within a minute".formatted(who, rules.denialsPerMinute()));
         }
-        if (event instanceof ActivityEvent.Attempted attempt
-                && decision.allowed()
-                && isDdl(attempt)
-                && count("ddl-burst", decision, store) >= rules.ddlPerMinute()) {
+        if (ddl && decision.allowed() && count("ddl-burst", decision, store) >= rules.ddlPerMinute()) {
             raise(
                     "ddl-burst",
                     decision,

@@ -1,6 +1,8 @@
 package io.floegate.projections.activity;
 
 import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.EventHandlers;
+import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import java.util.List;
@@ -12,6 +14,32 @@ import org.jspecify.annotations.Nullable;
 public final class Facets {
     public static final String ALL = "*";
     public static final String REFUSED = "refused";
+
+    private static final EventHandlers<ActivityEvent, Consumer<String>> CASES =
+            EventHandlers.<ActivityEvent, Consumer<String>>over(ActivityEvent.class)
+                    .on(ActivityEvent.Read.class, (sink, read) -> decided(read.decision(), false, sink))
+                    .on(ActivityEvent.KeysIssued.class, (sink, keys) -> decided(keys.decision(), true, sink))
+                    .on(ActivityEvent.Attempted.class, (sink, attempt) -> {
+                        decided(attempt.decision(), true, sink);
+                        attempt.changes().forEach(change -> place(change.path(), null, sink));
+                    })
+                    .on(ActivityEvent.DeletingFiles.class, (sink, files) -> {
+                        sink.accept(ALL);
+                        sink.accept(principal(files.principal()));
+                        place(files.table(), files.object(), sink);
+                    })
+                    .on(ActivityEvent.ChangedOutside.class, (sink, change) -> {
+                        sink.accept(ALL);
+                        place(change.path(), change.object(), sink);
+                    })
+                    .on(ActivityEvent.LoginFailed.class, (sink, login) -> {
+                        sink.accept(ALL);
+                        sink.accept(REFUSED);
+                        Optional.ofNullable(login.principal()).ifPresent(name -> sink.accept(principal(name)));
+                    })
+                    // An outcome is found through its attempt.
+                    .ignoring(ActivityEvent.Concluded.class)
+                    .build();
 
     private Facets() {}
 
@@ -33,34 +61,18 @@ public final class Facets {
         return "j" + job;
     }
 
-    /** An outcome has none: it is found through its attempt. */
     static void of(ActivityEvent event, Consumer<String> sink) {
-        if (event instanceof ActivityEvent.Concluded) {
-            return;
-        }
+        CASES.accept(sink, event);
+    }
+
+    private static void decided(Decision decision, boolean byObject, Consumer<String> sink) {
         sink.accept(ALL);
-        event.decided().ifPresent(decision -> {
-            sink.accept(principal(decision.subject().name()));
-            Optional.ofNullable(decision.subject().actor()).ifPresent(actor -> sink.accept(principal(actor.name())));
-            Optional.ofNullable(decision.subject().job()).ifPresent(job -> sink.accept(job(job)));
-            decision.action()
-                    .targets()
-                    .forEach(target ->
-                            place(target.path(), event instanceof ActivityEvent.Read ? null : target.object(), sink));
-            if (!decision.allowed()) {
-                sink.accept(REFUSED);
-            }
-        });
-        if (event instanceof ActivityEvent.Attempted attempt) {
-            attempt.changes().forEach(change -> place(change.path(), null, sink));
-        } else if (event instanceof ActivityEvent.DeletingFiles files) {
-            sink.accept(principal(files.principal()));
-            place(files.table(), files.object(), sink);
-        } else if (event instanceof ActivityEvent.ChangedOutside change) {
-            place(change.path(), change.object(), sink);
-        } else if (event instanceof ActivityEvent.LoginFailed login) {
+        sink.accept(principal(decision.subject().name()));
+        Optional.ofNullable(decision.subject().actor()).ifPresent(actor -> sink.accept(principal(actor.name())));
+        Optional.ofNullable(decision.subject().job()).ifPresent(job -> sink.accept(job(job)));
+        decision.action().targets().forEach(target -> place(target.path(), byObject ? target.object() : null, sink));
+        if (!decision.allowed()) {
             sink.accept(REFUSED);
-            Optional.ofNullable(login.principal()).ifPresent(name -> sink.accept(principal(name)));
         }
     }
 

@@ -3,6 +3,7 @@ package io.floegate.projections.activity;
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.EventHandlers;
 import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.Topic;
@@ -48,6 +49,20 @@ final class Indexer implements Processor<byte[], byte[], Void, Void> {
             BiPredicate<String, Instant> vouches,
             Alerting alerting,
             Supplier<Consumer<byte[], byte[]>> consumer) {}
+
+    private record Indexing(Indexer indexer, Topic topic, long offset) {}
+
+    private static final EventHandlers<ActivityEvent, Indexing> JOINS = EventHandlers.<ActivityEvent, Indexing>over(
+                    ActivityEvent.class)
+            .on(ActivityEvent.Attempted.class, (at, e) -> at.indexer().open(at.topic(), at.offset(), e.decision()))
+            .on(ActivityEvent.Concluded.class, (at, e) -> at.indexer().join(at.offset(), e))
+            .ignoring(
+                    ActivityEvent.ChangedOutside.class,
+                    ActivityEvent.KeysIssued.class,
+                    ActivityEvent.DeletingFiles.class,
+                    ActivityEvent.Read.class,
+                    ActivityEvent.LoginFailed.class)
+            .build();
 
     private final Shared shared;
     private final Map<Id, Long> recentUses = new HashMap<>();
@@ -109,17 +124,18 @@ final class Indexer implements Processor<byte[], byte[], Void, Void> {
         pointers(topic, offset, events).forEach(key -> store().put(key, NOTHING));
         for (ActivityEvent event : events) {
             event.decided().ifPresent(decision -> noteUses(topic, offset, decision));
-            if (event instanceof ActivityEvent.Attempted attempt
-                    && attempt.decision().allowed()) {
-                String id = attempt.decision().id().value();
-                store().put(Keys.ATTEMPT.of(topic, id), Keys.bytes(offset));
-                if (store().get(Keys.OUTCOME.of(topic, id)) == null) {
-                    store().put(Keys.OPEN.of(topic, id), Keys.bytes(offset));
-                }
-            } else if (event instanceof ActivityEvent.Concluded end) {
-                join(offset, end);
-            }
+            JOINS.accept(new Indexing(this, topic, offset), event);
             shared.alerting().watch(event, store());
+        }
+    }
+
+    private void open(Topic topic, long offset, Decision attempt) {
+        if (attempt.allowed()) {
+            String id = attempt.id().value();
+            store().put(Keys.ATTEMPT.of(topic, id), Keys.bytes(offset));
+            if (store().get(Keys.OUTCOME.of(topic, id)) == null) {
+                store().put(Keys.OPEN.of(topic, id), Keys.bytes(offset));
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package io.floegate.projections.history;
 import io.floegate.eventlog.chain.AccessRecord;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
+import io.floegate.eventlog.event.EventHandlers;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -35,6 +36,72 @@ public final class AccessHistory implements Consumer<AccessRecord> {
 
     private record Birth(ObjectPath path, String uuid) {}
 
+    private record Noting(AccessHistory history, Origin origin) {}
+
+    private static final EventHandlers<AccessEvent, Noting> NOTES = EventHandlers.<AccessEvent, Noting>over(
+                    AccessEvent.class)
+            .on(
+                    AccessEvent.Granted.class,
+                    (n, e) -> n.history().granted.put(e.grant().id(), n.origin()))
+            .on(
+                    AccessEvent.Revoked.class,
+                    (n, e) -> n.history().revoked.put(e.grant().id(), n.origin()))
+            .on(
+                    AccessEvent.RoleAssigned.class,
+                    (n, e) -> n.history()
+                            .assigned
+                            .computeIfAbsent(e, first -> new ArrayList<>())
+                            .add(n.origin()))
+            .on(AccessEvent.ObjectBound.class, (n, e) -> n.history().bound(e, n.origin()))
+            .on(
+                    AccessEvent.ObjectMoved.class,
+                    (n, e) -> n.history()
+                            .names
+                            .computeIfAbsent(e.object(), first -> new ArrayList<>())
+                            .add(e.to()))
+            .ignoring(
+                    AccessEvent.RealmCreated.class,
+                    AccessEvent.PolicyActivated.class,
+                    AccessEvent.CatalogAttached.class,
+                    AccessEvent.PrincipalCreated.class,
+                    AccessEvent.PrincipalUpdated.class,
+                    AccessEvent.PrincipalDeleted.class,
+                    AccessEvent.RoleCreated.class,
+                    AccessEvent.RoleUpdated.class,
+                    AccessEvent.RoleDeleted.class,
+                    AccessEvent.RoleUnassigned.class,
+                    AccessEvent.InheritanceSet.class,
+                    AccessEvent.ObjectDetached.class,
+                    AccessEvent.ObjectDropped.class,
+                    AccessEvent.NamespaceDropped.class,
+                    AccessEvent.IdentityLinked.class,
+                    AccessEvent.IdentityUnlinked.class,
+                    AccessEvent.JobTokenIssued.class,
+                    AccessEvent.Stopped.class,
+                    AccessEvent.Resumed.class,
+                    AccessEvent.AccessRequested.class,
+                    AccessEvent.RequestApproved.class,
+                    AccessEvent.RequestRejected.class,
+                    AccessEvent.ObjectLocated.class,
+                    AccessEvent.TableStaged.class,
+                    AccessEvent.CatalogSynced.class,
+                    AccessEvent.CatalogPinned.class,
+                    AccessEvent.CatalogsReloaded.class,
+                    AccessEvent.PlacesHeld.class,
+                    AccessEvent.ObjectDescribed.class,
+                    AccessEvent.Promoted.class,
+                    AccessEvent.Tagged.class,
+                    AccessEvent.Untagged.class,
+                    AccessEvent.LineageSet.class,
+                    AccessEvent.LineageRemoved.class,
+                    AccessEvent.TagRestricted.class,
+                    AccessEvent.TagUnrestricted.class,
+                    AccessEvent.Cleared.class,
+                    AccessEvent.ClearanceEnded.class,
+                    AccessEvent.KeyRetired.class,
+                    AccessEvent.RootRecovered.class)
+            .build();
+
     private final Consumer<Step> listener;
     private final List<AccessRecord> records = new ArrayList<>();
     private final List<AccessState> kept = new ArrayList<>(List.of(AccessState.EMPTY));
@@ -61,7 +128,7 @@ public final class AccessHistory implements Consumer<AccessRecord> {
                             : change.decision().subject().name(),
                     record.time(),
                     record.revision());
-            change.events().forEach(event -> note(event, origin));
+            change.events().forEach(event -> NOTES.accept(new Noting(this, origin), event));
             listener.accept(new Step(record, change, before, latest));
         }
         latest = AccessFold.apply(latest, record.revision(), record.time(), List.of());
@@ -178,19 +245,9 @@ public final class AccessHistory implements Consumer<AccessRecord> {
                 .map(Map.Entry::getValue);
     }
 
-    private void note(AccessEvent event, Origin origin) {
-        if (event instanceof AccessEvent.Granted e) {
-            granted.put(e.grant().id(), origin);
-        } else if (event instanceof AccessEvent.Revoked e) {
-            revoked.put(e.grant().id(), origin);
-        } else if (event instanceof AccessEvent.RoleAssigned e) {
-            assigned.computeIfAbsent(e, first -> new ArrayList<>()).add(origin);
-        } else if (event instanceof AccessEvent.ObjectBound e) {
-            names.put(e.object(), new ArrayList<>(List.of(e.path())));
-            births.computeIfAbsent(new Birth(e.path(), e.uuid()), first -> new TreeMap<>())
-                    .putIfAbsent(origin.revision(), e.object());
-        } else if (event instanceof AccessEvent.ObjectMoved e) {
-            names.computeIfAbsent(e.object(), first -> new ArrayList<>()).add(e.to());
-        }
+    private void bound(AccessEvent.ObjectBound event, Origin origin) {
+        names.put(event.object(), new ArrayList<>(List.of(event.path())));
+        births.computeIfAbsent(new Birth(event.path(), event.uuid()), first -> new TreeMap<>())
+                .putIfAbsent(origin.revision(), event.object());
     }
 }

@@ -1,7 +1,5 @@
 package io.floegate.projections.state;
 
-import static java.util.Objects.requireNonNull;
-
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.AccessRequested;
 import io.floegate.eventlog.event.AccessEvent.CatalogAttached;
@@ -37,6 +35,7 @@ import io.floegate.eventlog.event.AccessEvent.RoleUpdated;
 import io.floegate.eventlog.event.AccessEvent.Stopped;
 import io.floegate.eventlog.event.AccessEvent.TableStaged;
 import io.floegate.eventlog.event.Change;
+import io.floegate.eventlog.event.EventCases;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -46,79 +45,98 @@ import io.floegate.eventlog.model.Staging;
 import io.floegate.projections.state.Binding.Status;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies changes to the access state. Pure: no clock, no randomness, no validation. */
 public final class AccessFold {
-    private static final Map<Class<?>, BiFunction<AccessState, AccessEvent, AccessState>> CASES = Map.ofEntries(
-            on(RealmCreated.class, (s, e) -> s.with(s.realm().withMaxStaleness(e.maxStaleness()))),
-            on(PolicyActivated.class, (s, e) -> s.with(s.realm().withPolicy(e))),
-            on(CatalogAttached.class, (s, e) -> s.with(s.realm().attach(e.catalog(), s.time()))),
-            on(
-                    CatalogPinned.class,
-                    (s, e) -> (e.endsTables() ? endTables(s, e.catalog()) : s)
-                            .with(s.realm().pin(e.catalog(), e.manifest()))),
-            on(CatalogsReloaded.class, (s, e) -> s),
-            on(AccessEvent.KeyRetired.class, (s, e) -> s),
-            on(AccessEvent.RootRecovered.class, (s, e) -> s),
-            on(PrincipalCreated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
-            on(PrincipalUpdated.class, (s, e) -> s.with(s.principals().plus(e.principal()))),
-            on(PrincipalDeleted.class, (s, e) -> deletePrincipal(s, e.principal())),
-            on(RoleCreated.class, (s, e) -> s.with(s.roles().plus(e.role()))),
-            on(RoleUpdated.class, (s, e) -> s.with(s.roles().plus(e.role()))),
-            on(RoleDeleted.class, (s, e) -> deleteRole(s, e.role())),
-            on(RoleAssigned.class, (s, e) -> s.with(s.roles().assign(e.role(), e.to()))),
-            on(RoleUnassigned.class, (s, e) -> s.with(s.roles().unassign(e.role(), e.from()))),
-            on(Granted.class, (s, e) -> s.with(s.grants().plus(e.grant()))),
-            on(Revoked.class, (s, e) -> s.with(s.grants().minus(e.grant().id()))),
-            on(InheritanceSet.class, (s, e) -> s.with(s.grants().withInheritance(e.on(), e.inherits()))),
-            on(
-                    ObjectBound.class,
-                    (s, e) -> s.with(s.bindings()
-                                    .plus(new Binding(e.object(), e.path(), e.uuid(), Status.ATTACHED, s.revision())))
-                            .with(s.places().commitStaged(e.uuid()))),
-            on(ObjectMoved.class, (s, e) -> move(s, e.object(), e.to())),
-            on(AccessEvent.Tagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), true, s.bindings()))),
-            on(AccessEvent.Untagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), false, s.bindings()))),
-            on(
-                    AccessEvent.LineageSet.class,
-                    (s, e) -> s.with(s.tags().link(e.edge().source(), e.edge().target(), e.edge(), s.bindings()))),
-            on(
-                    AccessEvent.LineageRemoved.class,
-                    (s, e) -> s.with(s.tags().link(e.edge().source(), e.edge().target(), null, s.bindings()))),
-            on(AccessEvent.TagRestricted.class, (s, e) -> s.with(s.tags().restrict(e.tag(), true))),
-            on(AccessEvent.TagUnrestricted.class, (s, e) -> s.with(s.tags().restrict(e.tag(), false))),
-            on(AccessEvent.Cleared.class, (s, e) -> s.with(s.tags().clear(e.clearance(), true))),
-            on(AccessEvent.ClearanceEnded.class, (s, e) -> s.with(s.tags().clear(e.clearance(), false))),
-            on(ObjectDetached.class, (s, e) -> forgetIfBare(rebind(s, e.object(), null, Status.DETACHED), e.object())),
-            on(ObjectDropped.class, (s, e) -> dropObject(s, e.object())),
-            on(NamespaceDropped.class, (s, e) -> dropNamespace(s, new Securable.Container(e.path()))),
-            on(ObjectLocated.class, (s, e) -> s.with(s.places().locate(e.object(), e.locations()))),
-            on(AccessEvent.ObjectDescribed.class, (s, e) -> s.with(s.bindings().describe(e))),
-            on(AccessEvent.Promoted.class, (s, e) -> s.with(s.requests().applied(e.request()))),
-            on(TableStaged.class, (s, e) -> s.with(s.places().stage(e.staging(), s.time()))),
-            on(
-                    PlacesHeld.class,
-                    (s, e) -> s.with(s.places().stage(Staging.held(e.path(), e.locations(), e.until()), s.time()))),
-            on(CatalogSynced.class, (s, e) -> s.with(s.places().markSynced(e.catalog()))),
-            on(IdentityLinked.class, (s, e) -> s.with(s.logins().link(e.identity()))),
-            on(
-                    IdentityUnlinked.class,
-                    (s, e) -> s.with(s.logins().unlink(e.identity().user()))),
-            on(JobTokenIssued.class, (s, e) -> s.with(s.logins().plus(e.token(), s.time()))),
-            on(
-                    Stopped.class,
-                    (s, e) -> s.with(s.logins()
-                            .withStops(s.logins().stops().plus(e.stop().scope(), e.stop())))),
-            on(
-                    Resumed.class,
-                    (s, e) -> s.with(s.logins().withStops(s.logins().stops().minus(e.scope())))),
-            on(AccessRequested.class, (s, e) -> s.with(s.requests().plus(e.request(), s.time()))),
-            on(RequestApproved.class, (s, e) -> s.with(s.requests().answered(e.request(), e.answer()))),
-            on(RequestRejected.class, (s, e) -> s.with(s.requests().answered(e.request(), e.answer()))));
+    private static final EventCases<AccessEvent, AccessState, AccessState> CASES =
+            EventCases.<AccessEvent, AccessState, AccessState>over(AccessEvent.class)
+                    .on(RealmCreated.class, (s, e) -> s.with(s.realm().withMaxStaleness(e.maxStaleness())))
+                    .on(PolicyActivated.class, (s, e) -> s.with(s.realm().withPolicy(e)))
+                    .on(CatalogAttached.class, (s, e) -> s.with(s.realm().attach(e.catalog(), s.time())))
+                    .on(
+                            CatalogPinned.class,
+                            (s, e) -> (e.endsTables() ? endTables(s, e.catalog()) : s)
+                                    .with(s.realm().pin(e.catalog(), e.manifest())))
+                    .on(CatalogsReloaded.class, (s, e) -> s)
+                    .on(AccessEvent.KeyRetired.class, (s, e) -> s)
+                    .on(AccessEvent.RootRecovered.class, (s, e) -> s)
+                    .on(PrincipalCreated.class, (s, e) -> s.with(s.principals().plus(e.principal())))
+                    .on(PrincipalUpdated.class, (s, e) -> s.with(s.principals().plus(e.principal())))
+                    .on(PrincipalDeleted.class, (s, e) -> deletePrincipal(s, e.principal()))
+                    .on(RoleCreated.class, (s, e) -> s.with(s.roles().plus(e.role())))
+                    .on(RoleUpdated.class, (s, e) -> s.with(s.roles().plus(e.role())))
+                    .on(RoleDeleted.class, (s, e) -> deleteRole(s, e.role()))
+                    .on(RoleAssigned.class, (s, e) -> s.with(s.roles().assign(e.role(), e.to())))
+                    .on(RoleUnassigned.class, (s, e) -> s.with(s.roles().unassign(e.role(), e.from())))
+                    .on(Granted.class, (s, e) -> s.with(s.grants().plus(e.grant())))
+                    .on(
+                            Revoked.class,
+                            (s, e) -> s.with(s.grants().minus(e.grant().id())))
+                    .on(InheritanceSet.class, (s, e) -> s.with(s.grants().withInheritance(e.on(), e.inherits())))
+                    .on(
+                            ObjectBound.class,
+                            (s, e) -> s.with(s.bindings()
+                                            .plus(new Binding(
+                                                    e.object(), e.path(), e.uuid(), Status.ATTACHED, s.revision())))
+                                    .with(s.places().commitStaged(e.uuid())))
+                    .on(ObjectMoved.class, (s, e) -> move(s, e.object(), e.to()))
+                    .on(AccessEvent.Tagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), true, s.bindings())))
+                    .on(AccessEvent.Untagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), false, s.bindings())))
+                    .on(
+                            AccessEvent.LineageSet.class,
+                            (s, e) -> s.with(
+                                    s.tags().link(e.edge().source(), e.edge().target(), e.edge(), s.bindings())))
+                    .on(
+                            AccessEvent.LineageRemoved.class,
+                            (s, e) -> s.with(
+                                    s.tags().link(e.edge().source(), e.edge().target(), null, s.bindings())))
+                    .on(
+                            AccessEvent.TagRestricted.class,
+                            (s, e) -> s.with(s.tags().restrict(e.tag(), true)))
+                    .on(
+                            AccessEvent.TagUnrestricted.class,
+                            (s, e) -> s.with(s.tags().restrict(e.tag(), false)))
+                    .on(AccessEvent.Cleared.class, (s, e) -> s.with(s.tags().clear(e.clearance(), true)))
+                    .on(
+                            AccessEvent.ClearanceEnded.class,
+                            (s, e) -> s.with(s.tags().clear(e.clearance(), false)))
+                    .on(
+                            ObjectDetached.class,
+                            (s, e) -> forgetIfBare(rebind(s, e.object(), null, Status.DETACHED), e.object()))
+                    .on(ObjectDropped.class, (s, e) -> dropObject(s, e.object()))
+                    .on(NamespaceDropped.class, (s, e) -> dropNamespace(s, new Securable.Container(e.path())))
+                    .on(ObjectLocated.class, (s, e) -> s.with(s.places().locate(e.object(), e.locations())))
+                    .on(
+                            AccessEvent.ObjectDescribed.class,
+                            (s, e) -> s.with(s.bindings().describe(e)))
+                    .on(
+                            AccessEvent.Promoted.class,
+                            (s, e) -> s.with(s.requests().applied(e.request())))
+                    .on(TableStaged.class, (s, e) -> s.with(s.places().stage(e.staging(), s.time())))
+                    .on(
+                            PlacesHeld.class,
+                            (s, e) -> s.with(
+                                    s.places().stage(Staging.held(e.path(), e.locations(), e.until()), s.time())))
+                    .on(CatalogSynced.class, (s, e) -> s.with(s.places().markSynced(e.catalog())))
+                    .on(IdentityLinked.class, (s, e) -> s.with(s.logins().link(e.identity())))
+                    .on(
+                            IdentityUnlinked.class,
+                            (s, e) -> s.with(s.logins().unlink(e.identity().user())))
+                    .on(JobTokenIssued.class, (s, e) -> s.with(s.logins().plus(e.token(), s.time())))
+                    .on(
+                            Stopped.class,
+                            (s, e) -> s.with(s.logins()
+                                    .withStops(s.logins().stops().plus(e.stop().scope(), e.stop()))))
+                    .on(
+                            Resumed.class,
+                            (s, e) -> s.with(
+                                    s.logins().withStops(s.logins().stops().minus(e.scope()))))
+                    .on(AccessRequested.class, (s, e) -> s.with(s.requests().plus(e.request(), s.time())))
+                    .on(RequestApproved.class, (s, e) -> s.with(s.requests().answered(e.request(), e.answer())))
+                    .on(RequestRejected.class, (s, e) -> s.with(s.requests().answered(e.request(), e.answer())))
+                    .build();
 
     private AccessFold() {}
 
@@ -126,17 +144,10 @@ public final class AccessFold {
         AccessState state = before.at(revision, time);
         for (Change change : changes) {
             for (AccessEvent event : change.events()) {
-                state = requireNonNull(
-                                CASES.get(event.getClass()), () -> "The fold has no case for " + event.getClass())
-                        .apply(state, event);
+                state = CASES.apply(state, event);
             }
         }
         return state;
-    }
-
-    private static <E extends AccessEvent> Map.Entry<Class<?>, BiFunction<AccessState, AccessEvent, AccessState>> on(
-            Class<E> type, BiFunction<AccessState, E, AccessState> fold) {
-        return Map.entry(type, (state, event) -> fold.apply(state, type.cast(event)));
     }
 
     private static AccessState deletePrincipal(AccessState state, Id id) {
