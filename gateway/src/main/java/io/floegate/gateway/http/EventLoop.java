@@ -34,6 +34,11 @@ public final class EventLoop {
         return requireNonNull(Vertx.currentContext()).executeBlocking(work, false);
     }
 
+    /** Starts the step afresh on this event loop, so that a long series of them builds no deep stack. */
+    public static void later(Runnable step) {
+        requireNonNull(Vertx.currentContext()).runOnContext(now -> step.run());
+    }
+
     /** Runs work whose cost follows the size of a body: at once if that is small, or else on a worker. */
     public static <T> Future<T> process(Buffer body, Supplier<T> work) {
         return body.length() > LIGHT_BYTES ? offload(work::get) : attempt(() -> succeededFuture(work.get()));

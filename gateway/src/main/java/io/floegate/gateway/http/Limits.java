@@ -29,4 +29,9 @@ public final class Limits {
     public static final int UPSTREAM_REPLY_BYTES = 256 << 20;
 
     private Limits() {}
+
+    /** A reply is held in memory, and one that does not say its length is copied as it grows. */
+    public static long upstreamReplyBytes(boolean lengthKnown) {
+        return Math.min(UPSTREAM_REPLY_BYTES, Runtime.getRuntime().maxMemory() / (lengthKnown ? 2 : 8));
+    }
 }

@@ -1,22 +1,24 @@
 package io.floegate.gateway.proxy;
 
-import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.http.Bytes;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Route;
+import io.floegate.gateway.upstream.ListPage;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +27,16 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Forwards a list, and leaves out the entries that the caller may not see. */
+/** Forwards a list, and leaves out the entries that the caller may not see. Owned by one event loop. */
 final class Listings {
     /** How many upstream pages one request may read; a paging client is then sent on with what there is. */
     private static final int PAGES = 1000;
 
+    /** What the lists that are being put together on one event loop may hold between them. */
+    private static final long ROOM_BYTES = Runtime.getRuntime().maxMemory() / 64;
+
     private final OpaqueTokens opaque;
+    private long heldBytes;
 
     Listings(OpaqueTokens opaque) {
         this.opaque = opaque;
@@ -41,7 +47,9 @@ final class Listings {
         var page =
                 new Page(exchange, token != null || exchange.operation().query().containsKey("pageSize"));
         return page.fill(
-                token == null || token.isEmpty() ? token : opaque.open(page.purpose(), token, "pageToken"), PAGES);
+                        token == null || token.isEmpty() ? token : opaque.open(page.purpose(), token, "pageToken"),
+                        PAGES)
+                .andThen(answered -> heldBytes -= page.countedBytes);
     }
 
     private final class Page {
@@ -49,7 +57,8 @@ final class Listings {
         private final boolean clientPages;
         private final Route.Answer answer;
         private final Predicate<Target> visible;
-        private final ArrayNode entries = Json.object().arrayNode();
+        private final Buffer entries = Buffer.buffer();
+        private int countedBytes;
 
         Page(Exchange exchange, boolean clientPages) {
             this.exchange = exchange;
@@ -68,6 +77,9 @@ final class Listings {
         Future<Reply> fill(@Nullable String upstreamToken, int pagesLeft) {
             return exchange.forward(upstreamToken == null ? Map.of() : Map.of("pageToken", upstreamToken))
                     .compose(reply -> {
+                        if (reply.status() == 404 && reply.error("type").isEmpty()) {
+                            throw ListPage.notAList(reply, exchange.operation().path(), null);
+                        }
                         if (!reply.succeeded()) {
                             return succeededFuture(Replies.error(exchange.operation(), reply));
                         }
@@ -76,42 +88,63 @@ final class Listings {
                                     if (next.isEmpty()) {
                                         return succeededFuture(reply(null));
                                     }
-                                    if (clientPages && (!entries.isEmpty() || pagesLeft == 1)) {
+                                    if (next.equals(upstreamToken)) {
+                                        throw Outage.noAnswer(
+                                                "The catalog '%s' answers a page token with the same token"
+                                                        .formatted(exchange.operation()
+                                                                .path()
+                                                                .catalog()),
+                                                null);
+                                    }
+                                    if (clientPages && (entries.length() > 0 || pagesLeft == 1)) {
                                         return succeededFuture(reply(opaque.seal(purpose(), next)));
                                     }
-                                    return pagesLeft > 1
-                                            ? fill(next, pagesLeft - 1)
-                                            : failedFuture(Refusal.badRequest(
-                                                    "The list is too long to send whole: ask with pageToken"));
+                                    requireRoom(pagesLeft);
+                                    return fill(next, pagesLeft - 1);
                                 });
                     });
         }
 
+        /** For one more page, while what was read so far is kept. */
+        private void requireRoom(int pagesLeft) {
+            if (pagesLeft == 1 || entries.length() > ROOM_BYTES) {
+                throw Refusal.badRequest("The list is too long to send whole: ask with pageToken");
+            }
+            heldBytes += entries.length() - countedBytes;
+            countedBytes = entries.length();
+            // Only a list that holds more than its part gives way, so that short ones pass beside long ones.
+            if (heldBytes > ROOM_BYTES && countedBytes > ROOM_BYTES / 64) {
+                throw Outage.unavailable("Too many long lists are being read through this node", null);
+            }
+        }
+
         /** Gives the upstream's next page token, which is empty after the last page. */
         private String keepVisible(UpstreamReply reply) {
-            JsonNode body = reply.json();
-            for (JsonNode entry : body.path(field())) {
-                if (target(entry).filter(visible).isPresent()) {
-                    entries.add(entry);
-                }
-            }
-            return Objects.requireNonNullElse(body.path("next-page-token").textValue(), "");
+            return ListPage.read(
+                    reply, exchange.operation().route(), exchange.operation().path(), entry -> {
+                        if (target(entry).filter(visible).isPresent()) {
+                            entries.appendString(entries.length() == 0 ? "" : ",")
+                                    .appendBytes(Json.bytes(entry));
+                        }
+                    });
         }
 
+        /** A sealed token needs no escaping. */
         private Reply reply(@Nullable String next) {
-            return Reply.json(200, Json.object().put("next-page-token", next).set(field(), entries));
-        }
-
-        private String field() {
-            return answer == Route.Answer.NAMESPACES ? "namespaces" : "identifiers";
+            String head = "{\"next-page-token\":%s,\"%s\":["
+                    .formatted(
+                            next == null ? "null" : '"' + next + '"',
+                            ListPage.field(exchange.operation().route()));
+            return Reply.of(200, Bytes.joined(Buffer.buffer(head), entries, Buffer.buffer("]}")));
         }
 
         /** Empty for an entry that is no valid name, which is then left out. */
         private Optional<Target> target(JsonNode entry) {
             var parts = new ArrayList<>(List.of(exchange.operation().path().catalog()));
-            (entry.isArray() ? entry : entry.path("namespace")).forEach(level -> parts.add(level.asText()));
+            (entry.isArray() ? entry : entry.path("namespace"))
+                    .forEach(level -> parts.add(level.isTextual() ? level.textValue() : ""));
             if (!entry.isArray()) {
-                parts.add(entry.path("name").asText());
+                parts.add(Objects.requireNonNullElse(entry.path("name").textValue(), ""));
             }
             if (parts.size() < 2 || parts.contains("")) {
                 return Optional.empty();

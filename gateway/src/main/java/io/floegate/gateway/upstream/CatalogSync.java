@@ -3,23 +3,26 @@ package io.floegate.gateway.upstream;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.fasterxml.jackson.core.JacksonException;
 import io.floegate.eventlog.event.AccessEvent;
-import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,20 +31,21 @@ public final class CatalogSync {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogSync.class);
     private static final int AT_ONCE = 8;
     private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(1);
 
     private final Vertx vertx;
     private final CatalogConfig catalog;
-    private final Lookups lookups;
+    private final Lists lists;
     private final Inventory inventory;
     private final Enforcer enforcer;
     private final Administration administration;
     private final SyncProgress progress;
     private boolean retired;
 
-    CatalogSync(Upstreams.Surroundings node, CatalogConfig catalog, Lookups lookups, Inventory inventory) {
+    CatalogSync(Upstreams.Surroundings node, CatalogConfig catalog, Lists lists, Inventory inventory) {
         this.vertx = node.vertx();
         this.catalog = catalog;
-        this.lookups = lookups;
+        this.lists = lists;
         this.inventory = inventory;
         this.enforcer = node.enforcer();
         this.administration = node.administration();
@@ -57,15 +61,17 @@ public final class CatalogSync {
         if (retired) {
             return;
         }
-        run().onComplete(done ->
-                vertx.setTimer((isSynced() ? catalog.syncInterval() : RETRY_AFTER).toMillis(), timer -> keepRunning()));
+        long began = System.nanoTime();
+        run().onComplete(done -> vertx.setTimer(
+                (isSynced() ? catalog.syncInterval() : pauseAfter(began)).toMillis(), timer -> keepRunning()));
     }
 
     /** Runs until one run has come to its end, as after the name was pointed at another upstream. */
     public void keepTrying() {
+        long began = System.nanoTime();
         run().onComplete(done -> {
             if (!retired && !isSynced()) {
-                vertx.setTimer(RETRY_AFTER.toMillis(), timer -> keepTrying());
+                vertx.setTimer(pauseAfter(began).toMillis(), timer -> keepTrying());
             }
         });
     }
@@ -75,12 +81,14 @@ public final class CatalogSync {
         if (!progress.begin(enforcer.now())) {
             return succeededFuture();
         }
-        var seen = new HashSet<ObjectPath>();
-        return walk(ObjectPath.ofCatalog(catalog.name()), seen)
-                .compose(walked -> identifyAll(enforcer.lastKnown().bindings().attached().keySet().stream()
-                        .filter(path -> path.catalog().equals(catalog.name()) && !seen.contains(path))
-                        .toList()))
-                .compose(checked ->
+        var walk = new CatalogWalk(lists, ObjectPath.ofCatalog(catalog.name()), progress);
+        return walk.run()
+                .compose(listed -> identifyAll(listed)
+                        .compose(identified -> identifyAll(enforcer.lastKnown().bindings().attached().keySet().stream()
+                                .filter(path -> path.catalog().equals(catalog.name()) && !listed.contains(path))
+                                .toList())))
+                .compose(checked -> walk.gap().map(Future::<Void>failedFuture).orElseGet(Future::succeededFuture))
+                .compose(complete ->
                         administration.note(state -> state.places().synced().contains(catalog.name())
                                 ? List.of()
                                 : List.of(new AccessEvent.CatalogSynced(catalog.name()))))
@@ -113,39 +121,51 @@ public final class CatalogSync {
         return enforcer.lastKnown().places().synced().contains(catalog.name());
     }
 
-    private Future<Void> walk(ObjectPath container, Set<ObjectPath> seen) {
-        return lookups.list(container, Kind.NAMESPACE)
-                .compose(children -> inTurn(children.stream().filter(seen::add).iterator(), namespace -> {
-                    progress.sawNamespace();
-                    return inTurn(
-                                    List.of(Kind.TABLE, Kind.VIEW).iterator(),
-                                    kind -> lookups.list(namespace, kind)
-                                            .compose(members -> identifyAll(members.stream()
-                                                    .filter(seen::add)
-                                                    .toList())))
-                            .compose(done -> walk(namespace, seen));
-                }));
+    /** As long as the failed run took, so that an upstream whose lists never end is not asked without a break. */
+    private static Duration pauseAfter(long began) {
+        return Duration.ofNanos(
+                Math.min(Math.max(System.nanoTime() - began, RETRY_AFTER.toNanos()), LONGEST_RETRY_AFTER.toNanos()));
     }
 
-    /** One table that cannot be loaded must not keep the others from being used, but an upstream that is away ends the run. */
-    private Future<Void> identifyAll(List<ObjectPath> paths) {
+    /**
+     * No one table keeps the others from being looked at. One to which the upstream gave no answer fails the run at its
+     * end, while an upstream that is away fails it at once.
+     */
+    private Future<Void> identifyAll(Collection<ObjectPath> paths) {
         Iterator<ObjectPath> next = paths.iterator();
+        var unanswered = new AtomicReference<@Nullable Throwable>();
         return Future.join(IntStream.range(0, AT_ONCE)
-                        .mapToObj(lane -> inTurn(
-                                next,
-                                path -> inventory
-                                        .identify(path)
-                                        .<Void>mapEmpty()
-                                        .recover(failure -> {
-                                            progress.couldNotRead(path, failure);
-                                            // Only a failure to reach the upstream or the log has a cause.
-                                            return failure.getCause() == null
-                                                    ? succeededFuture()
-                                                    : failedFuture(failure);
-                                        })
-                                        .andThen(done -> progress.sawObject())))
+                        .mapToObj(lane ->
+                                inTurn(next, path -> identify(path, unanswered).andThen(done -> progress.sawObject())))
                         .toList())
-                .mapEmpty();
+                .compose(done -> {
+                    Throwable failure = unanswered.get();
+                    return failure == null ? succeededFuture() : failedFuture(failure);
+                });
+    }
+
+    /** A failure is the table's own only if it comes again, and the upstream answers as a catalog before and after. */
+    private Future<Void> identify(ObjectPath path, AtomicReference<@Nullable Throwable> unanswered) {
+        ObjectPath whole = ObjectPath.ofCatalog(catalog.name());
+        Supplier<Future<Void>> look =
+                () -> EventLoop.attempt(() -> inventory.identify(path)).mapEmpty();
+        return look.get()
+                .recover(first -> lists.probe(whole)
+                        .compose(there -> look.get().recover(failure -> {
+                            progress.couldNotRead(path, failure);
+                            if (!isAboutAReply(failure)) {
+                                unanswered.compareAndSet(null, failure);
+                            }
+                            return lists.probe(whole)
+                                    .compose(still -> enforcer.caughtUp())
+                                    .mapEmpty();
+                        })));
+    }
+
+    /** A failure to reach the upstream or the log has a cause of another kind. */
+    private static boolean isAboutAReply(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause == null || cause instanceof JacksonException || (cause instanceof Problem && isAboutAReply(cause));
     }
 
     private <T> Future<Void> inTurn(Iterator<T> items, Function<T, Future<Void>> work) {

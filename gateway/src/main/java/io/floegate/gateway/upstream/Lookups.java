@@ -1,19 +1,14 @@
 package io.floegate.gateway.upstream;
 
 import static io.vertx.core.Future.failedFuture;
-import static io.vertx.core.Future.succeededFuture;
 
-import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Route;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 
 /** The gateway's own questions to an upstream. It can only read. */
@@ -55,49 +50,6 @@ final class Lookups {
                         failure instanceof Outage outage && !outage.safeToRepeat()
                                 ? Outage.unavailable(outage.message(), outage)
                                 : failure));
-    }
-
-    /** The namespaces, tables or views right inside a container, through all pages. */
-    Future<List<ObjectPath>> list(ObjectPath container, Kind kind) {
-        Route route = kind == Kind.NAMESPACE
-                ? Route.LIST_NAMESPACES
-                : kind == Kind.TABLE ? Route.LIST_TABLES : Route.LIST_VIEWS;
-        return session.dialect()
-                .compose(dialect -> dialect.routes().contains(route) && container.depth() <= Limits.NAMESPACE_DEPTH + 1
-                        ? page(dialect, route, container, kind, Map.of(), new ArrayList<>())
-                        : succeededFuture(List.of()));
-    }
-
-    private Future<List<ObjectPath>> page(
-            Dialect dialect,
-            Route route,
-            ObjectPath container,
-            Kind kind,
-            Map<String, String> query,
-            List<ObjectPath> found) {
-        return session.read(
-                        Errand.own(container), HttpMethod.GET, dialect.target(route, container, query), Map.of(), null)
-                .compose(reply -> {
-                    if (reply.status() == 404 && container.kind() == Kind.NAMESPACE) {
-                        return succeededFuture(found);
-                    }
-                    if (!reply.succeeded()) {
-                        throw Outage.unavailable(
-                                "The catalog answered %d when asked to list %s".formatted(reply.status(), container),
-                                null);
-                    }
-                    return EventLoop.process(reply.body(), reply::json).compose(body -> {
-                        body.path(kind == Kind.NAMESPACE ? "namespaces" : "identifiers")
-                                .forEach(entry -> found.add(container.child(
-                                        kind,
-                                        (entry.isArray() ? entry.path(entry.size() - 1) : entry.path("name"))
-                                                .asText())));
-                        String next = body.path("next-page-token").asText("");
-                        return next.isEmpty() || next.equals(query.get("pageToken"))
-                                ? succeededFuture(found)
-                                : page(dialect, route, container, kind, Map.of("pageToken", next), found);
-                    });
-                });
     }
 
     /** @param served whether the upstream has the route at all; if not, its 404 says nothing about a file */

@@ -83,9 +83,10 @@ final class Receipt {
         long atLeast = Math.max(announced, (long) length + chunk.length());
         if (whole.future().isComplete()) {
             return;
-        } else if (atLeast > Limits.UPSTREAM_REPLY_BYTES) {
+        } else if (atLeast > Limits.upstreamReplyBytes(announced > 0)) {
             abandon(Outage.noAnswer(
-                    "The reply of %s is larger than %d MiB".formatted(terms.peer(), Limits.UPSTREAM_REPLY_BYTES >> 20),
+                    "The reply of %s is larger than %d MiB"
+                            .formatted(terms.peer(), Limits.upstreamReplyBytes(announced > 0) >> 20),
                     null));
         } else if (share == null && atLeast > ReplyRoom.FREE_BYTES) {
             findRoom(announced > 0 ? announced : GUESSED_BYTES);

@@ -60,9 +60,13 @@ public final class SyncProgress {
         objects++;
     }
 
-    synchronized void couldNotRead(ObjectPath path, Throwable failure) {
+    void couldNotRead(ObjectPath path, Throwable failure) {
+        couldNotRead(path, String.valueOf(failure.getMessage()));
+    }
+
+    synchronized void couldNotRead(ObjectPath path, String why) {
         if (unreadable++ < PROBLEMS_KEPT) {
-            problems.add(path + ": " + failure.getMessage());
+            problems.add(path + ": " + why);
         }
     }
 

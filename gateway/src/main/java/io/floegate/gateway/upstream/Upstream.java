@@ -42,7 +42,7 @@ public final class Upstream {
         this.lookups = new Lookups(session);
         this.inventory = new Inventory(node, lookups, config);
         this.ownChanges = new OwnChanges(node, config, lookups, inventory);
-        this.sync = new CatalogSync(node, config, lookups, inventory);
+        this.sync = new CatalogSync(node, config, new Lists(session), inventory);
     }
 
     public CatalogConfig config() {
