@@ -1,7 +1,5 @@
 package io.floegate.gateway.admin;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Manifest;
@@ -17,6 +15,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -87,16 +86,25 @@ final class ManifestCalls {
         json.setAll((ObjectNode) Json.tree(catalog.manifestGiven(pinned)));
         json.put("credentialSubject", subjectOf(catalog.auth()))
                 .put("accepted", catalog.manifestGiven(pinned).equals(pinned));
+        loginsOf(catalog.auth()).forEach(json.putArray("logins")::add);
         return pinned == null ? json : json.set("pinned", Json.tree(pinned));
     }
 
-    private static String subjectOf(UpstreamAuth auth) {
+    /** The client ids, or the name, by which the upstream knows the gateway itself. */
+    private static List<String> loginsOf(UpstreamAuth auth) {
         if (auth instanceof UpstreamAuth.OAuth2 oauth) {
             return oauth.clients().values().stream()
                     .map(UpstreamAuth.Client::id)
                     .distinct()
                     .sorted()
-                    .collect(joining(", "));
+                    .toList();
+        }
+        return auth instanceof UpstreamAuth.SignedJwt signed ? List.of(signed.gatewayName()) : List.of();
+    }
+
+    private static String subjectOf(UpstreamAuth auth) {
+        if (auth instanceof UpstreamAuth.OAuth2) {
+            return String.join(", ", loginsOf(auth));
         }
         if (auth instanceof UpstreamAuth.SignedJwt signed) {
             return "each end user, and " + signed.gatewayName();

@@ -207,7 +207,9 @@ final class GatewayClient {
         try {
             body = text.isEmpty() ? json.createObjectNode() : json.readTree(text);
         } catch (JsonProcessingException e) {
-            throw new Failure("%s answered %d without JSON: is that a Floegate?".formatted(url, status));
+            throw new Failure(
+                    status / 100 == 5 ? status : 0,
+                    "%s answered %d without JSON: is that a Floegate?".formatted(url, status));
         }
         if (status / 100 == 2) {
             return body;
