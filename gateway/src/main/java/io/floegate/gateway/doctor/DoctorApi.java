@@ -74,6 +74,7 @@ public final class DoctorApi implements Service {
             if (catalog.storage().hasKeys()) {
                 checks.add(new StoreChecks(stores.of(catalog.name()), inquiry.now()).run());
             }
+            checks.add(new VendingChecks(upstream, inquiry.state()).run());
             var layout = new LayoutChecks(catalog, inquiry.state(), inquiry.now());
             checks.add(EventLoop.offload(() -> layout.run(upstream.sync().progress())));
         }

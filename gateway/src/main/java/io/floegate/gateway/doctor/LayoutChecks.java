@@ -44,15 +44,6 @@ final class LayoutChecks {
                     "The catalog has no 'locations', so a table can be put on another's files",
                     "Set 'locations' to where its tables may live"));
         }
-        if (catalog.storage().type() == StorageConfig.Type.RELAY
-                && !catalog.storage().readLoginGetsReadKeys()) {
-            findings.add(
-                    Finding.warn(
-                            catalog.name(),
-                            "relay",
-                            "Only callers who may read, write and delete a table's files get keys; readers get none",
-                            "Give auth.read a login that the upstream gives only read keys, and set storage.read-login-gets-read-keys; or use sts or sign"));
-        }
         List<Binding> tables = state.bindings().attached().values().stream()
                 .filter(binding -> binding.path().kind() == Kind.TABLE
                         && binding.path().catalog().equals(catalog.name()))
