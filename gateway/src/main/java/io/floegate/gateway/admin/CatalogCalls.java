@@ -2,13 +2,13 @@ package io.floegate.gateway.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
-import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.vertx.core.Future;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 
 /** Catalogs in the management API. They come from the configuration, so here they can only be read. */
 final class CatalogCalls {
@@ -34,26 +34,15 @@ final class CatalogCalls {
         });
     }
 
-    static Future<Reply> create(AdminCall call) {
-        return refuse(call, authority -> Directory.requireOnService(authority, Privilege.CATALOG_CREATE));
-    }
-
-    static Future<Reply> update(AdminCall call) {
-        return refuse(
-                call,
-                authority -> Directory.requireOnCatalog(
-                        authority, call.parameter("catalog"), Privilege.CATALOG_WRITE_PROPERTIES));
-    }
-
-    static Future<Reply> delete(AdminCall call) {
-        return refuse(
-                call,
-                authority -> Directory.requireOnCatalog(authority, call.parameter("catalog"), Privilege.CATALOG_DROP));
-    }
-
-    private static Future<Reply> refuse(AdminCall call, Consumer<Authority> check) {
+    /** No privilege would let it pass, so the refusal names none. */
+    static Future<Reply> refuseChange(AdminCall call) {
+        String name = call.optionalParameter("catalog");
         return call.perform(403, edit -> {
-            check.accept(edit.authority());
+            if (name == null) {
+                Directory.requireLogin(edit.authority());
+            } else {
+                Candidates.of(ObjectPath.ofCatalog(name)).permitted(edit.authority(), path -> Need.SEE);
+            }
             throw Refusal.forbidden("Catalogs are read-only here: change them in the gateway's configuration file");
         });
     }

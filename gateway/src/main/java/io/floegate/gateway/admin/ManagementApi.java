@@ -20,11 +20,11 @@ public final class ManagementApi implements Service {
         routes = new AdminRoutes(administration);
 
         routes.add(GET, "/catalogs", "listCatalogs", CatalogCalls::list);
-        routes.add(POST, "/catalogs", "createCatalog", CatalogCalls::create);
+        routes.add(POST, "/catalogs", "createCatalog", CatalogCalls::refuseChange);
         String catalog = "/catalogs/{catalog}";
         routes.add(GET, catalog, "getCatalog", CatalogCalls::get);
-        routes.add(PUT, catalog, "updateCatalog", CatalogCalls::update);
-        routes.add(DELETE, catalog, "deleteCatalog", CatalogCalls::delete);
+        routes.add(PUT, catalog, "updateCatalog", CatalogCalls::refuseChange);
+        routes.add(DELETE, catalog, "deleteCatalog", CatalogCalls::refuseChange);
 
         routes.add(GET, "/principals", "listPrincipals", PrincipalCalls::list);
         routes.add(POST, "/principals", "createPrincipal", PrincipalCalls::create);

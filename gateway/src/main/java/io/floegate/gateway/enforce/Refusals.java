@@ -7,6 +7,9 @@ import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
@@ -98,6 +101,23 @@ public final class Refusals {
                 .orElse(refusal);
     }
 
+    /** What to grant, and where. Many needs are held only through a wider privilege, or through a place above. */
+    private static String grantable(Privilege needed, ObjectPath path) {
+        if (path.depth() == 0) {
+            return (needed.grantableOn(Kind.SERVICE) ? needed : Privilege.SERVICE_MANAGE_ACCESS) + " on " + path;
+        }
+        Privilege giver = needed.grantableOn(Kind.CATALOG)
+                ? needed
+                : needed == Privilege.CATALOG_LIST
+                        ? Privilege.CATALOG_READ_PROPERTIES
+                        : Privilege.CATALOG_MANAGE_ACCESS;
+        ObjectPath place = path;
+        while (!giver.grantableOn(place.kind())) {
+            place = place.parent();
+        }
+        return giver + " on " + place;
+    }
+
     private static boolean isRestriction(Verdict.Reason reason) {
         return reason.cause().startsWith(RESTRICTED);
     }
@@ -134,17 +154,15 @@ public final class Refusals {
             return "%s may not act for %s"
                     .formatted(requireNonNull(subject.actor()).name(), subject.name());
         }
-        String what =
-                (reason.privilege() == null ? "access" : reason.privilege().name())
-                        + " on "
-                        + decision.action().targets().get(reason.target()).path()
-                        + (reason.ref() == null ? "" : " for the ref '" + reason.ref() + "'");
+        if (reason.privilege() == Privilege.PRINCIPAL_ROTATE_CREDENTIALS) {
+            return "only a principal itself can rotate its secret; an administrator can reset it";
+        }
+        ObjectPath path = decision.action().targets().get(reason.target()).path();
+        String what = (reason.privilege() == null ? "access on " + path : grantable(reason.privilege(), path))
+                + (reason.ref() == null ? "" : " for the ref '" + reason.ref() + "'");
         if (isRestriction(reason)) {
             return "%s is closed by the restricted tag %s, for which %s is not cleared"
-                    .formatted(
-                            decision.action().targets().get(reason.target()).path(),
-                            reason.cause().substring(RESTRICTED.length()),
-                            subject.name());
+                    .formatted(path, reason.cause().substring(RESTRICTED.length()), subject.name());
         }
         return what
                 + switch (reason.cause()) {
@@ -160,7 +178,10 @@ public final class Refusals {
                     case "read-only" -> " is of no use in a read-only catalog";
                     case "narrowed" -> " is outside what the token was narrowed to";
                     default -> " is refused: " + reason.cause();
-                };
+                }
+                + (reason.privilege() == Privilege.AUDIT_READ && path.depth() == 0
+                        ? " (AUDIT_READ, granted in a catalog, opens the audit trail of only that place)"
+                        : "");
     }
 
     private static String reasons(Decision decision) {
