@@ -25,7 +25,7 @@ data:
         warehouse: lake
         auth:
           type: oauth2
-          client-id: floegate
+          client-id: 5f1c0de2a7b94e36  # as Polaris generated it; not the principal's name
           client-secret: ${file:/run/secrets/floegate/polaris-secret}
 ---
 # A StatefulSet restarts one node at a time, and each keeps its snapshot and its audit index.
