@@ -2,6 +2,8 @@ package io.floegate.gateway.admin;
 
 import static io.floegate.eventlog.model.Privilege.CATALOG_MANAGE_ACCESS;
 import static io.floegate.eventlog.model.Privilege.SERVICE_MANAGE_ACCESS;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.Granted;
@@ -16,6 +18,7 @@ import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Identity;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
@@ -27,6 +30,7 @@ import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -63,18 +67,18 @@ final class Delegation {
             .on(AccessEvent.LineageSet.class, (d, e) -> d.setting(e.edge()))
             .on(AccessEvent.LineageRemoved.class, (d, e) -> d.managingBothEnds(e.edge()))
             .on(InheritanceSet.class, (d, e) -> d.reaching(e.on(), Need.of(CATALOG_MANAGE_ACCESS), d::barsManaging))
+            .on(AccessEvent.IdentityLinked.class, (d, e) -> d.linking(e.identity()))
+            .on(AccessEvent.IdentityUnlinked.class, (d, e) -> d.parting(e.identity()))
             .on(
-                    AccessEvent.IdentityLinked.class,
-                    (d, e) -> d.handingOver(e.identity().principal()))
+                    AccessEvent.PrincipalDeleted.class,
+                    (d, e) -> d.before.logins().identitiesOf(e.principal()).forEach(d::parting))
+            .on(AccessEvent.PolicyActivated.class, (d, e) -> d.reachingEverywhere())
             .on(PrincipalUpdated.class, (d, e) -> d.updating(e.principal()))
             // Their routes ask for all that these take.
             .ignoring(
-                    AccessEvent.PolicyActivated.class,
                     AccessEvent.PrincipalCreated.class,
-                    AccessEvent.PrincipalDeleted.class,
                     AccessEvent.RoleCreated.class,
                     AccessEvent.RoleUpdated.class,
-                    AccessEvent.IdentityUnlinked.class,
                     AccessEvent.Stopped.class,
                     AccessEvent.Resumed.class,
                     AccessEvent.AccessRequested.class,
@@ -118,11 +122,10 @@ final class Delegation {
         this.before = authority.state();
         this.after = after;
         Subject caller = authority.subject();
-        this.ownDenies = Stream.concat(
-                        Stream.of(Grantee.principal(caller.principal())),
-                        caller.groups().stream().map(Grantee::group))
-                .flatMap(grantee -> Directory.grantsOf(before, grantee))
-                .filter(grant -> grant.denies() && administers(grant.privilege()) && unexpired(grant))
+        // As in a decision, the groups of the principal's users count, whatever it has logged in with.
+        this.ownDenies = Stream.concat(deniesOf(before, caller.principal()), deniesOfGroups(before, caller.groups()))
+                .filter(grant -> administers(grant.privilege()) && unexpired(grant))
+                .distinct()
                 .toList();
     }
 
@@ -160,10 +163,14 @@ final class Delegation {
 
     /** For what shows every grant: a deny under a catalog takes a part of it from its manager. */
     void requireEverywhere() {
+        reachingEverywhere();
+        require(List.of());
+    }
+
+    private void reachingEverywhere() {
         ownDenies.stream()
                 .filter(deny -> barsManaging(deny) && before.pathOf(deny.on()).isPresent())
                 .forEach(deny -> ask(deny.on(), Need.of(CATALOG_MANAGE_ACCESS)));
-        require(List.of());
     }
 
     private void refuse(AccessEvent event) {
@@ -192,6 +199,37 @@ final class Delegation {
         if (takesOver(principal)) {
             handingOver(principal.id());
         }
+    }
+
+    private void linking(Identity link) {
+        handingOver(link.principal());
+        before.logins().identityOf(link.user()).ifPresent(this::parting);
+    }
+
+    /** A user and a principal are under each other's denies. To part them lifts those, for whichever can still log in. */
+    private void parting(Identity old) {
+        Optional<Identity> moved = after.logins().identityOf(old.user());
+        Set<Grant> kept = moved.map(link -> deniesOf(after, link.principal()))
+                .orElseGet(() -> deniesOfGroups(after, old.groups()))
+                .collect(toCollection(HashSet::new));
+        after.principals()
+                .get(old.principal())
+                .filter(left -> !left.secrets().isEmpty()
+                        || !after.logins().identitiesOf(left.id()).isEmpty())
+                .ifPresent(left -> kept.retainAll(deniesOf(after, left.id()).collect(toSet())));
+        deniesOf(before, old.principal()).filter(deny -> !kept.contains(deny)).forEach(this::removing);
+    }
+
+    private static Stream<Grant> deniesOf(AccessState state, Id principal) {
+        return Stream.concat(
+                Directory.grantsOf(state, Grantee.principal(principal)).filter(Grant::denies),
+                state.logins().identitiesOf(principal).stream().flatMap(link -> deniesOfGroups(state, link.groups())));
+    }
+
+    private static Stream<Grant> deniesOfGroups(AccessState state, List<String> groups) {
+        return groups.stream()
+                .flatMap(group -> Directory.grantsOf(state, Grantee.group(group)))
+                .filter(Grant::denies);
     }
 
     private void handingOver(Id principal) {
