@@ -3,6 +3,7 @@ package io.floegate.gateway.admin;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.AccessFile;
@@ -113,7 +114,8 @@ public final class AccessFileApi implements Service {
         Function<Edit, JsonNode> change = edit -> {
             FileAuthority.require(edit.authority(), order, paths.andThen(Candidates::of));
             new Applying(edit, order.name(), order.prune(), paths).run(order.file());
-            return Json.object().put("applied", !order.dryRun()).set("changes", Difference.of(edit));
+            ObjectNode made = Json.object().put("applied", !order.dryRun()).set("changes", Difference.of(edit));
+            return UnseenGroups.in(order.file()).warnIn(made, edit.state());
         };
         return order.dryRun() ? call.read(authority -> Edit.run(authority, change)) : call.write(200, change);
     }

@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.gateway.config.Words;
 import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
@@ -38,7 +39,7 @@ final class ActingCalls {
     }
 
     static void requireOnlyImpersonation(List<String> words) {
-        if (!words.stream().allMatch(Privilege.PRINCIPAL_IMPERSONATE.name()::equalsIgnoreCase)) {
+        if (!Words.list(words).stream().allMatch(Privilege.PRINCIPAL_IMPERSONATE.name()::equalsIgnoreCase)) {
             throw Refusal.badRequest("The only privilege on a principal is PRINCIPAL_IMPERSONATE");
         }
     }
@@ -56,7 +57,8 @@ final class ActingCalls {
                     on,
                     Set.of(Privilege.PRINCIPAL_IMPERSONATE),
                     terms);
-            return place(body).set("grants", GrantJson.all(edit.after(), granted.stream()));
+            ObjectNode made = place(body).set("grants", GrantJson.all(edit.after(), granted.stream()));
+            return UnseenGroups.of(to).warnIn(made, edit.state());
         });
     }
 

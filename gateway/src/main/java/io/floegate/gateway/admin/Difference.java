@@ -1,5 +1,7 @@
 package io.floegate.gateway.admin;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.EventHandlers;
@@ -8,6 +10,7 @@ import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.gateway.config.AccessFile;
+import io.floegate.gateway.config.RefPatterns;
 import io.floegate.gateway.enforce.TagEvents;
 import io.floegate.gateway.enforce.TagView;
 import io.floegate.gateway.http.Json;
@@ -165,7 +168,10 @@ final class Difference {
                                 String.join(",", grant.words()),
                                 grant.place(),
                                 grant.to())
-                + (grant.refs().isEmpty() ? "" : " for the refs " + String.join(",", grant.refs()))
+                + (grant.refs().isEmpty()
+                        ? ""
+                        : " for the refs "
+                                + grant.refs().stream().map(RefPatterns::write).collect(joining(",")))
                 + (grant.notBefore() == null ? "" : " from " + grant.notBefore())
                 + (grant.expiresAt() == null ? "" : " until " + grant.expiresAt())
                 + (grant.reason() == null ? "" : " (%s)".formatted(grant.reason()));

@@ -77,11 +77,12 @@ final class DirectGrantCalls {
                     };
                     return call.dryRun()
                             ? call.change(edit -> Preview.of(edit, change.apply(edit)))
-                                    .compose(Preview::reply)
+                                    .compose(drafted -> Preview.reply(drafted, UnseenGroups.of(to)))
                             : call.write(201, edit -> {
                                 List<Grant> granted = change.apply(edit);
-                                return GrantJson.place(path)
+                                ObjectNode made = GrantJson.place(path)
                                         .set("grants", GrantJson.all(edit.after(), granted.stream()));
+                                return UnseenGroups.of(to).warnIn(made, edit.state());
                             });
                 });
     }

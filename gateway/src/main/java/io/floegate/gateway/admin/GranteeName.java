@@ -10,6 +10,8 @@ import java.util.regex.Pattern;
 
 /** A grantee as people write it: a principal role, {@code principal:NAME} or {@code group:NAME}. */
 record GranteeName(Grantee.Type type, String name) {
+    static final String GROUP = "group:";
+
     private static final int LENGTH = 1024;
     /** No group is known beforehand, so a slip in its name would go unnoticed, and a deny would hold for nobody. */
     private static final Pattern MISTYPED_GROUP =

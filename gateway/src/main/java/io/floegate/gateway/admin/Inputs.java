@@ -1,6 +1,7 @@
 package io.floegate.gateway.admin;
 
 import io.floegate.eventlog.model.Version;
+import io.floegate.gateway.config.Words;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Refusal;
 import java.time.Instant;
@@ -65,10 +66,7 @@ final class Inputs {
     }
 
     static <T extends Enum<T>> T oneOf(Fields fields, String field, List<T> choices) {
-        String word = fields.text(field);
-        return choices.stream()
-                .filter(choice -> choice.name().equalsIgnoreCase(word))
-                .findFirst()
+        return Words.choice(fields.text(field), choices)
                 .orElseThrow(() -> Refusal.badRequest("'%s' must be one of %s"
                         .formatted(field, choices.toString().toLowerCase(Locale.ROOT))));
     }

@@ -9,6 +9,7 @@ import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.AccessFile;
+import io.floegate.gateway.config.Words;
 import io.floegate.gateway.enforce.LineageRights;
 import io.floegate.gateway.enforce.TagView;
 import io.floegate.gateway.http.EventLoop;
@@ -198,8 +199,9 @@ final class LineageCalls {
 
     private static Edge passing(Edge edge, Fields body) {
         var blocked = new ArrayList<>(edge.blocked());
-        (body.has("block") ? body.texts("block") : List.<String>of()).forEach(tag -> blocked.add(Assets.tag(tag)));
-        (body.has("unblock") ? body.texts("unblock") : List.<String>of())
+        (body.has("block") ? Words.list(body.texts("block")) : List.<String>of())
+                .forEach(tag -> blocked.add(Assets.tag(tag)));
+        (body.has("unblock") ? Words.list(body.texts("unblock")) : List.<String>of())
                 .forEach(tag -> blocked.removeIf(Assets.tag(tag)::equals));
         return edge.passing(
                 body.has("propagation")

@@ -59,7 +59,13 @@ record Preview(Inquiry caller, AccessState after, List<Grant> changed, List<Obje
     }
 
     static Future<Reply> reply(Decided<Preview> drafted) {
-        return EventLoop.offload(() -> Reply.json(200, drafted.value().find()).decidedBy(drafted.decision()));
+        return reply(drafted, new UnseenGroups(List.of()));
+    }
+
+    static Future<Reply> reply(Decided<Preview> drafted, UnseenGroups groups) {
+        Preview preview = drafted.value();
+        return EventLoop.offload(() ->
+                Reply.json(200, groups.warnIn(preview.find(), preview.after())).decidedBy(drafted.decision()));
     }
 
     private ObjectNode find() {

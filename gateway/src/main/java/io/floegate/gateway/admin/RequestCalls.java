@@ -6,6 +6,7 @@ import io.floegate.eventlog.event.AccessEvent.RequestRejected;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
+import io.floegate.gateway.config.Words;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
@@ -15,6 +16,7 @@ import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -69,12 +71,9 @@ final class RequestCalls {
                     AccessRequest request = FiledRequests.answerable(call, edit.authority(), false);
                     Candidates.of(path).managed(edit.authority());
                     Terms terms = GrantRequests.termsOf(edit, request, path);
-                    List<Grant> grants = DirectGrantCalls.give(
-                            edit,
-                            path,
-                            GranteeName.of(edit.state(), request.to()),
-                            Wording.all(request.privileges()),
-                            terms);
+                    GranteeName to = GranteeName.of(edit.state(), request.to());
+                    List<Grant> grants =
+                            DirectGrantCalls.give(edit, path, to, Wording.all(request.privileges()), terms);
                     var answer = new AccessRequest.Answer(
                             edit.authority().subject().name(),
                             edit.now(),
@@ -83,7 +82,8 @@ final class RequestCalls {
                             terms.notBefore(),
                             terms.expiresAt());
                     edit.emit(new RequestApproved(request.id(), answer));
-                    return RequestJson.of(edit.state(), new Filed(request, answer), edit.now());
+                    return UnseenGroups.of(to)
+                            .warnIn(RequestJson.of(edit.state(), new Filed(request, answer), edit.now()), edit.state());
                 }));
     }
 
@@ -100,7 +100,8 @@ final class RequestCalls {
     }
 
     static Future<Reply> list(AdminCall call) {
-        String status = Inputs.only(call.query(), "status").optionalText("status");
+        String typed = Inputs.only(call.query(), "status").optionalText("status");
+        String status = typed == null ? null : Words.strip(typed).toLowerCase(Locale.ROOT);
         if (status != null && !RequestJson.STATUSES.contains(status)) {
             throw Refusal.badRequest("'status' must be one of " + RequestJson.STATUSES);
         }

@@ -64,7 +64,7 @@ final class RestrictionCalls {
                 throw Refusal.badRequest("The clearance would have expired already, at " + end);
             }
             TagEdits.clear(edit, tag, to.in(edit.state()), end, terms.reason());
-            return describe(edit.after(), edit.now());
+            return UnseenGroups.of(to).warnIn(describe(edit.after(), edit.now()), edit.state());
         });
     }
 
@@ -96,7 +96,7 @@ final class RestrictionCalls {
         Directory.requireOnService(authority, Privilege.TAG_MANAGE);
     }
 
-    private static JsonNode describe(AccessState state, Instant now) {
+    private static ObjectNode describe(AccessState state, Instant now) {
         return PolarisJson.list(
                         "clearances",
                         state.tags()

@@ -9,13 +9,13 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.config.Durations;
+import io.floegate.gateway.config.RefPatterns;
+import io.floegate.gateway.config.Times;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
@@ -57,7 +57,15 @@ record Terms(
                 .put("notBefore", Objects.toString(entry.notBefore(), null))
                 .put("expiresAt", Objects.toString(entry.expiresAt(), null))
                 .put("reason", entry.reason());
-        return of(Fields.of(entry.refs().isEmpty() ? json : json.set("refs", Json.tree(entry.refs())), "the entry"));
+        return of(Fields.of(
+                entry.refs().isEmpty()
+                        ? json
+                        : json.set(
+                                "refs",
+                                Json.tree(entry.refs().stream()
+                                        .map(RefPatterns::write)
+                                        .toList())),
+                "the entry"));
     }
 
     Grant grant(Id role, Securable on, Privilege privilege, Instant now) {
@@ -89,14 +97,13 @@ record Terms(
             return null;
         }
         try {
-            Instant time = OffsetDateTime.parse(fields.text(field)).toInstant();
+            Instant time = Times.parse(fields.text(field));
             if (time.isBefore(Instant.EPOCH) || time.isAfter(Need.FOREVER)) {
                 throw Refusal.badRequest("'%s' must lie in the years 1970 to 9999".formatted(field));
             }
             return time.truncatedTo(ChronoUnit.MILLIS);
-        } catch (DateTimeParseException e) {
-            throw Refusal.badRequest(
-                    "'%s' must be an ISO 8601 time with its zone, such as 2030-01-31T09:00:00Z".formatted(field));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest("'%s' %s".formatted(field, e.getMessage()));
         }
     }
 
@@ -113,7 +120,15 @@ record Terms(
         return length;
     }
 
-    private static List<String> refs(List<String> patterns) {
+    private static List<String> refs(List<String> items) {
+        List<String> patterns;
+        try {
+            patterns = items.stream()
+                    .flatMap(item -> RefPatterns.parse(item).stream())
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest("'refs' " + e.getMessage());
+        }
         if (patterns.isEmpty() || patterns.size() > MAX_REFS) {
             throw Refusal.badRequest("'refs' takes 1 to %d patterns; leave it out for all refs".formatted(MAX_REFS));
         }

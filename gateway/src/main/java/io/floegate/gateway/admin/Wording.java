@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Preset;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.config.Words;
 import io.floegate.gateway.http.Refusal;
 import java.util.EnumSet;
 import java.util.List;
@@ -19,7 +20,7 @@ record Wording(String word, @Nullable Preset preset) {
     private static final int MAX_WORDS = 64;
 
     static Wording of(String text) {
-        String word = Inputs.line("privileges", text, 64).strip();
+        String word = Inputs.line("privileges", Words.strip(text), 64);
         return new Wording(
                 word,
                 Stream.of(Preset.values())
@@ -28,7 +29,8 @@ record Wording(String word, @Nullable Preset preset) {
                         .orElse(null));
     }
 
-    static List<Wording> all(List<String> texts) {
+    static List<Wording> all(List<String> items) {
+        List<String> texts = Words.list(items);
         if (texts.isEmpty() || texts.size() > MAX_WORDS) {
             throw Refusal.badRequest("'privileges' takes 1 to %d privileges or presets".formatted(MAX_WORDS));
         }

@@ -41,7 +41,7 @@ abstract class GrantCommand implements Runnable {
     @Option(
             names = {"--not-before", "--from"},
             paramLabel = "TIME",
-            description = "When it starts, such as 2030-01-31T09:00:00Z.")
+            description = "When it starts, such as 2030-01-31T09:00:00Z. A date is its first moment, in UTC.")
     @Nullable
     String notBefore;
 
@@ -55,7 +55,7 @@ abstract class GrantCommand implements Runnable {
     @Option(
             names = "--ref",
             paramLabel = "PATTERN",
-            description = "Only for these branches and tags; * is a wildcard. Repeatable.")
+            description = "Only for these branches and tags, with commas between them; * is a wildcard. Repeatable.")
     @Nullable
     List<String> refs;
 

@@ -71,7 +71,7 @@ final class RequestCommand implements Runnable {
                                 own("requests"),
                                 fields(
                                         "privileges",
-                                        privileges == null ? null : List.of(privileges.split(",", -1)),
+                                        privileges == null ? null : List.of(privileges),
                                         "on",
                                         on,
                                         "kind",

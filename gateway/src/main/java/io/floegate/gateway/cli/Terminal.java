@@ -55,8 +55,9 @@ final class Terminal {
         return Main.run(otherEnv, out, err, args);
     }
 
-    /** Prints the document for --json, or else what the function makes of it. */
+    /** Prints the document for --json, or else what the function makes of it. A reply's warnings go to standard error. */
     void show(JsonNode document, Consumer<JsonNode> forPeople) {
+        document.path("warnings").forEach(warning -> warn(warning.asText()));
         if (json) {
             out.println(document.toPrettyString());
         } else {

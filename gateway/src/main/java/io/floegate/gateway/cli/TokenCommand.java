@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.model.Id;
+import io.floegate.gateway.config.Words;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,6 +121,6 @@ final class TokenCommand implements Runnable {
         if (halves.length < 2) {
             throw new Failure("--scope takes WHAT:OBJECT, such as writer:prod.sales.orders");
         }
-        return halves[0].replace(" ", "") + ":" + URLEncoder.encode(halves[1], UTF_8);
+        return String.join(",", Words.list(List.of(halves[0]))) + ":" + URLEncoder.encode(halves[1], UTF_8);
     }
 }

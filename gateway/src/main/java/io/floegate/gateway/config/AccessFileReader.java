@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 
@@ -74,9 +73,7 @@ public final class AccessFileReader {
         return new AccessFile.EdgeEntry(
                 new AccessFile.Place(edge.line(), edge.required("from", Values::text), null),
                 new AccessFile.Place(edge.line(), edge.required("to", Values::text), null),
-                edge.optional(
-                                "propagation",
-                                text -> Values.oneOf(Edge.Propagation.class).apply(text.replace('_', '-')))
+                edge.optional("propagation", Values.oneOf(Edge.Propagation.class))
                         .orElse(Edge.Propagation.ONE_TO_TWO),
                 edge.optional("whole", Values::flag).orElse(columns.isEmpty()),
                 columns,
@@ -139,10 +136,9 @@ public final class AccessFileReader {
                     ? grant.missing("allow")
                     : grant.error("deny", "cannot stand beside allow: write two entries");
         }
-        List<String> refs = grant.texts("refs").stream().map(String::strip).toList();
-        if (!grant.isList("refs") && refs.stream().anyMatch(ref -> ref.contains(","))) {
-            throw grant.error("refs", "has a comma: write a list, as in [main, 'audit_*']");
-        }
+        List<String> refs = grant.list("refs", RefPatterns::parse).stream()
+                .flatMap(List::stream)
+                .toList();
         if (refs.isEmpty() && grant.has("refs")) {
             throw grant.error("refs", "is empty: name some, or leave the key out for all refs");
         }
@@ -160,10 +156,7 @@ public final class AccessFileReader {
     }
 
     private static List<String> words(Section grant, String key) {
-        return grant.texts(key).stream()
-                .flatMap(text -> Stream.of(text.split(",", -1)))
-                .map(String::strip)
-                .toList();
+        return Words.list(grant.texts(key));
     }
 
     private static AccessFile.Place place(Section entry) {

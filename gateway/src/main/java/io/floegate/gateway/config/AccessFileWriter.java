@@ -129,7 +129,7 @@ public final class AccessFileWriter {
                 "expires-at",
                 Objects.toString(grant.expiresAt(), null),
                 "refs",
-                grant.refs(),
+                grant.refs().stream().map(RefPatterns::write).toList(),
                 "reason",
                 grant.reason()));
         return entry;

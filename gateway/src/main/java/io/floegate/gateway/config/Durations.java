@@ -1,34 +1,22 @@
 package io.floegate.gateway.config;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Lengths of time as people write them. */
 public final class Durations {
-    private static final Pattern TERM = Pattern.compile("\\s*(\\d{1,9})\\s*(ms|s|m|h|d)\\s*");
-    private static final Map<String, ChronoUnit> UNITS = Map.of(
-            "ms",
-            ChronoUnit.MILLIS,
-            "s",
-            ChronoUnit.SECONDS,
-            "m",
-            ChronoUnit.MINUTES,
-            "h",
-            ChronoUnit.HOURS,
-            "d",
-            ChronoUnit.DAYS);
+    private static final Pattern TERM = Pattern.compile("\\h*(\\d{1,9})\\h*([A-Za-z]+)\\h*");
 
     private Durations() {}
 
-    /** Reads {@code 200ms}, {@code 30s}, {@code 1h30m}, {@code 7d}, or ISO 8601 such as {@code PT30M}. */
-    public static Duration parse(String text) {
-        if (text.startsWith("P")) {
+    /** Reads {@code 200ms}, {@code 1h30m}, {@code 7d}, {@code 2 hours}, or ISO 8601 such as {@code PT30M}, in any case. */
+    public static Duration parse(String written) {
+        String text = Words.strip(written);
+        if (text.startsWith("P") || text.startsWith("p")) {
             try {
                 return Duration.parse(text);
             } catch (DateTimeParseException e) {
@@ -41,10 +29,26 @@ public final class Durations {
             if (!term.lookingAt()) {
                 throw malformed();
             }
-            sum = sum.plus(Long.parseLong(term.group(1)), requireNonNull(UNITS.get(term.group(2))));
+            sum = sum.plus(unit(term.group(2)).getDuration().multipliedBy(Long.parseLong(term.group(1))));
             term.region(term.end(), text.length());
         } while (term.regionStart() < text.length());
         return sum;
+    }
+
+    private static ChronoUnit unit(String word) {
+        if (word.equals("M")) {
+            throw new IllegalArgumentException(
+                    "has the unit M, which could be minutes or months: write m, or count in d");
+        }
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "ms", "millisecond", "milliseconds" -> ChronoUnit.MILLIS;
+            case "s", "sec", "secs", "second", "seconds" -> ChronoUnit.SECONDS;
+            case "m", "min", "mins", "minute", "minutes" -> ChronoUnit.MINUTES;
+            case "h", "hr", "hrs", "hour", "hours" -> ChronoUnit.HOURS;
+            case "d", "day", "days" -> ChronoUnit.DAYS;
+            case "w", "week", "weeks" -> ChronoUnit.WEEKS;
+            default -> throw malformed();
+        };
     }
 
     private static IllegalArgumentException malformed() {

@@ -95,10 +95,6 @@ final class Section {
         }
     }
 
-    boolean isList(String key) {
-        return value(key) instanceof SequenceNode;
-    }
-
     boolean has(String key) {
         return entries.containsKey(key);
     }

@@ -12,13 +12,13 @@ import java.util.regex.Pattern;
 /** Moments as people write them. */
 public final class Times {
     private static final Pattern FORM = Pattern.compile(
-            "(?i)(\\d{4})[-/](\\d\\d?)[-/](\\d\\d?)(?:[T\\h]\\h*(\\d\\d?):(\\d\\d)(:\\d\\d(?:[.,]\\d{1,9})?)?\\h*(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?))?");
+            "(?i)(\\d{4})[-/](\\d\\d?)[-/](\\d\\d?)(?:[T\\h]\\h*(\\d\\d?):(\\d\\d)(:\\d\\d(?:[.,]\\d{1,9})?)?\\h*(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d){0,2}))?");
 
     private Times() {}
 
     /** A date is its first moment, in UTC. A time without a zone is refused, since its writer's may be any. */
     public static Instant parse(String text) {
-        Matcher parts = FORM.matcher(text.strip());
+        Matcher parts = FORM.matcher(Words.strip(text));
         if (!parts.matches()) {
             throw malformed();
         }
@@ -43,7 +43,7 @@ public final class Times {
                     ? now
                     : text.matches("\\s*\\d{4}[-/].*")
                             ? parse(text)
-                            : now.minus(Durations.parse(text.replaceFirst("\\s+ago$", "")));
+                            : now.minus(Durations.parse(text.replaceFirst("(?i)\\s+ago\\s*$", "")));
         } catch (DateTimeException | IllegalArgumentException | ArithmeticException e) {
             throw new IllegalArgumentException(
                     "write a time with its zone, as 2030-01-31T09:00:00Z, a date, as 2030-01-31, or an age, as 2h", e);

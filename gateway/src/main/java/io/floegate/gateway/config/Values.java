@@ -142,9 +142,7 @@ final class Values {
 
     static <T extends Enum<T>> Function<String, T> oneOf(Class<T> type) {
         List<T> choices = List.of(type.getEnumConstants());
-        return value -> choices.stream()
-                .filter(choice -> word(choice).equalsIgnoreCase(value.strip()))
-                .findFirst()
+        return value -> Words.choice(value, choices)
                 .orElseThrow(() -> new IllegalArgumentException(
                         "must be one of " + choices.stream().map(Values::word).collect(joining(", "))));
     }

@@ -63,6 +63,7 @@ paths:
                   - type: object
                     properties:
                       grants: {$ref: "#/components/schemas/Grants"}
+                      warnings: {$ref: "#/components/schemas/Warnings"}
         default: {$ref: "#/components/responses/Error"}
   /revocations:
     post:
@@ -373,7 +374,7 @@ paths:
         - {name: catalog, in: query, required: true, schema: {type: string}}
       responses:
         "200":
-          description: name, flavor, uriHash, warehouse, branch, environment, fileIO, credentialSubject, accepted and pinned
+          description: name, flavor, uriHash, warehouse, branch, environment, fileIO, credentialSubject, logins, accepted and pinned
         default: {$ref: "#/components/responses/Error"}
     put:
       operationId: acceptManifest
@@ -422,7 +423,7 @@ paths:
                     privileges: {$ref: "#/components/schemas/Privileges"}
                     to: {$ref: "#/components/schemas/Grantee"}
                     for: {type: string, example: 30m}
-                    notBefore: {type: string, format: date-time}
+                    notBefore: {$ref: "#/components/schemas/Time"}
                     reason: {type: string}
                     extends: {type: string, description: "The id of an approved request; then only for and reason are given"}
       responses:
@@ -678,6 +679,7 @@ paths:
                   changes:
                     type: array
                     items: {type: object, properties: {action: {type: string, enum: [add, change, remove]}, what: {type: string}}}
+                  warnings: {$ref: "#/components/schemas/Warnings"}
         default: {$ref: "#/components/responses/Error"}
   /tokens:
     get:
@@ -1108,6 +1110,7 @@ components:
         applied: {type: boolean, enum: [false]}
         at: {type: string, format: date-time, description: "The first moment that was judged: now, or the grant's beginning"}
         grantCount: {type: integer, description: The grants that the change is about}
+        warnings: {$ref: "#/components/schemas/Warnings"}
         truncated: {type: boolean}
         changes:
           type: array
@@ -1120,13 +1123,26 @@ components:
                   group: {type: boolean}
                   gained: {type: array, items: {type: string}}
                   lost: {type: array, items: {type: string}}
+    Warnings:
+      type: array
+      description: One for each group that was named and that no user has shown; absent if there is none. Clearances and approvals have it too
+      items: {type: string}
+    Time:
+      type: string
+      example: "2030-01-31T09:00:00Z"
+      description: A time with its zone, or a date, which is its first moment in UTC. Replies have ISO 8601 in UTC
     Terms:
       type: object
       properties:
         effect: {$ref: "#/components/schemas/Effect"}
-        notBefore: {type: string, format: date-time}
-        expiresAt: {type: string, format: date-time}
-        refs: {type: array, minItems: 1, maxItems: 32, items: {type: string, maxLength: 256}}
+        notBefore: {$ref: "#/components/schemas/Time"}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+        refs:
+          type: array
+          description: "In a request, an item may hold several patterns with commas between them; backticks quote one that holds a space, a quote, a bracket or one of , ; |"
+          minItems: 1
+          maxItems: 32
+          items: {type: string, maxLength: 256}
         reason: {type: string, maxLength: 1024}
     Grants:
       type: array

@@ -54,6 +54,7 @@ type Holdings = { at: string; revision: number; truncated: boolean; grants: Gran
 type Preview = {
   at: string;
   grantCount: number;
+  warnings?: string[];
   truncated: boolean;
   changes: (Place & { principal: string; group: boolean; gained: string[]; lost: string[] })[];
 };

@@ -95,7 +95,7 @@ export function requestDialog({ on, kind }) {
 }
 
 /** @param {Preview} preview */
-export function previewTable({ changes, grantCount, truncated }) {
+export function previewTable({ changes, grantCount, truncated, warnings = [] }) {
   const rows = changes.map(({ principal, on, gained, lost }) => [
     h("bdi", {}, principal),
     h("bdi", {}, on || "the service"),
@@ -108,6 +108,7 @@ export function previewTable({ changes, grantCount, truncated }) {
     ? "Nobody gains or loses. Other grants, denies or restrictions decide the same, or the role has no holder."
     : "There is no such grant here to revoke.";
   return [
+    ...warnings.map((warning) => problem(warning)),
     table(["Who", "On", "Change"], rows, truncated ? "" : nobody),
     truncated && problem("The change reaches too far to preview in full: there may be more than this."),
   ];
