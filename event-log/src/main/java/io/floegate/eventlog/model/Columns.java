@@ -1,5 +1,6 @@
 package io.floegate.eventlog.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
@@ -10,16 +11,29 @@ import java.util.stream.Stream;
  *
  * @param version the id of the table's current schema, or of the view's current version
  * @param names by field id; a nested field's is dotted
+ * @param partial whether some are left out, so that any field may be one that is not named here
  */
-public record Columns(int version, Map<Integer, String> names) {
+public record Columns(
+        int version,
+        Map<Integer, String> names,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean partial) {
     public Columns {
         names = Map.copyOf(names);
     }
 
-    /** The column of that name; or else the one whose name differs only in case, as most engines read names. */
+    public Columns(int version, Map<Integer, String> names) {
+        this(version, names, false);
+    }
+
+    /**
+     * The column of that name; or else the one whose name differs only in case, as most engines read names, unless the
+     * exact one may have been left out.
+     */
     public Optional<Integer> idOf(String name) {
         return names.entrySet().stream()
-                .filter(column -> column.getValue().equalsIgnoreCase(name))
+                .filter(column -> partial
+                        ? column.getValue().equals(name)
+                        : column.getValue().equalsIgnoreCase(name))
                 .min(Comparator.comparing((Map.Entry<Integer, String> column) ->
                                 !column.getValue().equals(name))
                         .thenComparing(Map.Entry::getKey))

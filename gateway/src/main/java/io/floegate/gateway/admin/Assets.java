@@ -3,6 +3,7 @@ package io.floegate.gateway.admin;
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
@@ -105,8 +106,13 @@ final class Assets {
                         .columnsOf(object)
                         .flatMap(columns -> columns.idOf(name))
                         .map(Object::toString)
-                        .orElseThrow(() -> Refusal.badRequest(
-                                "%s has no column '%.200s'".formatted(TagView.nameOf(state, asset), name)));
+                        .orElseThrow(() -> Refusal.badRequest((state.bindings()
+                                                .columnsOf(object)
+                                                .filter(Columns::partial)
+                                                .isPresent()
+                                        ? "%s has too many or too long columns to keep on record, and '%.200s' is not among those kept: name the whole table"
+                                        : "%s has no column '%.200s'")
+                                .formatted(TagView.nameOf(state, asset), name)));
     }
 
     static TagName tag(String text) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
@@ -29,6 +30,7 @@ import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a promotion that was approved, unless the table has changed since the plan, and records it. */
@@ -132,7 +134,11 @@ record Promoting(CallersTables tables) {
                 origin.map(Asset::of)
                         .orElseGet(() -> Inputs.valid(() -> Asset.outside(source.gateway() + "/" + source.path()))),
                 Asset.of(table),
-                links.isEmpty(),
+                links.isEmpty()
+                        || Stream.concat(origin.stream(), Stream.of(table))
+                                .anyMatch(id -> bindings.columnsOf(id)
+                                        .filter(Columns::partial)
+                                        .isPresent()),
                 links);
         TagEdits.set(
                 edit,

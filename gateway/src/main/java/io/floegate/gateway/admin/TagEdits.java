@@ -2,6 +2,7 @@ package io.floegate.gateway.admin;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -82,7 +83,13 @@ final class TagEdits {
                             .map(id -> new Edge.Link(id, to));
                 })
                 .toList();
-        var added = new Edge(source, target, Edge.Propagation.ONE_TO_TWO, whole, links, List.of(), true, false);
+        // A field that is not on record may be nested in one of these columns.
+        boolean partial = Optional.ofNullable(source.object())
+                .flatMap(state.bindings()::columnsOf)
+                .filter(Columns::partial)
+                .isPresent();
+        var added =
+                new Edge(source, target, Edge.Propagation.ONE_TO_TWO, whole || partial, links, List.of(), true, false);
         return state.tags()
                 .lineage()
                 .edge(source, target)

@@ -46,6 +46,7 @@ record ColumnFlows(AccessState state) {
         return source.object() == null
                 ? outside(input, name).stream().toList()
                 : columnsOf(source).stream()
+                        .filter(columns -> !columns.partial())
                         .flatMap(columns -> columns.idOf(name).stream().flatMap(columns::touching))
                         .map(Object::toString)
                         .toList();

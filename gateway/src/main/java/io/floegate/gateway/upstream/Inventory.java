@@ -125,7 +125,8 @@ public final class Inventory {
                                 && Objects.equals(old.location(), location))
                         .isPresent()
                 ? List.of()
-                : List.of(new AccessEvent.ObjectDescribed(binding.id(), metadata.columns(), location));
+                : List.of(new AccessEvent.ObjectDescribed(
+                        binding.id(), metadata.columns(ColumnChoice.of(state, binding.id())), location));
     }
 
     /** The metadata file that this node last saw for what the name holds. */

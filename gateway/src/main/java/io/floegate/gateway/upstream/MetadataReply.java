@@ -97,11 +97,11 @@ public final class MetadataReply {
     }
 
     /** Only the schemas are read again, so a long history does not hold up the event loop. */
-    Columns columns() {
+    Columns columns(ColumnChoice choice) {
         Buffer json = Buffer.buffer("{");
         scan.schemaFields.forEach((name, value) -> json.appendString((json.length() > 1 ? ",\"" : "\"") + name + "\":")
                 .appendBuffer(value));
-        return Schemas.columns(scan.schemaVersion, json.appendString("}").getBytes());
+        return Schemas.columns(scan.schemaVersion, json.appendString("}").getBytes(), choice);
     }
 
     Map<Long, Instant> snapshotTimes() {
