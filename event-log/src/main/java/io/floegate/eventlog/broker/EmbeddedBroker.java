@@ -42,6 +42,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             if (data.toString().contains(",")) {
                 throw new IllegalArgumentException("Kafka cannot keep data under a path with a comma: " + data);
             }
+            DiskSpace.require(dir);
             format(data);
             int port;
             int controllerPort;
@@ -54,8 +55,10 @@ public final class EmbeddedBroker implements AutoCloseable {
                     KafkaConfig.fromProps(settings(data, port, controllerPort), false), Time.SYSTEM);
             try {
                 server.startup();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | InternalError e) {
                 server.shutdown();
+                // The start itself may have filled the disk.
+                DiskSpace.require(dir);
                 throw e;
             }
             return new EmbeddedBroker(lock, server, port);

@@ -1,5 +1,6 @@
 package io.floegate.gateway.server;
 
+import io.floegate.eventlog.broker.DiskSpace;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.journal.Journal;
@@ -40,6 +41,7 @@ final class Log implements AutoCloseable {
         var data = new DataDirectory(config.dataDir());
         LogSite site = LogSite.open(LogConfig.of(config));
         closers.push(site::close);
+        DiskSpace.require(data.state());
         settings = site.settings();
         replica = Replica.start(settings, data.state(), config.maxStaleness(), clock);
         closers.push(replica::close);
