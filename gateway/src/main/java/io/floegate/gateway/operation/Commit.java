@@ -42,6 +42,10 @@ final class Commit {
         }
         body.objects("requirements").forEach(this::readRequirement);
         body.objects("updates").forEach(this::readUpdate);
+        // Each snapshot of an encrypted table brings the key of its manifest list.
+        if (actions.contains("add-snapshot") && !actions.contains("remove-encryption-key")) {
+            needs.remove(Need.of(Privilege.TABLE_MANAGE_ENCRYPTION_KEYS));
+        }
     }
 
     int refCount() {
