@@ -18,15 +18,23 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Logs in with client credentials, and again ahead of the token's end. Requests share one login that is under way. */
 final class OAuthClient {
     private static final long ASSUMED_LIFETIME_SECONDS = 300;
+    private static final int ERROR_LENGTH = 300;
+
+    /** A shorter client id or header value would be found inside ordinary words. */
+    private static final int SHORTEST_HIDDEN = 8;
 
     private final CatalogConfig catalog;
     private final @Nullable URI tokenUri;
@@ -95,15 +103,52 @@ final class OAuthClient {
         return transport.send(HttpMethod.POST, uri, target, headers, Buffer.buffer(Percent.encodeForm(form)));
     }
 
-    private static Token read(UpstreamReply reply, long asked) {
+    private Token read(UpstreamReply reply, long asked) {
         JsonNode body = reply.succeeded() ? reply.json() : Json.object();
         if (!body.path("access_token").isTextual()) {
-            throw Outage.unavailable("its token endpoint answered %d, without a token".formatted(reply.status()), null);
+            throw Outage.unavailable(
+                    "its token endpoint answered %d, %s".formatted(reply.status(), errorIn(reply)), null);
         }
         long lifetime = TimeUnit.SECONDS.toNanos(Math.min(
                 body.path("expires_in").asLong(ASSUMED_LIFETIME_SECONDS),
                 Duration.ofDays(1).toSeconds()));
         return new Token(
                 new Secret(body.get("access_token").textValue()), asked + lifetime / 2, asked + lifetime / 10 * 8);
+    }
+
+    /** OAuth's error code and description, or else those of Iceberg's error body. The text of any other body stays out. */
+    private String errorIn(UpstreamReply reply) {
+        JsonNode body;
+        try {
+            body = reply.json();
+        } catch (Outage e) {
+            body = Json.object();
+        }
+        String error = Stream.of("/error", "/error_description", "/error/type", "/error/message")
+                .map(body::at)
+                .filter(JsonNode::isTextual)
+                .map(field -> withoutSecrets(field.textValue()).replaceAll("\\p{C}", " "))
+                .map(text -> text.substring(0, Math.min(text.length(), ERROR_LENGTH)))
+                .collect(Collectors.joining(": "));
+        return error.isEmpty() ? "without a token" : error;
+    }
+
+    /** An error may quote the request. Callers see this text, so the gateway's client id is left out too. */
+    private String withoutSecrets(String text) {
+        List<String> secrets = Stream.concat(
+                        Stream.of(client.secret().reveal()),
+                        Stream.concat(
+                                        Stream.of(client.id()),
+                                        catalog.headers().values().stream().map(Secret::reveal))
+                                .filter(value -> value.length() >= SHORTEST_HIDDEN))
+                .filter(value -> !value.isEmpty())
+                .flatMap(value -> Stream.of(value, Percent.encode(value)))
+                .sorted(Comparator.comparing(String::length).reversed())
+                .toList();
+        String rest = text;
+        for (String secret : secrets) {
+            rest = rest.replace(secret, "[secret]");
+        }
+        return rest;
     }
 }
