@@ -16,8 +16,10 @@ public final class PolicyEngine {
     /** Larger inputs are refused before they can exhaust the instance's memory. Split a long list of targets. */
     public static final int MAX_INPUT_BYTES = 4 << 20;
 
-    static final int MAX_PAGES = (256 << 20) / Memory.PAGE_SIZE;
+    /** A node ends when its heap runs out, so an evaluation must be cut off well before. */
+    static final int MAX_PAGES = (int) (Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4) / Memory.PAGE_SIZE);
 
+    private static final int GROWN_PAGES = (32 << 20) / Memory.PAGE_SIZE;
     private static final Duration CPU_TO_LOAD = Duration.ofSeconds(10);
     private static final Duration CPU_TO_EVALUATE = Duration.ofSeconds(1);
     private static final long CPU_NANOS_PER_INPUT_BYTE = 4000;
@@ -75,6 +77,11 @@ public final class PolicyEngine {
     /** Whether an evaluation was cut short, which leaves the instance in an unknown state. Build a new one then. */
     public boolean broken() {
         return broken;
+    }
+
+    /** Whether a large evaluation has left it with much memory, which it never gives back. Build a new one then. */
+    public boolean grown() {
+        return host.pages() > GROWN_PAGES;
     }
 
     int memoryPages() {

@@ -13,6 +13,7 @@ import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Requests;
 import io.floegate.projections.state.Requests.Filed;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** What requests for grants, deletions and promotions have in common: who sees one, who answers it, and how many may wait. */
 final class FiledRequests {
     private static final int MAX_PENDING_PER_REQUESTER = 100;
+
+    /** Every node remembers a request after its end, so withdrawing one must not make room without end. */
+    private static final int MAX_UNAPPROVED_PER_REQUESTER = 500;
 
     static final int REASON_LENGTH = 512;
 
@@ -81,6 +85,17 @@ final class FiledRequests {
     }
 
     static void requireRoom(Edit edit) {
+        if (edit.state().requests().byId().values().stream()
+                        .filter(filed -> filed.request()
+                                .requester()
+                                .equals(edit.authority().subject().principal()))
+                        .filter(filed -> !filed.lapsedAt(edit.now())
+                                && (filed.answer() == null || !filed.answer().approves()))
+                        .count()
+                >= MAX_UNAPPROVED_PER_REQUESTER) {
+            throw Refusal.badRequest("You have made %d requests in the last %d days that were not approved"
+                    .formatted(MAX_UNAPPROVED_PER_REQUESTER, Requests.KEPT.toDays()));
+        }
         if (pendingOfCaller(edit).count() >= MAX_PENDING_PER_REQUESTER) {
             throw Refusal.badRequest("You have %d pending requests already".formatted(MAX_PENDING_PER_REQUESTER));
         }

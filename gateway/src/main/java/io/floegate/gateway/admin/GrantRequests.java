@@ -8,6 +8,7 @@ import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.Requests.Filed;
 import java.time.Duration;
@@ -25,6 +26,12 @@ final class GrantRequests {
         List<Wording> words = Wording.all(body.texts("privileges"));
         if (meanings.get(0).depth() == 0) {
             throw Refusal.badRequest("A request is for a catalog, or something in one");
+        }
+        if (meanings.get(0).toString().length()
+                        + String.join(",", body.texts("privileges")).length()
+                > 4 * Limits.NAME_LENGTH) {
+            throw Refusal.badRequest(
+                    "A request's object and privileges have at most %d characters".formatted(4 * Limits.NAME_LENGTH));
         }
         words.forEach(word -> word.privileges(word.fitting(meanings).get(0).kind(), Effect.ALLOW));
         if (!requireNonNull(terms.end(edit.now())).isAfter(edit.now())) {

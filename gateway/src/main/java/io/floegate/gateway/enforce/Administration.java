@@ -35,11 +35,10 @@ public final class Administration {
 
     /** Answers a question on caught-up state, and records the decision as a read. */
     public <T> Future<Decided<T>> inspect(Caller caller, String actionName, Function<Authority, T> call) {
-        return enforcer.caughtUp().compose(state -> {
-            Run<T> run =
-                    Run.of(new Authority(enforcer.inquiry(state, caller, enforcer.now()), actionName, false), call);
-            return recorder.record(run.decision(), List.of()).compose(recorded -> run.result());
-        });
+        return enforcer.caughtUp()
+                .compose(state -> enforcer.ask(
+                        state, caller, false, inquiry -> Run.of(new Authority(inquiry, actionName, false), call)))
+                .compose(run -> recorder.record(run.ruling(), List.of()).compose(recorded -> run.result()));
     }
 
     /**
@@ -48,8 +47,9 @@ public final class Administration {
      */
     public <T> Future<Decided<T>> rehearse(Caller caller, String actionName, Function<Authority, T> call) {
         return enforcer.caughtUp()
-                .compose(state -> finish(Run.of(
-                        new Authority(enforcer.inquiry(state, caller, enforcer.now()), actionName, true), call)));
+                .compose(state -> enforcer.ask(
+                        state, caller, false, inquiry -> Run.of(new Authority(inquiry, actionName, true), call)))
+                .compose(this::finish);
     }
 
     /**
@@ -67,7 +67,7 @@ public final class Administration {
         });
         return LogFailures.resume(sequenced).compose(run -> {
             if (run.result().succeeded()) {
-                recorder.count(run.decision());
+                recorder.changed(run.decision(), run.authority().events());
             }
             return finish(run);
         });
@@ -88,7 +88,7 @@ public final class Administration {
         if (run.result().succeeded()) {
             return run.result();
         }
-        return recorder.record(decision, List.of()).compose(recorded -> {
+        return recorder.record(run.ruling(), List.of()).compose(recorded -> {
             if (decision.allowed()) {
                 recorder.conclude(decision, Outcome.REJECTED);
             }
@@ -97,7 +97,11 @@ public final class Administration {
     }
 
     /** @param result is complete */
-    private record Run<T>(Decision decision, Future<Decided<T>> result) {
+    private record Run<T>(Authority authority, Decision decision, Future<Decided<T>> result) {
+        Ruling ruling() {
+            return new Ruling(authority.inquiry(), decision);
+        }
+
         static <T> Run<T> of(Authority authority, Function<Authority, T> call) {
             try {
                 T value = call.apply(authority);
@@ -106,10 +110,10 @@ public final class Administration {
                         .filter(Decision::allowed)
                         .orElseThrow(() ->
                                 new IllegalStateException("An administrative call ended without the policy's consent"));
-                return new Run<>(decision, succeededFuture(new Decided<>(value, decision.id())));
+                return new Run<>(authority, decision, succeededFuture(new Decided<>(value, decision.id())));
             } catch (Refusal refusal) {
                 Decision decision = authority.decision().orElseThrow(() -> refusal);
-                return new Run<>(decision, failedFuture(refusal.decidedBy(decision.id())));
+                return new Run<>(authority, decision, failedFuture(refusal.decidedBy(decision.id())));
             }
         }
     }

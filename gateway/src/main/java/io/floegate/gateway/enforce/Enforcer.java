@@ -5,7 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.CatalogSettings;
-import io.floegate.gateway.http.EventLoop;
+import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.projections.replica.Replica;
@@ -21,6 +21,9 @@ import java.util.function.Function;
  * staleness bound, while a write or a refusal first waits until the node has caught up. Thread-safe.
  */
 public final class Enforcer {
+    /** Each need is held against every grant and ref pattern. An insert has two or three. */
+    private static final int FEW_NEEDS = 4;
+
     private final Replica replica;
     private final Policies policies;
     private volatile Map<String, CatalogSettings> catalogs;
@@ -50,23 +53,21 @@ public final class Enforcer {
         if (recent == null || !caller.standsIn(recent)) {
             return decideCaughtUp(caller, action);
         }
-        return EventLoop.attempt(() -> {
-            Ruling ruling = rule(recent, caller, action);
-            return ruling.decision().allowed() ? succeededFuture(ruling) : decideCaughtUp(caller, action);
-        });
+        return rule(recent, caller, action)
+                .compose(ruling ->
+                        ruling.decision().allowed() ? succeededFuture(ruling) : decideCaughtUp(caller, action));
     }
 
     /** For a request whose answer may leave something out, which counts as a refusal. */
     public Future<Ruling> decideCaughtUp(Caller caller, Action action) {
-        return (action.writes() ? caughtUp() : caughtUpForReading()).map(state -> rule(state, caller, action));
+        return (action.writes() ? caughtUp() : caughtUpForReading()).compose(state -> rule(state, caller, action));
     }
 
     /** For a read whose action depends on the state. */
     public Future<Ruling> decideCaughtUp(Caller caller, Function<Inquiry, Action> reading) {
-        return caughtUpForReading().map(state -> {
-            Inquiry inquiry = inquiry(state, caller, now());
-            return new Ruling(inquiry, inquiry.decide(reading.apply(inquiry)));
-        });
+        return caughtUpForReading()
+                .compose(state -> ask(
+                        state, caller, false, inquiry -> new Ruling(inquiry, inquiry.decide(reading.apply(inquiry)))));
     }
 
     /** The state, with every change that was durable when this was called. */
@@ -104,8 +105,21 @@ public final class Enforcer {
         return clock.instant();
     }
 
-    private Ruling rule(AccessState state, Caller caller, Action action) {
-        Inquiry inquiry = inquiry(state, caller, now());
-        return new Ruling(inquiry, inquiry.decide(action));
+    /** The inquiry is made when its turn comes, so that a grant cannot be used after it has expired. */
+    <T> Future<T> ask(AccessState state, Caller caller, boolean asksMuch, Function<Inquiry, T> work) {
+        return policies.run(state, caller.principal(), asksMuch, () -> work.apply(inquiry(state, caller, now())));
+    }
+
+    private Future<Ruling> rule(AccessState state, Caller caller, Action action) {
+        int needs = 0;
+        for (Target target : action.targets()) {
+            needs += target.needs().size();
+        }
+        int placements = action.placements() == null ? 0 : action.placements().size();
+        return ask(
+                state,
+                caller,
+                needs > FEW_NEEDS || placements > FEW_NEEDS,
+                inquiry -> new Ruling(inquiry, inquiry.decide(action)));
     }
 }

@@ -40,7 +40,7 @@ final class Engines {
         try {
             return engine.evaluate(input);
         } finally {
-            if (engine.broken()) {
+            if (engine.broken() || engine.grown()) {
                 var unused = CompletableFuture.runAsync(this::addOne);
             } else {
                 idle.push(engine);

@@ -16,6 +16,7 @@ import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -158,6 +160,16 @@ public final class Inquiry {
         return Stream.concat(IntStream.range(0, path.depth()).mapToObj(path::ancestor), Stream.of(path))
                 .flatMap(step -> state.securableAt(step).stream())
                 .flatMap(securable -> holdings.on(securable).stream());
+    }
+
+    /** For an event loop: runs work that uses this inquiry, on a worker if the policy may be slow. */
+    public <T> Future<T> ask(Supplier<T> work) {
+        return ask(false, work);
+    }
+
+    /** @param asksMuch whether it takes a worker under the built-in rules too */
+    public <T> Future<T> ask(boolean asksMuch, Supplier<T> work) {
+        return policies.run(state, subject.principal(), asksMuch, work);
     }
 
     Holdings holdings() {

@@ -4,11 +4,14 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
 import io.floegate.eventlog.model.Action;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
 import io.floegate.policy.PolicyBundle;
 import io.floegate.policy.PolicyException;
 import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Supplier;
@@ -25,6 +28,8 @@ public final class Policies {
     /** The policy in force, and the one before it for requests under way. The cache might drop them. */
     private volatile List<Engines> prepared = List.of();
 
+    private final PolicyWorkers workers =
+            new PolicyWorkers(Math.min(Runtime.getRuntime().availableProcessors(), 16));
     private final @Nullable Verdicts verdicts;
 
     /** Evaluates each input, as a replay must. */
@@ -78,6 +83,16 @@ public final class Policies {
             throw Outage.unavailable("The log holds no policy yet", null);
         }
         return policy;
+    }
+
+    /**
+     * Runs work that asks the policy: at once if the built-in rules are in force and it asks little, or else on a worker.
+     * Nobody knows how long a published policy takes. Callbacks run on the caller's event loop.
+     */
+    <T> Future<T> run(AccessState state, Id principal, boolean asksMuch, Supplier<T> work) {
+        return EventLoop.attempt(() -> asksMuch || inForce(state).builtInVersion() == null
+                ? EventLoop.resume(workers.submit(principal, work))
+                : Future.succeededFuture(work.get()));
     }
 
     Verdict evaluate(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {

@@ -3,6 +3,7 @@ package io.floegate.gateway.enforce;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.event.Landing;
 import io.floegate.eventlog.event.ObjectChange;
@@ -22,17 +23,25 @@ import io.vertx.core.Future;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts decisions and outcomes on the record. Thread-safe; callbacks run on the caller's event loop. */
 public final class Recorder {
     private final Journal journal;
     private final Clock clock;
+    private final ObjLongConsumer<Id> logged;
     private final Counter allowed;
     private final Counter refused;
     private final Counter shadowed;
 
     public Recorder(Journal journal, Clock clock, MeterRegistry meters) {
+        this(journal, clock, meters, (principal, bytes) -> {});
+    }
+
+    /** @param logged is told how many bytes a principal has added to the topics that are kept for ever */
+    public Recorder(Journal journal, Clock clock, MeterRegistry meters, ObjLongConsumer<Id> logged) {
+        this.logged = logged;
         this.journal = journal;
         this.clock = clock;
         this.allowed = meters.counter("floegate.decisions", "result", "allowed");
@@ -43,9 +52,10 @@ public final class Recorder {
     /** Records the ruling; then gives a permit, or fails with the refusal. A write is durable by then, and a read is queued. */
     public Future<Permit> permit(Ruling ruling, List<ObjectChange> changes) {
         Decision decision = ruling.decision();
-        return record(decision, changes)
-                .compose(recorded ->
-                        decision.allowed() ? succeededFuture(new Permit(ruling)) : failedFuture(Refusals.of(ruling)));
+        return record(ruling, changes)
+                .compose(recorded -> decision.allowed()
+                        ? succeededFuture(new Permit(ruling))
+                        : ruling.inquiry().ask(() -> Refusals.of(ruling)).compose(Future::failedFuture));
     }
 
     /** Never holds up the reply: a commit that was applied is a success even while Kafka is away. */
@@ -85,29 +95,51 @@ public final class Recorder {
         var unused = journal.offerRead(new ActivityEvent.LoginFailed(clock.instant(), principal, address));
     }
 
-    void count(Decision decision) {
+    /** For a change of access that was made. One that took no administrative privilege counts by its size. */
+    void changed(Decision decision, List<AccessEvent> events) {
+        count(decision);
+        if (decision.action().targets().stream()
+                .flatMap(target -> target.needs().stream())
+                .noneMatch(need -> need.privilege() != null && need.privilege().administrative())) {
+            logged.accept(decision.subject().principal(), StoredSize.of(decision) + StoredSize.of(events));
+        }
+    }
+
+    private void count(Decision decision) {
         (decision.verdict().shadowed() ? shadowed : decision.allowed() ? allowed : refused).increment();
     }
 
-    Future<Void> record(Decision decision, List<ObjectChange> changes) {
+    Future<Void> record(Ruling ruling, List<ObjectChange> changes) {
+        Decision decision = ruling.decision();
         count(decision);
         if (!decision.action().writes()) {
             return journal.offerRead(new ActivityEvent.Read(decision))
                     ? succeededFuture()
                     : failedFuture(Outage.unavailable("The event log is not keeping up with reads", null));
         }
-        return EventLoop.resume(journal.record(new ActivityEvent.Attempted(decision, changes)))
-                .recover(failure -> {
-                    if (failure instanceof EventTooLargeException) {
-                        return failedFuture(new Refusal(
-                                413, "BadRequestException", "The request names too much to be recorded: split it"));
-                    }
-                    // The attempt may still land, and must not then look like one whose fate is open.
-                    if (decision.allowed()) {
-                        conclude(decision, Outcome.NOT_FORWARDED);
-                    }
-                    return failedFuture(LogFailures.unavailable(failure));
-                });
+        var attempt = new ActivityEvent.Attempted(decision, changes);
+        long bytes = StoredSize.of(attempt);
+        return decision.allowed() || bytes <= RefusedAttempts.WHOLE_BYTES
+                ? record(attempt, bytes)
+                : ruling.inquiry()
+                        .ask(true, () -> RefusedAttempts.shorten(ruling.inquiry(), attempt))
+                        .compose(part -> record(part, StoredSize.of(part)));
+    }
+
+    private Future<Void> record(ActivityEvent.Attempted attempt, long bytes) {
+        Decision decision = attempt.decision();
+        logged.accept(decision.subject().principal(), bytes);
+        return EventLoop.resume(journal.record(attempt)).recover(failure -> {
+            if (failure instanceof EventTooLargeException) {
+                return failedFuture(
+                        new Refusal(413, "BadRequestException", "The request names too much to be recorded: split it"));
+            }
+            // The attempt may still land, and must not then look like one whose fate is open.
+            if (decision.allowed()) {
+                conclude(decision, Outcome.NOT_FORWARDED);
+            }
+            return failedFuture(LogFailures.unavailable(failure));
+        });
     }
 
     private Future<Void> durably(ActivityEvent event) {

@@ -39,9 +39,14 @@ public final class EventLoop {
         requireNonNull(Vertx.currentContext()).runOnContext(now -> step.run());
     }
 
+    /** Whether reading the body would hold up an event loop. */
+    public static boolean isHeavy(Buffer body) {
+        return body.length() > LIGHT_BYTES;
+    }
+
     /** Runs work whose cost follows the size of a body: at once if that is small, or else on a worker. */
     public static <T> Future<T> process(Buffer body, Supplier<T> work) {
-        return body.length() > LIGHT_BYTES ? offload(work::get) : attempt(() -> succeededFuture(work.get()));
+        return isHeavy(body) ? offload(work::get) : attempt(() -> succeededFuture(work.get()));
     }
 
     /** The elements of all those lists, in order; or the first failure. */

@@ -10,10 +10,14 @@ import io.vertx.core.http.HttpHeaders;
 import java.time.Clock;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the caller from a request's headers. Owned by the event loop that owns its identity providers. */
 public final class Authenticator {
     public static final int JOB_LENGTH = 256;
+
+    /** Ends the message for a token that is genuine, but too old. */
+    public static final String EXPIRED = "has expired";
 
     private static final String BEARER = "Bearer ";
 
@@ -21,10 +25,22 @@ public final class Authenticator {
     private final Function<String, Future<Caller>> foreign;
     private final Supplier<Future<?>> current;
     private final Clock clock;
+    private final @Nullable BadTokens badTokens;
 
     /** @param current completes once the node's state is fresh enough to allow a read */
     public Authenticator(
             AccessTokens tokens, Function<String, Future<Caller>> foreign, Supplier<Future<?>> current, Clock clock) {
+        this(tokens, foreign, current, clock, null);
+    }
+
+    /** @param rates absent to let an address send any number of bad tokens */
+    public Authenticator(
+            AccessTokens tokens,
+            Function<String, Future<Caller>> foreign,
+            Supplier<Future<?>> current,
+            Clock clock,
+            @Nullable Rates rates) {
+        this.badTokens = rates == null ? null : new BadTokens(rates);
         this.current = current;
         this.tokens = tokens;
         this.foreign = foreign;
@@ -50,12 +66,30 @@ public final class Authenticator {
         return tokens.underOtherKey(token) ? current.get().compose(fresh -> read(token)) : read(token);
     }
 
+    /** As {@link #authenticate(MultiMap)}, but a 429 for a bad token from an address that has sent too many. */
+    public Future<Caller> authenticate(MultiMap headers, Supplier<String> address) {
+        return headers.contains(HttpHeaders.AUTHORIZATION)
+                ? counted(authenticate(headers), address)
+                : authenticate(headers);
+    }
+
+    public Future<Caller> authenticate(String token, String address) {
+        return counted(authenticate(token), () -> address);
+    }
+
+    private Future<Caller> counted(Future<Caller> caller, Supplier<String> address) {
+        BadTokens bad = badTokens;
+        return bad == null || caller.succeeded()
+                ? caller
+                : caller.recover(failure -> bad.answer(failure, address.get()));
+    }
+
     private Future<Caller> read(String token) {
         return tokens.read(token)
                 .map(Future::succeededFuture)
                 .orElseGet(() -> foreign.apply(token))
                 .compose(caller -> clock.instant().isBefore(caller.expiresAt())
                         ? succeededFuture(caller)
-                        : failedFuture(Refusal.unauthenticated("The token has expired")));
+                        : failedFuture(Refusal.unauthenticated("The token " + EXPIRED)));
     }
 }

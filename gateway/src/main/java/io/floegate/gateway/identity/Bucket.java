@@ -34,6 +34,11 @@ final class Bucket {
         }
     }
 
+    /** Takes for what has happened already. At most it empties the bucket. */
+    void charge(long count, long nowNanos) {
+        fullAt.updateAndGet(before -> Math.min(Math.max(before, nowNanos) + count * cost, nowNanos + depth));
+    }
+
     void giveBack() {
         fullAt.addAndGet(-cost);
     }

@@ -19,11 +19,15 @@ public final class Rates {
     /** Beyond this many, all start afresh, so that deleted principals and past addresses do not pile up. */
     private static final int REMEMBERED = 200_000;
 
+    /** Up to this size, a change counts once. */
+    private static final int USUAL_CHANGE_BYTES = 4 << 10;
+
     private final LimitsConfig limits;
     private final Function<Id, Optional<String>> names;
     private final Clock clock;
     private final Map<Id, Account> accounts = new ConcurrentHashMap<>();
     private final Map<String, Bucket> failedLogins = new ConcurrentHashMap<>();
+    private final Map<String, Bucket> badTokens = new ConcurrentHashMap<>();
     private final Counter overRequests;
     private final Counter overChanges;
     private final Counter overFailedLogins;
@@ -61,14 +65,27 @@ public final class Rates {
         }
     }
 
+    /** A large change counts once more for each further KiB that it has added to those topics. */
+    public void logged(Id principal, long bytes) {
+        if (bytes > USUAL_CHANGE_BYTES) {
+            accountOf(principal).changes().charge((bytes - USUAL_CHANGE_BYTES) >> 10, now());
+        }
+    }
+
     /** Whether the address may fail once more. It is charged at once, or else a flood would all pass before the first had failed. */
     public boolean beginLogin(String address) {
-        if (failedLogins.size() > REMEMBERED) {
-            failedLogins.clear();
-        }
-        return failedLogins
-                .computeIfAbsent(address, unknown -> new Bucket(limits.failedLoginsPerSecond(), limits.burst()))
-                .take(now());
+        return takeFor(address, failedLogins);
+    }
+
+    /** Counts a bad bearer token, and tells whether the address is still within its rate. Its logins are counted apart. */
+    boolean badToken(String address) {
+        return takeFor(address, badTokens);
+    }
+
+    Outage refuseToken() {
+        overFailedLogins.increment();
+        return Outage.tooMany(
+                "This token is not valid, and too many such have come from this address (limits.failed-logins-per-second)");
     }
 
     public void loginSucceeded(String address) {
@@ -78,6 +95,14 @@ public final class Rates {
     public Outage refuseLogin() {
         overFailedLogins.increment();
         return Outage.tooMany("Too many logins from this address have failed (limits.failed-logins-per-second)");
+    }
+
+    private boolean takeFor(String address, Map<String, Bucket> buckets) {
+        if (buckets.size() > REMEMBERED) {
+            buckets.clear();
+        }
+        return buckets.computeIfAbsent(address, unknown -> new Bucket(limits.failedLoginsPerSecond(), limits.burst()))
+                .take(now());
     }
 
     private Account accountOf(Id principal) {

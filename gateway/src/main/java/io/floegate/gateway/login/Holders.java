@@ -95,7 +95,7 @@ public final class Holders {
             });
         }
         return authenticator
-                .authenticate(token)
+                .authenticate(token, call.address())
                 .recover(failure -> failedFuture(
                         own.isEmpty() && failure instanceof Refusal refusal
                                 ? OAuthErrors.invalidGrant(refusal.message())

@@ -43,6 +43,11 @@ public final class JobTokens {
     /** So that one job cannot use up what its principal has for all. */
     private static final int MAX_LIVE_PER_JOB = 100;
 
+    /** Every node holds the live tokens' scopes in memory. */
+    private static final int MAX_LIVE_SCOPE_BYTES = 8 << 20;
+
+    private static final int BYTES_OF_A_LIMIT = 200;
+
     private final Administration administration;
     private final Upstreams upstreams;
 
@@ -187,5 +192,18 @@ public final class JobTokens {
             throw OAuthErrors.invalidRequest(
                     "A principal has at most %d live job tokens".formatted(MAX_LIVE_PER_PRINCIPAL));
         }
+        if (live.stream().mapToLong(JobTokens::scopeBytes).sum() + scopeBytes(token) > MAX_LIVE_SCOPE_BYTES) {
+            throw OAuthErrors.invalidRequest(
+                    "The scopes of a principal's live job tokens take at most %d MiB: name fewer objects, or ask for shorter lifetimes"
+                            .formatted(MAX_LIVE_SCOPE_BYTES >> 20));
+        }
+    }
+
+    private static long scopeBytes(JobToken token) {
+        return token.scope().length()
+                + (long) BYTES_OF_A_LIMIT
+                        * token.narrowings().stream()
+                                .mapToInt(narrowing -> narrowing.limits().size())
+                                .sum();
     }
 }

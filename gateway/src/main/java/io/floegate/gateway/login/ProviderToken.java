@@ -15,6 +15,7 @@ import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.floegate.eventlog.model.Identity;
 import io.floegate.gateway.config.ProviderConfig;
 import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.identity.Authenticator;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -73,7 +74,7 @@ record ProviderToken(
             throw refusal(provider, "lacks a subject or an expiry");
         }
         if (!now.isBefore(claims.getExpirationTime().toInstant())) {
-            throw refusal(provider, "has expired");
+            throw refusal(provider, Authenticator.EXPIRED);
         }
         if (claims.getNotBeforeTime() != null
                 && now.plus(CLOCK_SKEW).isBefore(claims.getNotBeforeTime().toInstant())) {

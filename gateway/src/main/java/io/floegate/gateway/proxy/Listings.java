@@ -83,7 +83,9 @@ final class Listings {
                         if (!reply.succeeded()) {
                             return succeededFuture(Replies.error(exchange.operation(), reply));
                         }
-                        return EventLoop.process(reply.body(), () -> keepVisible(reply))
+                        return exchange.permit()
+                                .inquiry()
+                                .ask(EventLoop.isHeavy(reply.body()), () -> keepVisible(reply))
                                 .compose(next -> {
                                     if (next.isEmpty()) {
                                         return succeededFuture(reply(null));

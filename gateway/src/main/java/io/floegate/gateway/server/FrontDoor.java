@@ -157,22 +157,24 @@ final class FrontDoor implements Handler<HttpServerRequest> {
             throw Refusal.notFound("No such route; the catalog API is under /v1");
         }
         String rest = path.substring(api.length());
-        return authenticator.authenticate(request.headers()).compose(caller -> {
-            delivery.chargeTo(caller.principal());
-            return throttle.admit(
-                    caller.principal(),
-                    request,
-                    api,
-                    rest,
-                    delivery.sent(),
-                    () -> serve(
+        return authenticator
+                .authenticate(request.headers(), () -> request.remoteAddress().hostAddress())
+                .compose(caller -> {
+                    delivery.chargeTo(caller.principal());
+                    return throttle.admit(
+                            caller.principal(),
                             request,
+                            api,
                             rest,
-                            budget.newShare(caller.principal()),
-                            mount.bodyLimit(),
-                            mount.service()::refuseBody,
-                            call -> mount.service().serve(call, caller)));
-        });
+                            delivery.sent(),
+                            () -> serve(
+                                    request,
+                                    rest,
+                                    budget.newShare(caller.principal()),
+                                    mount.bodyLimit(),
+                                    mount.service()::refuseBody,
+                                    call -> mount.service().serve(call, caller)));
+                });
     }
 
     private Future<Reply> serve(

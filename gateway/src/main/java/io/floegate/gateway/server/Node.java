@@ -63,7 +63,12 @@ record Node(
         var policies = Policies.remembering();
         var enforcer = new Enforcer(
                 log.replica(), policies, settingsOf(config.catalogs()), clock, config.serveReadsWithoutKafka());
-        var recorder = new Recorder(log.journal(), clock, meters);
+        var rates = new Rates(
+                config.limits(),
+                id -> log.replica().state().principals().get(id).map(Principal::name),
+                clock,
+                meters);
+        var recorder = new Recorder(log.journal(), clock, meters, rates::logged);
 
         var tokens = new AccessTokens(config.realm(), log.keysFor("access-tokens"));
         var administration = new Administration(log.replica(), enforcer, recorder);
@@ -75,11 +80,6 @@ record Node(
                 log.settings(),
                 log.journal(),
                 log.openIndex(new DataDirectory(config.dataDir()).index().resolve(config.realm()), rules, clock));
-        var rates = new Rates(
-                config.limits(),
-                id -> log.replica().state().principals().get(id).map(Principal::name),
-                clock,
-                meters);
         var connections = new AtomicInteger();
         meters.gauge("floegate.connections", connections);
         return new Node(

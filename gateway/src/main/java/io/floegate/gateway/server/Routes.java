@@ -42,7 +42,8 @@ final class Routes {
                 node.tokens(),
                 providers::authenticate,
                 () -> node.log().replica().current() != null ? Future.succeededFuture() : enforcer.caughtUpForReading(),
-                node.clock());
+                node.clock(),
+                node.rates());
         var holders = new Holders(
                 authenticator,
                 node.tokens(),
