@@ -103,7 +103,7 @@ public sealed interface AccessEvent {
     @JsonTypeName("inheritance-set")
     record InheritanceSet(Securable on, boolean inherits) implements AccessEvent {}
 
-    /** A new id for the table or view at a name that was free. */
+    /** A new id for the table or view at a name that was free; or, for a known id, the UUID that its table has gained. */
     @JsonTypeName("object-bound")
     record ObjectBound(Id object, ObjectPath path, String uuid) implements Creation {}
 
@@ -119,7 +119,7 @@ public sealed interface AccessEvent {
     @JsonTypeName("object-dropped")
     record ObjectDropped(Id object) implements AccessEvent {}
 
-    /** The grants and the cut-off on that very path end. */
+    /** The grants and the cut-off on that very path end. Only older releases write it: a drop now revokes just the allows. */
     @JsonTypeName("namespace-dropped")
     record NamespaceDropped(ObjectPath path) implements AccessEvent {}
 
@@ -171,6 +171,22 @@ public sealed interface AccessEvent {
     /** A table has left locations for which keys may still be out. Until those end, no table of another name may go there. */
     @JsonTypeName("places-held")
     record PlacesHeld(ObjectPath path, List<Location> locations, Instant until) implements Creation {}
+
+    /**
+     * The files at these locations stay under the rights on that table, though it is gone from there.
+     *
+     * @param locations all that it has left so far; none once they are purged, released or taken over
+     */
+    @JsonTypeName("files-left")
+    record FilesLeft(Id object, ObjectPath path, List<Location> locations) implements Creation {}
+
+    /** The request of that decision is about to put a table at this name and these locations. */
+    @JsonTypeName("locations-reserved")
+    record LocationsReserved(Id decision, ObjectPath path, List<Location> locations, Instant until)
+            implements Creation {}
+
+    @JsonTypeName("reservation-ended")
+    record ReservationEnded(Id decision) implements Creation {}
 
     /** @param location the main one, by which lineage events name a table */
     @JsonTypeName("object-described")

@@ -26,9 +26,16 @@ public sealed interface ActivityEvent {
 
     /** A request to change a catalog, allowed or not; or a refused request to change access. */
     @JsonTypeName("attempted")
-    record Attempted(Decision decision, List<ObjectChange> changes) implements ActivityEvent {
+    record Attempted(
+            Decision decision,
+            List<ObjectChange> changes,
+            @Nullable Idempotency idempotency) implements ActivityEvent {
         public Attempted {
             changes = List.copyOf(changes);
+        }
+
+        public Attempted(Decision decision, List<ObjectChange> changes) {
+            this(decision, changes, null);
         }
 
         /** The id of what it changes, unless that is yet to be made. */
@@ -61,6 +68,7 @@ public sealed interface ActivityEvent {
      * @param status the upstream's, if it answered
      * @param landings one for each change of the attempt, or none
      * @param settled whether it was worked out later, from what the upstream shows
+     * @param error only for a rejected attempt with an {@code Idempotency-Key}
      */
     @JsonTypeName("concluded")
     record Concluded(
@@ -70,10 +78,22 @@ public sealed interface ActivityEvent {
             Outcome outcome,
             @Nullable Integer status,
             List<Landing> landings,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean settled)
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean settled,
+            @Nullable ErrorAnswer error)
             implements ActivityEvent {
         public Concluded {
             landings = List.copyOf(landings);
+        }
+
+        public Concluded(
+                Id decision,
+                String key,
+                Instant time,
+                Outcome outcome,
+                @Nullable Integer status,
+                List<Landing> landings,
+                boolean settled) {
+            this(decision, key, time, outcome, status, landings, settled, null);
         }
 
         public Landing landing(int change) {

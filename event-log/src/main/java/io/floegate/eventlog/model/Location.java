@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A place in a store, in the one spelling under which it is compared: without an end slash, and with {@code s3} for its aliases. */
 public record Location(@JsonValue String text) {
@@ -21,6 +24,9 @@ public record Location(@JsonValue String text) {
     private static final Pattern FILE = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/[^\\p{Cc}\\p{Cs}]*(?<!/)");
 
     private static final Pattern ODD_SEGMENT = Pattern.compile("/\\s*\\.{0,2}\\s*(/|$)");
+
+    /** Stands for a location that no store could resolve. */
+    private static final Location UNREADABLE = new Location("unreadable://?");
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Location {
@@ -55,6 +61,50 @@ public record Location(@JsonValue String text) {
         return FILE.matcher(text).matches()
                 ? parse(text).filter(file -> !file.key().isEmpty())
                 : Optional.empty();
+    }
+
+    /**
+     * The places that a store might take the text to mean: the one that {@link #parse} gives, or else the text as it
+     * stands, as S3 reads it, and with its segments resolved, as a file system does. The first is then not {@link #plain}.
+     */
+    public static List<Location> readings(String text) {
+        Optional<Location> parsed = parse(text);
+        if (parsed.isPresent()) {
+            return List.of(parsed.get());
+        }
+        Matcher parts = FORM.matcher(text);
+        if (text.length() > MAX_LENGTH || !parts.matches() || parts.group(3) == null) {
+            return List.of(UNREADABLE);
+        }
+        // What comes before an '@' may be a password.
+        String root = Objects.requireNonNullElse(parts.group(1), "file") + "://"
+                + Objects.requireNonNullElse(parts.group(2), "").replaceFirst("(?s).*@", "");
+        var segments = new ArrayDeque<String>();
+        for (String segment : parts.group(3).split("/", -1)) {
+            if (segment.strip().equals("..")) {
+                segments.pollLast();
+            } else if (!segment.isBlank() && !segment.strip().equals(".")) {
+                segments.add(segment);
+            }
+        }
+        Location asWritten = parse(root + "/x")
+                .map(probe -> new Location(
+                        probe.text.replaceFirst("/x$", "") + parts.group(3).replaceFirst("/+$", "")))
+                .filter(location -> !location.plain())
+                .orElse(UNREADABLE);
+        return Stream.concat(Stream.of(asWritten), parse(root + "/" + String.join("/", segments)).stream())
+                .toList();
+    }
+
+    /** Whether every store reads it alike, and it is {@link #literal}. */
+    public boolean plain() {
+        int path = text.indexOf('/', text.indexOf("://") + 3);
+        return literal()
+                && (path < 0
+                        || !ODD_SEGMENT
+                                .matcher(text)
+                                .region(path, text.length())
+                                .find());
     }
 
     /** Whether it can go into a storage policy, and match only itself there. */

@@ -85,6 +85,7 @@ final class Delegation {
                     AccessEvent.RequestApproved.class,
                     AccessEvent.RequestRejected.class,
                     AccessEvent.CatalogPinned.class,
+                    AccessEvent.FilesLeft.class,
                     AccessEvent.Promoted.class,
                     AccessEvent.TagRestricted.class,
                     AccessEvent.TagUnrestricted.class,
@@ -107,6 +108,8 @@ final class Delegation {
                     AccessEvent.CatalogSynced.class,
                     AccessEvent.CatalogsReloaded.class,
                     AccessEvent.PlacesHeld.class,
+                    AccessEvent.LocationsReserved.class,
+                    AccessEvent.ReservationEnded.class,
                     AccessEvent.ObjectDescribed.class,
                     AccessEvent.RootRecovered.class)
             .build();

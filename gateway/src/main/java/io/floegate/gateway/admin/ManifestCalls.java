@@ -6,12 +6,14 @@ import io.floegate.eventlog.model.Manifest;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.config.UpstreamAuth;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.upstream.LeftoverEvents;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
@@ -62,10 +64,11 @@ final class ManifestCalls {
                                 "This node has another manifest for '%s' than the one that was given".formatted(name));
                     }
 
-                    edit.emit(new AccessEvent.CatalogPinned(
-                            name,
-                            manifest,
-                            !body.flag("sameTables") && pinned != null && !pinned.sameTablesAs(manifest)));
+                    boolean endsTables = !body.flag("sameTables") && pinned != null && !pinned.sameTablesAs(manifest);
+                    if (endsTables && configOf(name).storage().type() != StorageConfig.Type.NONE) {
+                        LeftoverEvents.ofAllTables(edit.state(), name).forEach(edit::emit);
+                    }
+                    edit.emit(new AccessEvent.CatalogPinned(name, manifest, endsTables));
                     return describe(edit.after(), configOf(name));
                 })
                 .onSuccess(accepted -> upstreams

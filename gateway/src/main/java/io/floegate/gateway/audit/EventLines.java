@@ -1,9 +1,12 @@
 package io.floegate.gateway.audit;
 
+import static java.util.stream.Collectors.joining;
+
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.EventCases;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Role;
 import io.floegate.gateway.audit.Entry.About;
@@ -65,6 +68,14 @@ record EventLines(Naming names) {
                                     "until",
                                     e.until().toString()))
                     .on(
+                            AccessEvent.FilesLeft.class,
+                            (n, e) -> line(
+                                    e,
+                                    EntryKind.IDENTITY,
+                                    new About(e.path(), e.object(), null),
+                                    "location",
+                                    e.locations().stream().map(Location::text).collect(joining(" "))))
+                    .on(
                             AccessEvent.TableStaged.class,
                             (n, e) -> line(
                                     e,
@@ -119,12 +130,14 @@ record EventLines(Naming names) {
                             (n, e) -> line(e, EntryKind.ADMIN, About.SERVICE),
                             AccessEvent.RealmCreated.class,
                             AccessEvent.CatalogSynced.class)
-                    // AccessEntries puts the grants of a change together. A table's columns are no change of access.
+                    // AccessEntries puts the grants of a change together. Columns and reservations change no access.
                     .onEach(
                             (n, e) -> Optional.empty(),
                             AccessEvent.Granted.class,
                             AccessEvent.Revoked.class,
-                            AccessEvent.ObjectDescribed.class)
+                            AccessEvent.ObjectDescribed.class,
+                            AccessEvent.LocationsReserved.class,
+                            AccessEvent.ReservationEnded.class)
                     .build();
 
     Optional<Line> of(AccessEvent event) {

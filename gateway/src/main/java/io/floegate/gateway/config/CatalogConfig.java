@@ -42,10 +42,49 @@ public record CatalogConfig(
         Duration syncInterval,
         StorageConfig storage,
         Isolation isolation,
-        @Nullable Shadow shadow) {
+        @Nullable Shadow shadow,
+        boolean allowPurge) {
     public CatalogConfig {
         headers = Map.copyOf(headers);
         locations = List.copyOf(locations);
+    }
+
+    /** A catalog that allows purges. */
+    public CatalogConfig(
+            String name,
+            @Nullable String environment,
+            Flavor flavor,
+            URI uri,
+            @Nullable String warehouse,
+            @Nullable String branch,
+            UpstreamAuth auth,
+            Map<String, Secret> headers,
+            boolean readOnly,
+            @Nullable Path caCertificates,
+            Duration timeout,
+            List<Location> locations,
+            Duration syncInterval,
+            StorageConfig storage,
+            Isolation isolation,
+            @Nullable Shadow shadow) {
+        this(
+                name,
+                environment,
+                flavor,
+                uri,
+                warehouse,
+                branch,
+                auth,
+                headers,
+                readOnly,
+                caCertificates,
+                timeout,
+                locations,
+                syncInterval,
+                storage,
+                isolation,
+                shadow,
+                true);
     }
 
     public boolean guardsLocations() {

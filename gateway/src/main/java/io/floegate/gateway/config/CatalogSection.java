@@ -43,7 +43,8 @@ final class CatalogSection {
                             .orElse(Duration.ofHours(1)),
                     catalog.section("storage", storage -> StorageConfig.read(storage, locations, flavor, auth)),
                     Isolation.read(catalog),
-                    catalog.section("shadow", CatalogSection::shadow).orElse(null));
+                    catalog.section("shadow", CatalogSection::shadow).orElse(null),
+                    catalog.optional("allow-purge", Values::flag).orElse(true));
         });
     }
 

@@ -161,7 +161,6 @@ final class VendingChecks {
                                 null)));
     }
 
-    @SuppressWarnings("NullAway") // The gateway's own questions have no permit.
     private Future<MetadataReply> load(Site site, Capability login) {
         return EventLoop.attempt(() -> upstream.loadWithKeys(null, site.table(), login))
                 .compose(reply -> {

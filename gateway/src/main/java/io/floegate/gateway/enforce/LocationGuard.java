@@ -12,11 +12,13 @@ import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.http.Outage;
 import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
 import io.floegate.projections.state.Places;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Holds what a request says about locations against the catalog's own, and against the other tables'. It is as pure as the policy. */
 public final class LocationGuard {
@@ -24,8 +26,9 @@ public final class LocationGuard {
     private static final String OUTSIDE = "outside-locations";
     private static final String OVERLAP = "overlap";
     private static final String TOO_MANY = "too-many-locations";
+    private static final String LEFTOVER = "leftover-files";
 
-    /** A table forgets its oldest locations in the end, and then anybody could claim the files there. */
+    /** Each location lengthens the policy of the table's keys. */
     private static final int MAX_LOCATIONS = 8;
 
     private final Inquiry inquiry;
@@ -55,24 +58,49 @@ public final class LocationGuard {
                                 "the location %s overlaps another table's, which takes CATALOG_MANAGE_CONTENT on the catalog";
                             case TOO_MANY ->
                                 "the location %s is one more than a table may have had, which takes CATALOG_MANAGE_CONTENT on the catalog";
+                            case LEFTOVER ->
+                                "the location %s holds files that another table left, which takes the right to read that table and to move it here; see 'floegate catalog leftovers'";
                             default -> null;
                         })
                 .map(phrase -> phrase.replace("%s", String.valueOf(reason.ref())));
     }
 
+    /** The locations that a verdict refuses for the leftover files in them. */
+    public static Stream<Location> refusedForLeftovers(Verdict verdict) {
+        return verdict.reasons().stream()
+                .filter(reason -> reason.cause().equals(LEFTOVER))
+                .map(reason -> new Location(requireNonNull(reason.ref())));
+    }
+
     /** What speaks against these placements; the location stands in each reason's {@code ref}. */
     public List<Verdict.Reason> objections(List<Placement> placements) {
+        return objections(placements, false);
+    }
+
+    /** @param created whether their table has just been made, so that what the state knows of it has not been checked */
+    public List<Verdict.Reason> objections(List<Placement> placements, boolean created) {
         List<Placement> claims =
                 placements.stream().filter(placement -> !placement.file()).toList();
         return placements.stream()
                 .distinct()
-                .flatMap(placement -> cause(placement, claims)
+                .flatMap(placement -> cause(placement, claims, created)
                         .map(cause -> new Verdict.Reason(0, null, placement.location(), cause, null))
                         .stream())
                 .toList();
     }
 
-    private Optional<String> cause(Placement placement, List<Placement> claims) {
+    /** Whether a new table of that name would meet no other table there, and would take on nobody's guards. */
+    public boolean isClear(ObjectPath table, Location location) {
+        AccessState state = inquiry.state();
+        return !overlaps(table, location, List.of())
+                && state.places()
+                        .leftovers()
+                        .overlapping(location)
+                        .allMatch(leftover -> leftover.pathIn(state).parent().equals(table.parent())
+                                && !LeftoverRights.isGuarded(state, leftover));
+    }
+
+    private Optional<String> cause(Placement placement, List<Placement> claims, boolean created) {
         ObjectPath catalog = placement.of().ancestor(1);
         requireInventory(inquiry.state(), catalog.name());
         var location = new Location(placement.location());
@@ -87,22 +115,37 @@ public final class LocationGuard {
         if (!placement.file() && isOneTooMany(placement.of(), location) && !managesContent(catalog)) {
             return Optional.of(TOO_MANY);
         }
-        return overlaps(placement.of(), location, claims) && !managesContent(catalog)
-                ? Optional.of(OVERLAP)
-                : Optional.empty();
+        Optional<Binding> existing =
+                inquiry.state().bindings().at(placement.of()).filter(own -> !created);
+        // What a table has already is no new overlap.
+        if (existing.filter(
+                        own -> inquiry.state().places().of(own.id()).stream().anyMatch(held -> held.covers(location)))
+                .isPresent()) {
+            return Optional.empty();
+        }
+        if (overlaps(placement.of(), location, claims) && !managesContent(catalog)) {
+            return Optional.of(OVERLAP);
+        }
+        return placement.of().kind() != Kind.TABLE || mayUseLeftovers(placement, existing.isEmpty(), claims.isEmpty())
+                ? Optional.empty()
+                : Optional.of(LEFTOVER);
+    }
+
+    private boolean mayUseLeftovers(Placement placement, boolean isNew, boolean registers) {
+        var rights = new LeftoverRights(inquiry);
+        return inquiry.state()
+                .places()
+                .leftovers()
+                .overlapping(new Location(placement.location()))
+                .allMatch(leftover -> rights.mayTakeOver(leftover, placement.of(), isNew)
+                        && (!registers || rights.mayReadMetadata(leftover)));
     }
 
     /** @param claims the request's own, since a transaction can move two tables to one free place */
     private boolean overlaps(ObjectPath of, Location location, List<Placement> claims) {
         AccessState state = inquiry.state();
         Places places = state.places();
-        // What a table has already is no new overlap. A namespace may lie around its own tables.
-        if (state.bindings()
-                .at(of)
-                .filter(own -> places.of(own.id()).stream().anyMatch(held -> held.covers(location)))
-                .isPresent()) {
-            return false;
-        }
+        // A namespace may lie around its own tables.
         Set<Id> around = places.holding(location).collect(Collectors.toSet());
         return places.overlapping(location).anyMatch(other -> {
                     ObjectPath path = state.bindings().get(other).orElseThrow().path();

@@ -5,6 +5,8 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.ActivityEvent;
+import io.floegate.eventlog.event.ErrorAnswer;
+import io.floegate.eventlog.event.Idempotency;
 import io.floegate.eventlog.event.Landing;
 import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
@@ -51,8 +53,12 @@ public final class Recorder {
 
     /** Records the ruling; then gives a permit, or fails with the refusal. A write is durable by then, and a read is queued. */
     public Future<Permit> permit(Ruling ruling, List<ObjectChange> changes) {
+        return permit(ruling, changes, null);
+    }
+
+    public Future<Permit> permit(Ruling ruling, List<ObjectChange> changes, @Nullable Idempotency key) {
         Decision decision = ruling.decision();
-        return record(ruling, changes)
+        return record(ruling, changes, key)
                 .compose(recorded -> decision.allowed()
                         ? succeededFuture(new Permit(ruling))
                         : ruling.inquiry().ask(() -> Refusals.of(ruling)).compose(Future::failedFuture));
@@ -60,7 +66,16 @@ public final class Recorder {
 
     /** Never holds up the reply: a commit that was applied is a success even while Kafka is away. */
     public void conclude(Permit permit, Outcome outcome, @Nullable Integer status, List<Landing> landings) {
-        conclude(permit.decision(), outcome, status, landings);
+        conclude(permit, outcome, status, landings, null);
+    }
+
+    public void conclude(
+            Permit permit,
+            Outcome outcome,
+            @Nullable Integer status,
+            List<Landing> landings,
+            @Nullable ErrorAnswer error) {
+        conclude(permit.decision(), outcome, status, landings, error);
     }
 
     /** For an attempt that was not sent on. */
@@ -69,12 +84,17 @@ public final class Recorder {
     }
 
     void conclude(Decision decision, Outcome outcome) {
-        conclude(decision, outcome, null, List.of());
+        conclude(decision, outcome, null, List.of(), null);
     }
 
-    private void conclude(Decision decision, Outcome outcome, @Nullable Integer status, List<Landing> landings) {
+    private void conclude(
+            Decision decision,
+            Outcome outcome,
+            @Nullable Integer status,
+            List<Landing> landings,
+            @Nullable ErrorAnswer error) {
         journal.recordEventually(new ActivityEvent.Concluded(
-                decision.id(), keyOf(decision), clock.instant(), outcome, status, landings, false));
+                decision.id(), keyOf(decision), clock.instant(), outcome, status, landings, false, error));
     }
 
     /** Completes when it is durable that these keys leave. */
@@ -110,6 +130,10 @@ public final class Recorder {
     }
 
     Future<Void> record(Ruling ruling, List<ObjectChange> changes) {
+        return record(ruling, changes, null);
+    }
+
+    private Future<Void> record(Ruling ruling, List<ObjectChange> changes, @Nullable Idempotency key) {
         Decision decision = ruling.decision();
         count(decision);
         if (!decision.action().writes()) {
@@ -117,7 +141,7 @@ public final class Recorder {
                     ? succeededFuture()
                     : failedFuture(Outage.unavailable("The event log is not keeping up with reads", null));
         }
-        var attempt = new ActivityEvent.Attempted(decision, changes);
+        var attempt = new ActivityEvent.Attempted(decision, changes, key);
         long bytes = StoredSize.of(attempt);
         return decision.allowed() || bytes <= RefusedAttempts.WHOLE_BYTES
                 ? record(attempt, bytes)

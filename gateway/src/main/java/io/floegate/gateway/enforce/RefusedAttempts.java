@@ -76,7 +76,8 @@ final class RefusedAttempts {
                         again.action(),
                         again.catalogs(),
                         again.verdict()),
-                changes(whole.changes(), targets, most)));
+                changes(whole.changes(), targets, most),
+                whole.idempotency()));
     }
 
     private static Target withUnmetNeeds(Target target, int index, Verdict verdict, int most) {

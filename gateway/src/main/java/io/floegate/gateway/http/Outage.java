@@ -31,4 +31,9 @@ public final class Outage extends Problem {
     public boolean safeToRepeat() {
         return status() == 503 || status() == 429;
     }
+
+    /** The same failure, of a step that came before the request itself went out. */
+    public Outage beforeSending() {
+        return safeToRepeat() ? this : unavailable(message(), this);
+    }
 }

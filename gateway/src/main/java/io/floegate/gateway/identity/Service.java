@@ -4,6 +4,7 @@ import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 
 /** A set of routes for callers who have logged in. Each event loop has its own instance. */
 public interface Service {
@@ -13,5 +14,10 @@ public interface Service {
     /** Words the refusal of a body that could not be read. */
     default Refusal refuseBody(Refusal refusal) {
         return refusal;
+    }
+
+    /** Answers a caller whose token is not good. */
+    default Future<Reply> refuseLogin(MultiMap headers, Refusal refusal) {
+        return Future.failedFuture(refusal);
     }
 }

@@ -7,6 +7,9 @@ import io.floegate.eventlog.model.Placement;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.http.Fields;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.view.ViewVersionParser;
 
@@ -18,6 +21,20 @@ final class CreationRules {
         Fields body = definition(
                 draft, "name", "location", "schema", "partition-spec", "write-order", "stage-create", "properties");
         create(draft, body, Kind.TABLE, body.flag("stage-create") ? Step.Type.STAGE : Step.Type.CREATE);
+    }
+
+    static void createGenericTable(Draft draft) {
+        Fields body = draft.send(draft.request().body("name", "format", "base-location", "doc", "properties"));
+        Names.printable(body.text("format"));
+        ObjectPath made = draft.request().member(draft.path(), Kind.TABLE, body.text("name"));
+        Map<String, String> properties = body.textMap("properties");
+        // Spark names the place in the property "location" or "path".
+        Stream.of(body.optionalText("base-location"), properties.get("path"))
+                .filter(Objects::nonNull)
+                .forEach(location -> draft.place(Placement.ofDirectory(made, location)));
+        draft.placeProperties(made, properties);
+        draft.need(Privilege.TABLE_CREATE);
+        draft.step(Step.of(Step.Type.CREATE, made));
     }
 
     static void createView(Draft draft) {

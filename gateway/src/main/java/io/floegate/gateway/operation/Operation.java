@@ -1,6 +1,7 @@
 package io.floegate.gateway.operation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.event.Idempotency;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
@@ -24,7 +25,8 @@ public record Operation(
         ObjectPath path,
         Map<String, String> query,
         @Nullable ObjectNode body,
-        List<Step> steps) {
+        List<Step> steps,
+        @Nullable Idempotency idempotency) {
     /** On the route for signing: the body is a bulk delete in this bucket, for the gateway to carry out. */
     public static final String DELETE_IN = "delete-in";
 
@@ -34,6 +36,20 @@ public record Operation(
         for (Route route : Route.values()) {
             ROUTES.add(route.method(), route.template(), route);
         }
+    }
+
+    public Operation(
+            Route route,
+            Action action,
+            ObjectPath path,
+            Map<String, String> query,
+            @Nullable ObjectNode body,
+            List<Step> steps) {
+        this(route, action, path, query, body, steps, null);
+    }
+
+    public Operation with(@Nullable Idempotency key) {
+        return key == null ? this : new Operation(route, action, path, query, body, steps, key);
     }
 
     public static Router.Match<Route> match(Call call) {

@@ -40,6 +40,9 @@ final class Request {
             return catalog;
         }
         ObjectPath namespace = namespace(match.parameter("namespace"));
+        if (match.parameters().containsKey("generic-table")) {
+            return member(namespace, Kind.TABLE, match.parameter("generic-table"));
+        }
         for (Kind kind : List.of(Kind.TABLE, Kind.VIEW, Kind.FUNCTION)) {
             String name = match.parameters().get(kind.label());
             if (name != null) {

@@ -11,11 +11,12 @@ import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.HEAD;
 import static io.vertx.core.http.HttpMethod.POST;
 
+import io.floegate.eventlog.model.Privilege;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Every route of the Iceberg REST specification under a prefix. What is not here is not served. */
+/** Every route of the Iceberg REST specification under a prefix, and those of Polaris's generic tables. What is not here is not served. */
 @SuppressWarnings("ImmutableEnumChecker") // methods and rules have no state
 public enum Route {
     LIST_NAMESPACES("listNamespaces", GET, "/namespaces", Answer.NAMESPACES, NamespaceRules::list),
@@ -114,7 +115,30 @@ public enum Route {
             GET,
             "/namespaces/{namespace}/functions/{function}",
             Answer.METADATA,
-            draft -> draft.need(FUNCTION_READ));
+            draft -> draft.need(FUNCTION_READ)),
+
+    // Polaris's tables of other formats. They share the operation ids of Iceberg's, so that a rule on tables holds for
+    // both.
+    LIST_GENERIC_TABLES(
+            "listTables", GET, "/namespaces/{namespace}/generic-tables", Answer.TABLES, NamespaceRules::listMembers),
+    CREATE_GENERIC_TABLE(
+            "createTable",
+            POST,
+            "/namespaces/{namespace}/generic-tables",
+            Answer.GENERIC_TABLE,
+            CreationRules::createGenericTable),
+    LOAD_GENERIC_TABLE(
+            "loadTable",
+            GET,
+            "/namespaces/{namespace}/generic-tables/{generic-table}",
+            Answer.GENERIC_TABLE,
+            draft -> draft.need(Privilege.TABLE_READ_PROPERTIES)),
+    DROP_GENERIC_TABLE(
+            "dropTable",
+            DELETE,
+            "/namespaces/{namespace}/generic-tables/{generic-table}",
+            Answer.NONE,
+            TableRules::dropGenericTable);
 
     /** What a successful reply holds, and so how it is shaped. */
     public enum Answer {
@@ -126,7 +150,8 @@ public enum Route {
         NAMESPACES,
         TABLES,
         VIEWS,
-        FUNCTIONS;
+        FUNCTIONS,
+        GENERIC_TABLE;
 
         public boolean isList() {
             return this == NAMESPACES || this == TABLES || this == VIEWS || this == FUNCTIONS;
@@ -174,7 +199,17 @@ public enum Route {
 
     /** As the {@code endpoints} of a configuration name it. */
     public String endpoint() {
-        return method + " /v1" + template;
+        return method + (isGeneric() ? " polaris/v1" : " /v1") + template;
+    }
+
+    /** Whether its reply holds a new Iceberg table, whose location is for the upstream to say. */
+    public boolean makesTable() {
+        return this == CREATE_TABLE || this == REGISTER_TABLE;
+    }
+
+    /** Whether it is about generic tables, and so lies under {@code /polaris/v1}. */
+    public boolean isGeneric() {
+        return segments.contains("generic-tables");
     }
 
     void apply(Draft draft) {

@@ -23,6 +23,8 @@ final class TableRules {
     }
 
     static void drop(Draft draft) {
+        // Some catalogs purge unless they are told not to.
+        draft.pass("purgeRequested", "false");
         if (!"true".equals(draft.request().choice("purgeRequested", "true", "false"))) {
             remove(draft, TABLE_DROP);
             return;
@@ -53,6 +55,10 @@ final class TableRules {
     /** Its reply is the table's metadata. */
     static void unregister(Draft draft) {
         remove(draft, TABLE_DROP, TABLE_READ_PROPERTIES);
+    }
+
+    static void dropGenericTable(Draft draft) {
+        remove(draft, TABLE_DROP);
     }
 
     static void dropView(Draft draft) {

@@ -3,14 +3,17 @@ package io.floegate.gateway.proxy;
 import static io.vertx.core.Future.failedFuture;
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.event.ErrorAnswer;
 import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.enforce.LocationGuard;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.enforce.Refusals;
@@ -36,6 +39,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides an operation and records the decision. Rights are on objects and requests name only names, so where the
@@ -47,8 +51,10 @@ final class Admission {
     private final Upstreams upstreams;
     private final Enforcer enforcer;
     private final Recorder recorder;
+    private final EmptyLeftovers emptied;
 
-    Admission(Upstreams upstreams, Enforcer enforcer, Recorder recorder) {
+    Admission(Upstreams upstreams, Enforcer enforcer, Recorder recorder, EmptyLeftovers emptied) {
+        this.emptied = emptied;
         this.upstreams = upstreams;
         this.enforcer = enforcer;
         this.recorder = recorder;
@@ -73,7 +79,17 @@ final class Admission {
         Future<Ruling> decided = operation.route().answer().isList()
                 ? enforcer.decideCaughtUp(caller, operation.action())
                 : enforcer.decide(caller, operation.action());
-        return decided.compose(ruling -> settle(caller, operation, ruling, seen, tries));
+        return decided.compose(ruling -> {
+            List<Location> closed = LocationGuard.refusedForLeftovers(
+                            ruling.decision().verdict())
+                    .toList();
+            return closed.isEmpty() || tries == 0
+                    ? settle(caller, operation, ruling, seen, tries)
+                    : emptied.release(upstreams.of(operation.path()), closed, false)
+                            .compose(freed -> freed
+                                    ? admit(caller, operation, seen, tries - 1)
+                                    : settle(caller, operation, ruling, seen, tries));
+        });
     }
 
     private Future<Permit> settle(
@@ -106,6 +122,8 @@ final class Admission {
                 case LOAD_TABLE, LOAD_VIEW -> List.of();
                 case LOAD_CREDENTIALS, SIGN_REQUEST ->
                     hasKnownPlace(operation, ruling) ? List.of() : operation.objects();
+                // The reply to a HEAD has no body, so its 404 could be anybody's.
+                case NAMESPACE_EXISTS -> List.of(operation.path());
                 case REPORT_METRICS -> mayReportUnseen(operation, ruling) ? List.of() : operation.objects();
                 default ->
                     operation.objects().stream()
@@ -189,10 +207,10 @@ final class Admission {
         Optional<ObjectPath> missing = seen.isEmpty() || mayBeNew
                 ? Optional.empty()
                 : beforeFirstHidden(operation, ruling.decision().verdict())
-                        .filter(path -> Sighting.NOTHING.equals(seen.get(path)))
+                        .filter(path -> isMissing(operation.route(), seen.get(path)))
                         .findFirst();
         if (missing.isEmpty()) {
-            return recorder.permit(ruling, changes(operation, ruling));
+            return recorder.permit(ruling, changes(operation, ruling), operation.idempotency());
         }
         Refusal notThere =
                 Refusal.missing(missing.get()).decidedBy(ruling.decision().id());
@@ -200,26 +218,43 @@ final class Admission {
                 .recover(failure -> failedFuture(failure instanceof Refusal ? notThere : failure));
     }
 
+    /** To the routes of one kind of table, a table of the other kind is not there. */
+    private static boolean isMissing(Route route, @Nullable Sighting seen) {
+        return seen != null && (!seen.exists() || (seen.uuid() != null && seen.isGeneric() != route.isGeneric()));
+    }
+
     /** A refusal stays a refusal, whatever else went wrong. */
     private Future<Permit> recordThenFail(Operation operation, Ruling ruling, Outcome outcome, Throwable failure) {
-        return recorder.permit(ruling, changes(operation, ruling)).compose(permit -> {
-            if (operation.action().writes()) {
-                recorder.conclude(permit, outcome);
-            }
-            return failedFuture(failure);
-        });
+        return recorder.permit(ruling, changes(operation, ruling), operation.idempotency())
+                .compose(permit -> {
+                    if (operation.action().writes()) {
+                        recorder.conclude(
+                                permit,
+                                outcome,
+                                null,
+                                List.of(),
+                                operation.idempotency() != null && failure instanceof Refusal refusal
+                                        ? new ErrorAnswer(refusal.status(), refusal.type())
+                                        : null);
+                    }
+                    return failedFuture(failure);
+                });
     }
 
     private static List<ObjectChange> changes(Operation operation, Ruling ruling) {
         return operation.steps().stream()
-                .map(step -> step.type() == Step.Type.CREATE || step.type() == Step.Type.STAGE
-                        ? step.change()
-                        : step.change()
-                                .withUuid(ruling.state()
-                                        .bindings()
-                                        .at(step.path())
-                                        .map(Binding::uuid)
-                                        .orElse(null)))
+                .map(step -> changeOf(step, ruling.state()))
                 .toList();
+    }
+
+    /** With the UUID of the object that is changed, or the one that a create asks for. */
+    static ObjectChange changeOf(Step step, AccessState state) {
+        return step.type() == Step.Type.CREATE || step.type() == Step.Type.STAGE
+                ? step.change()
+                : step.change()
+                        .withUuid(state.bindings()
+                                .at(step.path())
+                                .map(Binding::uuid)
+                                .orElse(null));
     }
 }

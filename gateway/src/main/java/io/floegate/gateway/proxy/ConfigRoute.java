@@ -25,6 +25,7 @@ import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** {@code GET /v1/config}: picks the catalog, and offers what both it and the gateway support. */
 final class ConfigRoute {
@@ -83,8 +84,8 @@ final class ConfigRoute {
                         .put("prefix", Percent.encode(catalog.name()))
                         .put("namespace-separator", "%1F"));
         ArrayNode endpoints = config.putArray("endpoints");
-        dialect.routes().stream()
-                .filter(route -> route.answer() != Route.Answer.STORAGE)
+        Stream.of(Route.values())
+                .filter(route -> offers(dialect, route))
                 .map(Route::endpoint)
                 .forEach(endpoints::add);
         if (catalog.storage().type() != StorageConfig.Type.NONE) {
@@ -92,9 +93,13 @@ final class ConfigRoute {
                     (catalog.storage().type() == StorageConfig.Type.SIGN ? Route.SIGN_REQUEST : Route.LOAD_CREDENTIALS)
                             .endpoint());
         }
-        if (dialect.idempotencyKeyLifetime() != null) {
-            config.put("idempotency-key-lifetime", dialect.idempotencyKeyLifetime());
-        }
+        IdempotencyKeys.lifetime(dialect).ifPresent(lifetime -> config.put("idempotency-key-lifetime", lifetime));
         return Reply.json(200, config);
+    }
+
+    /** Polaris's Spark catalog fails on a server that lists no generic tables, so every catalog has them, if only none. */
+    static boolean offers(Dialect dialect, Route route) {
+        return route.answer() != Route.Answer.STORAGE
+                && (route.isGeneric() || dialect.routes().contains(route));
     }
 }

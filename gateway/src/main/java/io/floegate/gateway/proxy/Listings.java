@@ -81,7 +81,7 @@ final class Listings {
                             throw ListPage.notAList(reply, exchange.operation().path(), null);
                         }
                         if (!reply.succeeded()) {
-                            return succeededFuture(Replies.error(exchange.operation(), reply));
+                            return succeededFuture(Replies.error(exchange, reply));
                         }
                         return exchange.permit()
                                 .inquiry()

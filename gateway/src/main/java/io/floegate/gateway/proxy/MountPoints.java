@@ -68,7 +68,7 @@ record MountPoints(Upstreams upstreams, Enforcer enforcer, Recorder recorder) {
             case NAMESPACE_EXISTS -> Reply.empty(204);
             case LOAD_NAMESPACE ->
                 Reply.json(200, Json.tree(Map.of("namespace", List.of(mount.name()), "properties", Map.of())));
-            case LIST_TABLES, LIST_VIEWS, LIST_FUNCTIONS ->
+            case LIST_TABLES, LIST_GENERIC_TABLES, LIST_VIEWS, LIST_FUNCTIONS ->
                 Reply.json(200, Json.tree(Map.of("identifiers", List.of())));
             default ->
                 throw route.method().equals(HttpMethod.POST)
@@ -130,10 +130,8 @@ record MountPoints(Upstreams upstreams, Enforcer enforcer, Recorder recorder) {
             config.putObject("defaults");
             config.putObject("overrides").put("prefix", virtual.name()).put("namespace-separator", "%1F");
             Stream.of(Route.values())
-                    .filter(route -> route.answer() != Route.Answer.STORAGE
-                            && dialects.stream()
-                                    .allMatch(dialect -> dialect.failed()
-                                            || dialect.result().routes().contains(route)))
+                    .filter(route -> dialects.stream()
+                            .allMatch(dialect -> dialect.failed() || ConfigRoute.offers(dialect.result(), route)))
                     .map(Route::endpoint)
                     .forEach(config.putArray("endpoints")::add);
             return succeededFuture(Reply.json(200, config));

@@ -1,25 +1,18 @@
 package io.floegate.gateway.proxy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.http.Call;
-import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
 import io.floegate.gateway.upstream.Dialect;
 import io.floegate.gateway.upstream.Upstream;
-import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** The only headers of a client that reach an upstream. */
 final class PassedHeaders {
-    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
     private static final Pattern SHORT_TEXT = Pattern.compile("[\\t -~]{1,512}");
     private static final Pattern TRACEPARENT =
             Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(-[!-~]{0,200})?");
@@ -47,9 +40,9 @@ final class PassedHeaders {
         if (exchange.operation().route() == Route.LOAD_TABLE && storage == StorageConfig.Type.NONE) {
             copy(call, "If-None-Match", SHORT_TEXT, headers);
         }
-        String key = call.header("Idempotency-Key");
-        if (key != null && dialect.idempotencyKeyLifetime() != null) {
-            headers.put("Idempotency-Key", ownKey(exchange, key));
+        if (dialect.idempotencyKeyLifetime() != null) {
+            IdempotencyKeys.forUpstream(call, exchange.operation())
+                    .ifPresent(key -> headers.put(IdempotencyKeys.HEADER, key));
         }
         return headers;
     }
@@ -58,34 +51,6 @@ final class PassedHeaders {
         String value = call.header(name);
         if (value != null && form.matcher(value).matches()) {
             into.put(name, value);
-        }
-    }
-
-    /**
-     * The upstream sees one login, so it would give one caller's stored answer to another, or for another request. The key
-     * that it gets depends on both, and is still a version 7 UUID with the client's time.
-     */
-    private static String ownKey(Exchange exchange, String key) {
-        if (!UUID_TEXT.matcher(key).matches()) {
-            throw Refusal.badRequest("Idempotency-Key must be a UUID");
-        }
-        UUID given = UUID.fromString(key);
-        try {
-            var digest = MessageDigest.getInstance("SHA-256");
-            digest.update(String.join(
-                            "\n",
-                            exchange.permit().decision().subject().principal().value(),
-                            given.toString(),
-                            exchange.call().toString(),
-                            "")
-                    .getBytes(UTF_8));
-            ByteBuffer hash =
-                    ByteBuffer.wrap(digest.digest(exchange.call().body().getBytes()));
-            long timeAndVersion = (given.getMostSignificantBits() & ~0xffffL) | 0x7000;
-            return new UUID(timeAndVersion | (hash.getLong() & 0xfff), (hash.getLong() >>> 2) | Long.MIN_VALUE)
-                    .toString();
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
         }
     }
 }

@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Step;
 import io.floegate.gateway.storage.Deletions;
 import io.floegate.gateway.storage.Site;
@@ -28,7 +29,10 @@ final class Purges {
     private final Stores stores;
     private final Enforcer enforcer;
 
-    Purges(Stores stores, Enforcer enforcer) {
+    private final EmptyLeftovers emptied;
+
+    Purges(Stores stores, Enforcer enforcer, EmptyLeftovers emptied) {
+        this.emptied = emptied;
         this.stores = stores;
         this.enforcer = enforcer;
     }
@@ -36,9 +40,14 @@ final class Purges {
     /** Finds the files of a table that is about to be dropped, and gives the work to run once it has been. */
     Future<Supplier<Future<Void>>> prepare(Exchange exchange) {
         CatalogConfig catalog = exchange.upstream().config();
-        if (!catalog.storage().hasKeys()
-                || exchange.operation().steps().stream()
-                        .noneMatch(step -> step.change().updates().contains(Step.PURGE))) {
+        boolean purges = exchange.operation().steps().stream()
+                .anyMatch(step -> step.change().updates().contains(Step.PURGE));
+        if (purges && !catalog.allowPurge()) {
+            throw Refusal.forbidden(
+                    "The catalog '%s' does not allow purges ('allow-purge: false'): drop the table without one"
+                            .formatted(catalog.name()));
+        }
+        if (!purges || !catalog.storage().hasKeys()) {
             return succeededFuture(NOTHING);
         }
         ObjectPath table = exchange.operation().path();
@@ -64,6 +73,7 @@ final class Purges {
                                             result.failed() ? result.cause().getMessage() : result.result());
                                 }
                             })
+                            .compose(tally -> emptied.release(exchange.upstream(), site.locations(), true))
                             .timeout(AWAITED)
                             .<Void>mapEmpty()
                             .otherwiseEmpty());

@@ -9,6 +9,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.upstream.Inventory;
 import io.floegate.gateway.upstream.Sighting;
+import io.floegate.gateway.upstream.StandInUuid;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
 import java.util.Map;
@@ -34,11 +35,12 @@ final class Reads {
         return switch (exchange.operation().route()) {
             case LOAD_TABLE, LOAD_VIEW -> load(exchange, TRIES);
             // Admission has just looked it up.
-            case TABLE_EXISTS, VIEW_EXISTS -> succeededFuture(Reply.empty(204));
+            case TABLE_EXISTS, VIEW_EXISTS, NAMESPACE_EXISTS -> succeededFuture(Reply.empty(204));
             case PLAN_SCAN, FETCH_PLAN, CANCEL_PLAN, FETCH_TASKS -> plans.forward(exchange);
+            case LOAD_GENERIC_TABLE -> loadGeneric(exchange);
             case LOAD_CREDENTIALS -> storage.credentials(exchange);
             case SIGN_REQUEST -> signing.serve(exchange);
-            default -> exchange.forward(Map.of()).map(reply -> Replies.shape(exchange.operation(), reply));
+            default -> exchange.forward(Map.of()).map(reply -> Replies.shape(exchange, reply));
         };
     }
 
@@ -52,7 +54,13 @@ final class Reads {
                         Reply.empty(304).with("ETag", reply.headers().get("ETag")));
             }
             if (seen == null) {
-                if (Replies.saysMissing(reply)) {
+                boolean generic = exchange.permit()
+                        .state()
+                        .bindings()
+                        .at(operation.path())
+                        .filter(known -> StandInUuid.isGeneric(known.uuid()))
+                        .isPresent();
+                if (reply.saysMissing(operation.path().kind()) && !generic) {
                     // The answer does not depend on this, so it does not wait for it.
                     exchange.upstream()
                             .inventory()
@@ -61,9 +69,21 @@ final class Reads {
                                     Sighting.NOTHING,
                                     exchange.permit().state());
                 }
-                return succeededFuture(Replies.error(operation, reply));
+                return succeededFuture(Replies.error(exchange, reply));
             }
             return release(exchange, reply, seen, tries);
+        });
+    }
+
+    private static Future<Reply> loadGeneric(Exchange exchange) {
+        ObjectPath path = exchange.operation().path();
+        return exchange.forward(Map.of()).map(reply -> {
+            if (reply.succeeded()
+                    && !Sighting.ofGeneric(path, reply.json().path("table"))
+                            .agreesWith(exchange.permit().state(), path)) {
+                throw Inventory.keepsChanging(path);
+            }
+            return Replies.shape(exchange, reply);
         });
     }
 

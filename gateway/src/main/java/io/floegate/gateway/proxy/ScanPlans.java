@@ -6,12 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.vertx.core.Future;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Forwards scan planning. Upstreams look plans up by id alone, so ids are sealed to their table: rights on one table must not fetch another's plan. */
 final class ScanPlans {
@@ -39,7 +41,7 @@ final class ScanPlans {
                         planId == null ? Map.of() : Map.of("plan-id", open(purpose, planId, "NoSuchPlanIdException")))
                 .compose(reply -> reply.succeeded() && operation.route().answer() == Route.Answer.PLAN
                         ? EventLoop.process(reply.body(), () -> shape(purpose, reply.json()))
-                        : succeededFuture(Replies.shape(operation, reply)));
+                        : succeededFuture(Replies.shape(exchange, reply)));
     }
 
     private String open(String purpose, String token, String errorType) {
@@ -52,6 +54,10 @@ final class ScanPlans {
 
     private Reply shape(String purpose, ObjectNode plan) {
         plan.retain("status", "plan-id", "plan-tasks", "file-scan-tasks", "delete-files", "error");
+        // An empty object would read as a scan without rows.
+        if (Stream.of("status", "plan-tasks", "file-scan-tasks").noneMatch(plan::hasNonNull)) {
+            throw Outage.noAnswer("The upstream's reply holds no scan plan", null);
+        }
         if (plan.hasNonNull("plan-id")) {
             plan.put("plan-id", opaque.seal(purpose, plan.get("plan-id").asText()));
         }

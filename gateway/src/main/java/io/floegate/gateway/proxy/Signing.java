@@ -78,7 +78,9 @@ final class Signing {
         if (!files.stream().allMatch(site::holds)) {
             throw S3Request.refused("it reaches outside the locations of " + site.table());
         }
-        return Clearance.require(enforcer, recorder, exchange.caller(), site, privilege);
+        return exchange.upstream()
+                .requireUnrestricted(exchange.permit(), site.table())
+                .compose(open -> Clearance.require(enforcer, recorder, exchange.caller(), site, privilege));
     }
 
     private ObjectNode detour(Exchange exchange, S3Request request) {

@@ -50,7 +50,10 @@ final class StorageAccess {
         ObjectNode fields = Json.object();
         ObjectNode config = StorageSettings.base(storage, metadata.config());
         fields.set("config", config);
+        exchange.upstream().sawRestrictions(exchange.permit(), table, metadata);
+        // With the files, a client could read around the upstream's row filter and masks.
         return site(exchange, table, metadata)
+                .filter(site -> !metadata.restrictsReads())
                 .map(site -> Clearance.widest(enforcer, exchange.caller(), site))
                 .orElse(succeededFuture(Optional.empty()))
                 .compose(cleared -> {
@@ -77,7 +80,9 @@ final class StorageAccess {
             return succeededFuture(Reply.json(200, fields));
         }
         Site site = site(exchange, table);
-        return Clearance.widest(enforcer, exchange.caller(), site)
+        return exchange.upstream()
+                .requireUnrestricted(exchange.permit(), table)
+                .compose(open -> Clearance.widest(enforcer, exchange.caller(), site))
                 .compose(cleared -> cleared.map(clearance -> keys(exchange, clearance, null))
                         .orElseGet(() -> Clearance.require(
                                         enforcer, recorder, exchange.caller(), site, Privilege.TABLE_READ_DATA)
@@ -157,6 +162,7 @@ final class StorageAccess {
                 .map(metadata -> {
                     Sighting seen = Sighting.of(metadata);
                     boolean decidedOn = seen.agreesWith(clearance.ruling().state(), site.table())
+                            && !metadata.restrictsReads()
                             && !seen.locations().isEmpty()
                             && seen.locations().stream()
                                     .allMatch(location ->

@@ -17,6 +17,7 @@ import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,11 @@ public final class VirtualCatalogs implements Service {
                                 () -> Optional.ofNullable(
                                         MountedCalls.takesNamesInBody(match.route()) ? call.json() : null))
                         .compose(body -> serve(call, caller, virtual, match, body.orElse(null)));
+    }
+
+    @Override
+    public Future<Reply> refuseLogin(MultiMap headers, Refusal refusal) {
+        return real.refuseLogin(headers, refusal);
     }
 
     private Future<Reply> serve(

@@ -3,11 +3,9 @@ package io.floegate.gateway.proxy;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.event.ErrorAnswer;
 import io.floegate.eventlog.event.Landing;
 import io.floegate.eventlog.event.Outcome;
-import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.eventlog.model.Placement;
-import io.floegate.gateway.enforce.LocationGuard;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
@@ -18,12 +16,13 @@ import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
 import io.floegate.gateway.upstream.MetadataReply;
 import io.floegate.gateway.upstream.Sighting;
+import io.floegate.gateway.upstream.StandInUuid;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,89 +45,56 @@ final class Writes {
         Exchange exchange = permitted.expecting(Landings.expected(permitted));
         return EventLoop.attempt(() -> {
                     pin(exchange);
-                    if (makesTable(exchange) && exchange.upstream().config().guardsLocations()) {
-                        LocationGuard.requireInventory(
-                                exchange.permit().state(),
-                                exchange.operation().path().catalog());
-                    }
-                    return purges.prepare(exchange);
+                    return LocationClaims.reserve(exchange).compose(reserved -> purges.prepare(exchange));
                 })
-                .compose(
-                        purge -> EventLoop.attempt(() -> exchange.forward(Map.of()))
-                                .compose(
-                                        reply -> reply.succeeded()
-                                                ? applied(exchange, reply).eventually(purge)
-                                                : notApplied(exchange, reply),
-                                        failure -> unanswered(exchange, failure)),
-                        failure -> unanswered(exchange, failure));
+                .recover(failure -> failedFuture(failure instanceof Outage outage ? outage.beforeSending() : failure))
+                .compose(purge -> send(exchange, purge), failure -> failed(exchange, null, failure));
     }
 
     private static void pin(Exchange exchange) {
         for (Step step : exchange.operation().steps()) {
             if (step.requirements() != null) {
-                step.pinTo(exchange.permit()
+                String uuid = exchange.permit()
                         .state()
                         .bindings()
                         .at(step.path())
                         .orElseThrow(() -> Refusal.missing(step.path()))
-                        .uuid());
+                        .uuid();
+                // A table without a UUID has just been looked up instead.
+                if (!StandInUuid.is(uuid)) {
+                    step.pinTo(uuid);
+                } else if (step.assignedUuid() != null
+                        && !exchange.permit()
+                                .state()
+                                .bindings()
+                                .withUuid(step.assignedUuid())
+                                .isEmpty()) {
+                    throw Refusal.badRequest(
+                            "assign-uuid may not give %s the UUID of another table".formatted(step.path()));
+                }
             }
         }
     }
 
-    private Future<Reply> applied(Exchange exchange, UpstreamReply reply) {
-        Future<MetadataReply> scanned = exchange.operation().route().answer() == Route.Answer.METADATA
-                ? EventLoop.process(reply.body(), () -> MetadataReply.scan(reply.body()))
-                        .compose(metadata -> exchange.upstream()
-                                .withFileNamed(exchange.operation().path(), metadata))
-                : succeededFuture();
-        return scanned.transform(result -> {
-            MetadataReply metadata = result.succeeded() ? result.result() : null;
-            if (metadata == null) {
-                return accept(exchange, reply, null);
-            }
-            return objectionToPlace(exchange, metadata)
-                    .map(objection -> undo(exchange, reply, metadata, objection))
-                    .orElseGet(() -> accept(exchange, reply, metadata));
-        });
+    private Future<Reply> send(Exchange exchange, Supplier<Future<Void>> purge) {
+        return EventLoop.attempt(() -> exchange.forward(Map.of()))
+                .compose(
+                        reply -> !reply.succeeded()
+                                ? notApplied(exchange, reply)
+                                : WriteEvidence.of(exchange, reply)
+                                        .compose(shown -> shown.map(made -> LocationClaims.confirm(exchange, made))
+                                                .orElse(succeededFuture())
+                                                .map(shown))
+                                        .compose(
+                                                shown -> applied(exchange, reply, shown.orElse(null))
+                                                        .eventually(purge),
+                                                failure -> failed(exchange, reply.status(), failure)),
+                        failure -> failed(exchange, null, failure));
     }
 
-    /** Where a new table lives is for the upstream or the registered file to say, so it can be checked only afterwards. */
-    private static Optional<String> objectionToPlace(Exchange exchange, MetadataReply metadata) {
-        if (!makesTable(exchange) || !exchange.upstream().config().guardsLocations()) {
-            return Optional.empty();
-        }
-        ObjectPath table = exchange.operation().steps().get(0).path();
-        List<Placement> places = metadata.locations().stream()
-                .map(text -> Placement.ofDirectory(table, text))
-                .toList();
-        return new LocationGuard(exchange.permit().inquiry())
-                .objections(places).stream().findFirst().flatMap(LocationGuard::describe);
-    }
-
-    private Future<Reply> undo(Exchange exchange, UpstreamReply reply, MetadataReply metadata, String objection) {
-        Step step = exchange.operation().steps().get(0);
-        String uuid = metadata.uuid();
-        Future<Boolean> gone =
-                step.type() == Step.Type.CREATE && uuid != null && !isRepeatedCreate(exchange, step, uuid)
-                        ? exchange.upstream().undoCreate(exchange.permit(), step.path(), uuid)
-                        : succeededFuture(step.type() == Step.Type.STAGE);
-        return gone.compose(
-                undone -> {
-                    if (!undone) {
-                        return accept(exchange, reply, metadata);
-                    }
-                    recorder.conclude(exchange.permit(), Outcome.REJECTED, reply.status(), List.of());
-                    return failedFuture(Refusal.forbidden("%s is not created: %s".formatted(step.path(), objection)));
-                },
-                failure -> unanswered(
-                        exchange,
-                        Outage.noAnswer("%s may exist, though %s".formatted(step.path(), objection), failure)));
-    }
-
-    private Future<Reply> accept(Exchange exchange, UpstreamReply reply, @Nullable MetadataReply metadata) {
+    private Future<Reply> applied(Exchange exchange, UpstreamReply reply, @Nullable Sighting seen) {
         Operation operation = exchange.operation();
-        String uuid = metadata == null ? null : metadata.uuid();
+        MetadataReply metadata = seen == null ? null : seen.metadata();
         Consumer<List<Landing>> conclude =
                 landings -> recorder.conclude(exchange.permit(), Outcome.COMMITTED, reply.status(), landings);
         // A transaction's new tables must be bound as created before they are looked at.
@@ -136,21 +102,21 @@ final class Writes {
         if (!looksAfter) {
             conclude.accept(Landings.told(exchange, metadata));
         }
-        Sighting seen = metadata == null || uuid == null ? null : Sighting.of(metadata);
         return Future.all(operation.steps().stream()
-                        .filter(step -> !isRepeatedCreate(exchange, step, uuid))
+                        .filter(step -> seen == null || !LocationClaims.isRepeatedCreate(exchange, step, seen))
                         .map(step -> exchange.upstream().ownChanges().applied(exchange.permit(), step, seen))
                         .toList())
-                .compose(bound ->
+                .compose(bound -> exchange.upstream().reservations().fulfil(exchange.permit()))
+                .compose(ended ->
                         looksAfter ? Landings.seenAfter(exchange).onSuccess(conclude::accept) : succeededFuture())
                 .compose(recorded -> metadata == null
-                        ? succeededFuture(Replies.shape(operation, reply))
+                        ? succeededFuture(Replies.shape(exchange, reply))
                         : withStorage(exchange, reply, metadata));
     }
 
     /** A table that was made is a success even if its keys cannot be had; the client gets the cause when it next loads it. */
     private Future<Reply> withStorage(Exchange exchange, UpstreamReply reply, MetadataReply metadata) {
-        if (!makesTable(exchange)) {
+        if (!exchange.operation().route().makesTable()) {
             return succeededFuture(Replies.metadata(reply, metadata));
         }
         Step step = exchange.operation().steps().get(0);
@@ -163,38 +129,41 @@ final class Writes {
                 });
     }
 
-    private static boolean makesTable(Exchange exchange) {
-        return exchange.operation().route() == Route.CREATE_TABLE
-                || exchange.operation().route() == Route.REGISTER_TABLE;
-    }
-
-    /** In a plain create the upstream picks the UUID, so a known one is its stored answer to an Idempotency-Key. */
-    private static boolean isRepeatedCreate(Exchange exchange, Step step, @Nullable String uuid) {
-        Route route = exchange.operation().route();
-        return (route == Route.CREATE_TABLE || route == Route.CREATE_VIEW)
-                && exchange.permit()
-                        .state()
-                        .bindings()
-                        .at(step.path())
-                        .filter(known -> known.uuid().equals(uuid))
-                        .isPresent();
-    }
-
     private Future<Reply> notApplied(Exchange exchange, UpstreamReply reply) {
-        Outcome outcome = reply.status() == 409
-                ? Outcome.CONFLICT
-                : reply.status() / 100 == 4 ? Outcome.REJECTED : Outcome.UNKNOWN;
-        recorder.conclude(exchange.permit(), outcome, reply.status(), exchange.expected());
-        return succeededFuture(Replies.error(exchange.operation(), reply));
+        Outcome outcome =
+                !reply.isRejection() ? Outcome.UNKNOWN : reply.status() == 409 ? Outcome.CONFLICT : Outcome.REJECTED;
+        return conclude(
+                        exchange,
+                        outcome,
+                        reply.status(),
+                        new ErrorAnswer(
+                                reply.status(),
+                                reply.error("type")
+                                        .filter(type -> type.matches("\\w{1,100}"))
+                                        .orElse("RESTException")))
+                .map(concluded -> Replies.error(exchange, reply));
     }
 
-    private Future<Reply> unanswered(Exchange exchange, Throwable failure) {
+    /** @param status the upstream's, if it answered */
+    private Future<Reply> failed(Exchange exchange, @Nullable Integer status, Throwable failure) {
         boolean neverActedOn = failure instanceof Outage outage && outage.safeToRepeat();
+        Future<Void> concluded = failure instanceof Refusal refusal
+                ? conclude(exchange, Outcome.REJECTED, status, new ErrorAnswer(refusal.status(), refusal.type()))
+                : conclude(exchange, neverActedOn ? Outcome.NOT_FORWARDED : Outcome.UNKNOWN, status, null);
+        return concluded.compose(done -> failedFuture(failure));
+    }
+
+    /** What may have been applied keeps its locations. */
+    private Future<Void> conclude(
+            Exchange exchange, Outcome outcome, @Nullable Integer status, @Nullable ErrorAnswer error) {
         recorder.conclude(
                 exchange.permit(),
-                failure instanceof Refusal ? Outcome.REJECTED : neverActedOn ? Outcome.NOT_FORWARDED : Outcome.UNKNOWN,
-                null,
-                exchange.expected());
-        return failedFuture(failure);
+                outcome,
+                status,
+                exchange.expected(),
+                exchange.operation().idempotency() == null ? null : error);
+        return outcome == Outcome.UNKNOWN
+                ? succeededFuture()
+                : exchange.upstream().reservations().cancel(exchange.permit());
     }
 }

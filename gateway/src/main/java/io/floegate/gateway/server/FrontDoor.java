@@ -159,22 +159,26 @@ final class FrontDoor implements Handler<HttpServerRequest> {
         String rest = path.substring(api.length());
         return authenticator
                 .authenticate(request.headers(), () -> request.remoteAddress().hostAddress())
-                .compose(caller -> {
-                    delivery.chargeTo(caller.principal());
-                    return throttle.admit(
-                            caller.principal(),
-                            request,
-                            api,
-                            rest,
-                            delivery.sent(),
-                            () -> serve(
+                .compose(
+                        caller -> {
+                            delivery.chargeTo(caller.principal());
+                            return throttle.admit(
+                                    caller.principal(),
                                     request,
+                                    api,
                                     rest,
-                                    budget.newShare(caller.principal()),
-                                    mount.bodyLimit(),
-                                    mount.service()::refuseBody,
-                                    call -> mount.service().serve(call, caller)));
-                });
+                                    delivery.sent(),
+                                    () -> serve(
+                                            request,
+                                            rest,
+                                            budget.newShare(caller.principal()),
+                                            mount.bodyLimit(),
+                                            mount.service()::refuseBody,
+                                            call -> mount.service().serve(call, caller)));
+                        },
+                        failure -> failure instanceof Refusal refusal
+                                ? mount.service().refuseLogin(request.headers(), refusal)
+                                : failedFuture(failure));
     }
 
     private Future<Reply> serve(

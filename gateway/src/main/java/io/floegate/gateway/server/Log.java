@@ -13,6 +13,7 @@ import io.floegate.gateway.identity.DerivedKeys;
 import io.floegate.gateway.identity.Secrets;
 import io.floegate.projections.activity.ActivityIndex;
 import io.floegate.projections.activity.AlertRules;
+import io.floegate.projections.activity.KeyedAttempts;
 import io.floegate.projections.replica.Proposal;
 import io.floegate.projections.replica.Replica;
 import io.floegate.projections.state.AccessState;
@@ -35,6 +36,7 @@ final class Log implements AutoCloseable {
     private final LogSettings settings;
     private final Replica replica;
     private final Journal journal;
+    private final KeyedAttempts keyedAttempts;
 
     private Log(GatewayConfig config, Clock clock, Deque<Runnable> closers) {
         this.closers = closers;
@@ -48,6 +50,8 @@ final class Log implements AutoCloseable {
         found(config, data);
         journal = Journal.open(settings, clock);
         closers.push(journal::close);
+        keyedAttempts = new KeyedAttempts(settings, replica::vouches);
+        closers.push(keyedAttempts::close);
         replica.onState(state -> {
             if (isRetired(settings.key().id())) {
                 journal.stopAnchoring();
@@ -87,6 +91,10 @@ final class Log implements AutoCloseable {
         var index = new ActivityIndex(settings, directory, replica::vouches, rules, clock);
         closers.push(index::close);
         return index;
+    }
+
+    KeyedAttempts keyedAttempts() {
+        return keyedAttempts;
     }
 
     Journal journal() {

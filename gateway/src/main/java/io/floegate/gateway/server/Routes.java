@@ -24,6 +24,7 @@ import io.floegate.gateway.login.JobTokens;
 import io.floegate.gateway.login.Providers;
 import io.floegate.gateway.login.TokenEndpoint;
 import io.floegate.gateway.proxy.CatalogApi;
+import io.floegate.gateway.proxy.CatalogRoutes;
 import io.floegate.gateway.proxy.VirtualCatalogs;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
@@ -62,7 +63,13 @@ final class Routes {
                 config.tokens(),
                 node.clock());
         var realCatalogs = new CatalogApi(
-                upstreams, node.stores(), enforcer, node.recorder(), node.opaqueTokens(), node.publicUrl());
+                upstreams,
+                node.stores(),
+                enforcer,
+                node.recorder(),
+                node.opaqueTokens(),
+                node.publicUrl(),
+                node.log().keyedAttempts());
         var catalogApi = new VirtualCatalogs(config.mounts(), realCatalogs, upstreams, enforcer, node.recorder());
         var locator = new Locator(upstreams);
         var signIn = new SignIn(vertx, config.providers().values(), node.publicUrl());
@@ -87,8 +94,10 @@ final class Routes {
                 .open(POST, Pages.MOUNT + "/token", signIn::redeem)
                 .open(POST, "/v1/oauth/tokens", tokenEndpoint::serve)
                 .open(POST, "/api/catalog/v1/oauth/tokens", tokenEndpoint::serve)
-                .mount("/v1", catalogApi, Limits.BODY_BYTES)
-                .mount("/api/catalog/v1", catalogApi, Limits.BODY_BYTES)
+                .mount("/v1", new CatalogRoutes(catalogApi, false), Limits.BODY_BYTES)
+                .mount("/api/catalog/v1", new CatalogRoutes(catalogApi, false), Limits.BODY_BYTES)
+                .mount("/polaris/v1", new CatalogRoutes(catalogApi, true))
+                .mount("/api/catalog/polaris/v1", new CatalogRoutes(catalogApi, true))
                 .mount("/api/management/v1", new ManagementApi(administration, locator))
                 .mount(AuditApi.MOUNT, node.audit(), Limits.BODY_BYTES)
                 .mount(Reloads.MOUNT, reloads)

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Owned by one event loop.
  */
 final class Throttle {
-    static final Set<String> CATALOG_APIS = Set.of("/v1", "/api/catalog/v1");
+    static final Set<String> CATALOG_APIS = Set.of("/v1", "/api/catalog/v1", "/polaris/v1", "/api/catalog/polaris/v1");
 
     /** Of the catalog API, those that only read although their method does not say so. */
     private static final Pattern READS =

@@ -162,6 +162,19 @@ public final class ObjectStore implements AutoCloseable {
                         .toList());
     }
 
+    /** Whether no file at all lies under the location. */
+    public Future<Boolean> isEmpty(Location location) {
+        return call("The store", client -> {
+            var page = client.listObjectsV2(request -> request.bucket(location.bucket())
+                    .prefix(location.key() + "/")
+                    .maxKeys(1));
+            // The SDK reads any other page as a list without entries.
+            return location.bucket().equals(page.name())
+                    && page.contents().isEmpty()
+                    && !Boolean.TRUE.equals(page.isTruncated());
+        });
+    }
+
     /** Shows that the store answers, and lets the gateway list that location. */
     public Future<Void> reach(Location location) {
         String prefix = location.key().isEmpty() ? "" : location.key() + "/";

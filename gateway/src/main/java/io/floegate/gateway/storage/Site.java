@@ -12,6 +12,7 @@ import io.floegate.gateway.enforce.LocationGuard;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import io.floegate.projections.state.Leftover;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -59,7 +60,7 @@ public record Site(ObjectPath table, @Nullable Id object, List<Location> locatio
     }
 
     public static boolean reachable(CatalogConfig catalog, Location location) {
-        return location.literal() && catalog.locations().stream().anyMatch(root -> root.holds(location));
+        return location.plain() && catalog.locations().stream().anyMatch(root -> root.holds(location));
     }
 
     public boolean holds(Location file) {
@@ -68,10 +69,14 @@ public record Site(ObjectPath table, @Nullable Id object, List<Location> locatio
 
     /** Whether the file is this table's alone, and so may be deleted for it. */
     public boolean owns(AccessState state, Location file) {
-        return holds(file) && state.places().holding(file).allMatch(table -> table.equals(object));
+        return holds(file)
+                && Stream.concat(
+                                state.places().holding(file),
+                                state.places().leftovers().overlapping(file).map(Leftover::table))
+                        .allMatch(table -> table.equals(object));
     }
 
-    /** The needs on this table, and on every other one whose files can be reached from its locations. */
+    /** The needs on this table, and on every other one whose files, or leftover files, can be reached from its locations. */
     List<Target> targets(AccessState state, Collection<Privilege> privileges) {
         List<Need> needs = privileges.stream().map(Need::of).toList();
         Stream<Target> others = locations.stream()
@@ -79,7 +84,12 @@ public record Site(ObjectPath table, @Nullable Id object, List<Location> locatio
                 .distinct()
                 .filter(id -> !id.equals(object))
                 .map(id -> new Target(state.bindings().get(id).orElseThrow().path(), needs, id));
-        return Stream.concat(Stream.of(new Target(table, needs, object)), others)
+        Stream<Target> leftovers = locations.stream()
+                .flatMap(state.places().leftovers()::overlapping)
+                .filter(leftover -> !leftover.table().equals(object))
+                .distinct()
+                .map(leftover -> leftover.target(state, needs));
+        return Stream.concat(Stream.of(new Target(table, needs, object)), Stream.concat(others, leftovers))
                 .toList();
     }
 }

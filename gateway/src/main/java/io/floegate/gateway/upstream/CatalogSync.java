@@ -4,10 +4,8 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.fasterxml.jackson.core.JacksonException;
-import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.CatalogConfig;
-import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Problem;
@@ -17,7 +15,6 @@ import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -38,7 +35,7 @@ public final class CatalogSync {
     private final Lists lists;
     private final Inventory inventory;
     private final Enforcer enforcer;
-    private final Administration administration;
+
     private final SyncProgress progress;
     private boolean retired;
 
@@ -48,7 +45,7 @@ public final class CatalogSync {
         this.lists = lists;
         this.inventory = inventory;
         this.enforcer = node.enforcer();
-        this.administration = node.administration();
+
         this.progress = node.syncs().computeIfAbsent(catalog.name(), name -> new SyncProgress());
     }
 
@@ -88,10 +85,7 @@ public final class CatalogSync {
                                 .filter(path -> path.catalog().equals(catalog.name()) && !listed.contains(path))
                                 .toList())))
                 .compose(checked -> walk.gap().map(Future::<Void>failedFuture).orElseGet(Future::succeededFuture))
-                .compose(complete ->
-                        administration.note(state -> state.places().synced().contains(catalog.name())
-                                ? List.of()
-                                : List.of(new AccessEvent.CatalogSynced(catalog.name()))))
+                .compose(complete -> inventory.note(state -> inventory.synced(state, catalog.name())))
                 .andThen(result -> {
                     progress.end(result.cause());
                     if (result.failed()) {
@@ -147,8 +141,9 @@ public final class CatalogSync {
     /** A failure is the table's own only if it comes again, and the upstream answers as a catalog before and after. */
     private Future<Void> identify(ObjectPath path, AtomicReference<@Nullable Throwable> unanswered) {
         ObjectPath whole = ObjectPath.ofCatalog(catalog.name());
-        Supplier<Future<Void>> look =
-                () -> EventLoop.attempt(() -> inventory.identify(path)).mapEmpty();
+        Supplier<Future<Void>> look = () -> EventLoop.attempt(() -> inventory.identify(path))
+                .compose(
+                        seen -> seen.exists() && seen.uuid() == null ? inventory.guardUnread(path) : succeededFuture());
         return look.get()
                 .recover(first -> lists.probe(whole)
                         .compose(there -> look.get().recover(failure -> {
@@ -157,7 +152,8 @@ public final class CatalogSync {
                                 unanswered.compareAndSet(null, failure);
                             }
                             return lists.probe(whole)
-                                    .compose(still -> enforcer.caughtUp())
+                                    .compose(still -> inventory.guardUnread(path))
+                                    .compose(guarded -> enforcer.caughtUp())
                                     .mapEmpty();
                         })));
     }

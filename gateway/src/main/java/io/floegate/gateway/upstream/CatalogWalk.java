@@ -3,9 +3,9 @@ package io.floegate.gateway.upstream;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.operation.Route;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayDeque;
@@ -41,7 +41,7 @@ final class CatalogWalk {
 
     /** The names that could be listed. A namespace that cannot be listed leaves a {@link #gap}, and the others go on. */
     Future<Set<ObjectPath>> run() {
-        list(catalog, Kind.NAMESPACE).onComplete(listed -> next(), done::fail);
+        list(catalog, Route.LIST_NAMESPACES).onComplete(listed -> next(), done::fail);
         return done.future();
     }
 
@@ -57,15 +57,17 @@ final class CatalogWalk {
             return;
         }
         progress.sawNamespace();
-        member(namespace, Kind.TABLE)
+        member(namespace, Route.LIST_TABLES)
                 .compose(exists -> exists
-                        ? member(namespace, Kind.VIEW).compose(listed -> member(namespace, Kind.NAMESPACE))
+                        ? member(namespace, Route.LIST_GENERIC_TABLES)
+                                .compose(listed -> member(namespace, Route.LIST_VIEWS))
+                                .compose(listed -> member(namespace, Route.LIST_NAMESPACES))
                         : succeededFuture(false))
                 .onComplete(listed -> EventLoop.later(this::next), done::fail);
     }
 
-    private Future<Boolean> member(ObjectPath namespace, Kind kind) {
-        return list(namespace, kind).recover(failure -> {
+    private Future<Boolean> member(ObjectPath namespace, Route route) {
+        return list(namespace, route).recover(failure -> {
             if (failure.getCause() instanceof Lists.Endless && ++endless >= ENDLESS_LISTS) {
                 return failedFuture(failure);
             }
@@ -76,13 +78,15 @@ final class CatalogWalk {
     }
 
     /** False if the namespace is gone. */
-    private Future<Boolean> list(ObjectPath container, Kind kind) {
-        return lists.of(container, kind, room).map(found -> {
+    private Future<Boolean> list(ObjectPath container, Route route) {
+        return lists.of(container, route, room).map(found -> {
             room -= found.bytes();
-            (kind == Kind.NAMESPACE ? namespaces : objects).addAll(found.paths());
+            (route == Route.LIST_NAMESPACES ? namespaces : objects).addAll(found.paths());
             if (found.nameless() > 0) {
                 progress.couldNotRead(
-                        container, "%d of its listed %ss have no name".formatted(found.nameless(), kind.label()));
+                        container,
+                        "%d of its listed %ss have no name"
+                                .formatted(found.nameless(), Lists.kindOf(route).label()));
             }
             return found.exists();
         });

@@ -8,6 +8,7 @@ import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.Flavor;
+import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Percent;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Route;
@@ -59,17 +60,24 @@ public record Dialect(
             Route.RENAME_VIEW);
 
     static Dialect read(CatalogConfig catalog, JsonNode config) {
-        String prefix = setting(config, "prefix")
-                .map(text -> "/" + withoutEndSlash(text).replace("|", "%7C"))
-                .filter(text -> text.length() > 1)
-                .orElse("");
+        if (Stream.of("defaults", "overrides", "endpoints")
+                .noneMatch(part -> config.path(part).isContainerNode())) {
+            throw Outage.noAnswer(
+                    "The catalog '%s' answered with no Iceberg configuration".formatted(catalog.name()), null);
+        }
         return new Dialect(
-                root(catalog) + prefix,
+                root(catalog) + prefixIn(setting(config, "prefix")),
                 setting(config, "namespace-separator").orElse("%1F"),
                 routes(catalog, config),
                 config.path("idempotency-key-lifetime").textValue(),
                 config.path("defaults"),
                 config.path("overrides"));
+    }
+
+    private static String prefixIn(Optional<String> setting) {
+        return setting.map(text -> "/" + withoutEndSlash(text).replace("|", "%7C"))
+                .filter(text -> text.length() > 1)
+                .orElse("");
     }
 
     Dialect under(String otherBase) {
@@ -93,12 +101,16 @@ public record Dialect(
     String target(Route route, ObjectPath path, Map<String, String> parameters) {
         var query = new LinkedHashMap<>(parameters);
         var target = new StringBuilder(base);
+        if (route.isGeneric()) {
+            target.insert(base.length() - ("/v1" + prefixIn(setting("prefix"))).length(), "/polaris");
+        }
         for (String segment : route.segments()) {
             target.append('/')
                     .append(
                             switch (segment) {
                                 case "{namespace}" -> namespace(path);
-                                case "{table}", "{view}", "{function}" -> Percent.encode(path.name());
+                                case "{table}", "{generic-table}", "{view}", "{function}" ->
+                                    Percent.encode(path.name());
                                 case "{plan-id}" -> Percent.encode(requireNonNull(query.remove("plan-id")));
                                 default -> segment;
                             });
@@ -142,7 +154,7 @@ public record Dialect(
         }
         List<String> listed = config.get("endpoints")
                 .valueStream()
-                .map(endpoint -> endpoint.asText().replace(" v1/", " /v1/"))
+                .map(endpoint -> endpoint.asText().replace(" v1/", " /v1/").replace(" /polaris/", " polaris/"))
                 .toList();
         Stream.of(Route.values())
                 .filter(route -> listed.contains(route.endpoint()))

@@ -16,10 +16,12 @@ import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Outage;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import io.floegate.projections.state.Leftover;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,6 +40,7 @@ public final class Inventory {
     private final Enforcer enforcer;
     private final Administration administration;
     private final boolean tracksLocations;
+    private final List<Location> roots;
     private final StorageConfig storage;
 
     private final Sightings sightings;
@@ -46,6 +49,7 @@ public final class Inventory {
         this.sightings = node.sightings();
         this.tracksLocations = catalog.guardsLocations();
         this.storage = catalog.storage();
+        this.roots = catalog.locations();
         this.lookups = lookups;
         this.enforcer = node.enforcer();
         this.administration = node.administration();
@@ -98,8 +102,9 @@ public final class Inventory {
                         && state.bindings().get(e.object()).isPresent()
                         && !state.bindings().descriptionOf(e.object()).equals(Optional.of(e)));
         if (tracksLocations
-                && !Relocation.seen(enforcer.lastKnown(), table, seen).isEmpty()) {
-            return note(state -> Stream.concat(Relocation.seen(state, table, seen).stream(), stillNews.apply(state))
+                && !Relocation.seen(enforcer.lastKnown(), table, seen, roots).isEmpty()) {
+            return note(state -> Stream.concat(
+                                    Relocation.seen(state, table, seen, roots).stream(), stillNews.apply(state))
                             .toList())
                     .mapEmpty();
         }
@@ -118,8 +123,8 @@ public final class Inventory {
             return List.of();
         }
         Optional<AccessEvent.ObjectDescribed> known = state.bindings().descriptionOf(binding.id());
-        Location location = path.kind() == Kind.TABLE && !seen.locations().isEmpty()
-                ? seen.locations().get(0)
+        Location location = path.kind() == Kind.TABLE
+                ? Location.parse(metadata.locations().get(0)).orElse(null)
                 : null;
         return known.filter(old -> old.columns().version() == metadata.schemaVersion()
                                 && Objects.equals(old.location(), location))
@@ -127,6 +132,56 @@ public final class Inventory {
                 ? List.of()
                 : List.of(new AccessEvent.ObjectDescribed(
                         binding.id(), metadata.columns(ColumnChoice.of(state, binding.id())), location));
+    }
+
+    /** Records that those leftovers have no files at these locations, unless they have changed since they were read. */
+    public Future<Void> release(List<Leftover> leftovers, List<Location> empty) {
+        return note(state -> leftovers.stream()
+                        .filter(leftover -> leftover.equals(
+                                state.places().leftovers().byTable().get(leftover.table())))
+                        .<AccessEvent>map(leftover -> leftover.without(empty))
+                        .toList())
+                .mapEmpty();
+    }
+
+    /** A table that was refused and dropped again never got keys, so it has left no files, though a load may have located it. It never fails. */
+    Future<?> forgetUndone(ObjectPath table, String uuid, AccessState before) {
+        return note(state -> state.bindings().withUuid(uuid).stream()
+                        .filter(undone -> undone.path().equals(table)
+                                && !undone.attached()
+                                && before.bindings().get(undone.id()).isEmpty())
+                        .<AccessEvent>map(undone -> new AccessEvent.FilesLeft(undone.id(), table, List.of()))
+                        .toList())
+                .otherwiseEmpty();
+    }
+
+    /** For a listed table that the upstream cannot load: guards the place where it is likely to be, unless its own is known. */
+    Future<Void> guardUnread(ObjectPath table) {
+        return storage.type() == StorageConfig.Type.NONE
+                        || table.kind() != Kind.TABLE
+                        || enforcer.lastKnown().bindings().at(table).isPresent()
+                ? succeededFuture()
+                : lookups.usualLocations(table, roots)
+                        .compose(usual -> note(state -> LeftoverEvents.ofUnbound(
+                                state,
+                                table,
+                                usual.stream()
+                                        .filter(location -> state.places()
+                                                .overlapping(location)
+                                                .findAny()
+                                                .isEmpty())
+                                        .toList())))
+                        .mapEmpty();
+    }
+
+    /** The events that end a sync. */
+    List<AccessEvent> synced(AccessState state, String catalog) {
+        var events = new ArrayList<AccessEvent>(
+                storage.type() == StorageConfig.Type.NONE ? List.of() : LeftoverEvents.ofEarlierDrops(state, catalog));
+        if (!state.places().synced().contains(catalog)) {
+            events.add(new AccessEvent.CatalogSynced(catalog));
+        }
+        return events;
     }
 
     /** The metadata file that this node last saw for what the name holds. */
@@ -148,7 +203,7 @@ public final class Inventory {
         return administration.note(
                 storage.type() == StorageConfig.Type.NONE
                         ? findings
-                        : state -> Relocation.holdingWhatIsLeft(state, findings.apply(state), accessEnds));
+                        : state -> LeftoverEvents.around(state, findings.apply(state), accessEnds));
     }
 
     private Future<Void> awaitSync(String catalog, long polls) {

@@ -44,10 +44,8 @@ final class Lists {
     }
 
     /** The namespaces, tables or views right inside a container. It fails once they would take more than that room. */
-    Future<Found> of(ObjectPath container, Kind kind, long room) {
-        Route route = kind == Kind.NAMESPACE
-                ? Route.LIST_NAMESPACES
-                : kind == Kind.TABLE ? Route.LIST_TABLES : Route.LIST_VIEWS;
+    Future<Found> of(ObjectPath container, Route route, long room) {
+        Kind kind = kindOf(route);
         return session.dialect().compose(dialect -> {
             var reading = new Reading(dialect, route, container, kind, room);
             if (!dialect.routes().contains(route) || container.depth() > Limits.NAMESPACE_DEPTH + 1) {
@@ -56,6 +54,10 @@ final class Lists {
             reading.readFrom("");
             return reading.whole.future();
         });
+    }
+
+    static Kind kindOf(Route list) {
+        return list == Route.LIST_NAMESPACES ? Kind.NAMESPACE : list == Route.LIST_VIEWS ? Kind.VIEW : Kind.TABLE;
     }
 
     /** Fails unless the upstream answers as a catalog at this moment. */

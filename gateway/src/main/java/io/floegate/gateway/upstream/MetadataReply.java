@@ -8,6 +8,7 @@ import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.seal.Digests;
 import io.floegate.gateway.http.Bytes;
 import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
@@ -45,15 +46,29 @@ public final class MetadataReply {
         return new MetadataReply(MetadataScan.of(Bytes.of(body)));
     }
 
+    /** Or a {@link StandInUuid}, for a table of format 1 that has none. */
     public @Nullable String uuid() {
-        return scan.uuid;
+        return scan.uuid == null && scan.formatVersion == 1 && scan.location != null
+                ? StandInUuid.ofTableAt(scan.location)
+                : scan.uuid;
     }
 
     public String requireUuid() {
-        if (scan.uuid == null) {
+        String uuid = uuid();
+        if (uuid == null || uuid.length() > Limits.NAME_LENGTH) {
             throw Outage.noAnswer("The upstream's metadata has no UUID, so the object cannot be identified", null);
         }
-        return scan.uuid;
+        return uuid;
+    }
+
+    /** Whether the upstream demands a row filter or masks of whoever reads the table. What cannot be understood counts as a demand. */
+    public boolean restrictsReads() {
+        JsonNode restrictions = scan.readRestrictions;
+        return !restrictions.isMissingNode()
+                && !(restrictions.isObject()
+                        && restrictions
+                                .valueStream()
+                                .allMatch(part -> part.isNull() || (part.isContainerNode() && part.isEmpty())));
     }
 
     /** Absent if the upstream named no file. */
@@ -126,13 +141,16 @@ public final class MetadataReply {
         return scan.keepsFiles;
     }
 
-    /** A new reply of the metadata, its location and the given fields. Whatever else the upstream sent stays behind. */
+    /** A new reply of the metadata, its location, its read restrictions and the given fields. Whatever else the upstream sent stays behind. */
     public Buffer rebuild(ObjectNode fields) {
         if (metadataLocation != null) {
             fields.put("metadata-location", metadataLocation);
         } else if (link != null) {
             // Clients require the field, and Java keeps its old metadata unless the value changes.
             fields.put("metadata-location", "urn:floegate:unnamed:" + Digests.of(link.getBytes(UTF_8)));
+        }
+        if (restrictsReads()) {
+            fields.set("read-restrictions", scan.readRestrictions);
         }
         byte[] head = Json.bytes(fields);
         return Bytes.joined(

@@ -34,6 +34,7 @@ final class MetadataScan {
                     Stream.of(
                             "metadata",
                             "metadata-location",
+                            "read-restrictions",
                             "table-uuid",
                             "view-uuid",
                             "location",
@@ -65,6 +66,8 @@ final class MetadataScan {
     final Map<String, Buffer> schemaFields = new TreeMap<>();
     boolean keepsFiles;
     int schemaVersion;
+    int formatVersion;
+    JsonNode readRestrictions = JsonNodeFactory.instance.missingNode();
     JsonNode storageCredentials = JsonNodeFactory.instance.missingNode();
     JsonNode config = JsonNodeFactory.instance.missingNode();
 
@@ -101,6 +104,8 @@ final class MetadataScan {
                 config = parser.readValueAsTree();
             } else if (field.equals("storage-credentials") && value == JsonToken.START_ARRAY) {
                 storageCredentials = parser.readValueAsTree();
+            } else if (field.equals("read-restrictions") && value != JsonToken.VALUE_NULL) {
+                readRestrictions = parser.readValueAsTree();
             } else {
                 parser.skipChildren();
             }
@@ -119,6 +124,8 @@ final class MetadataScan {
             } else if ((field.equals("current-schema-id") || field.equals("current-version-id"))
                     && value == JsonToken.VALUE_NUMBER_INT) {
                 schemaVersion = parser.getIntValue();
+            } else if (field.equals("format-version") && value == JsonToken.VALUE_NUMBER_INT) {
+                formatVersion = parser.getIntValue();
             } else if (field.equals("metadata-log") && value == JsonToken.START_ARRAY) {
                 readLog(parser);
             } else if (field.equals("location") && value == JsonToken.VALUE_STRING) {

@@ -85,7 +85,7 @@ public final class OwnChanges {
                                 enforcer.now().plus(STAGING_KEPT)))));
             case UPDATE ->
                 result != null
-                        ? inventory.locate(path, result)
+                        ? keepId(before, path, result).compose(kept -> inventory.locate(path, result))
                         : tracksLocations
                                         && step.change().updates().stream()
                                                 .anyMatch(update -> update.matches("set-(location|properties)"))
@@ -102,7 +102,7 @@ public final class OwnChanges {
                 });
             case RENAME ->
                 inventory.note(state -> object.map(id -> Rebinding.renamed(
-                                state, id, requireNonNull(step.change().renameTo())))
+                                state, id, path, requireNonNull(step.change().renameTo())))
                         .orElse(List.of()));
             case DROP ->
                 inventory.note(state -> object.<AccessEvent>map(AccessEvent.ObjectDropped::new).stream()
@@ -110,15 +110,28 @@ public final class OwnChanges {
         };
     }
 
+    /** A commit can give a table without a UUID one, or move it, and it is the same table all the same. */
+    private Future<?> keepId(AccessState before, ObjectPath path, Sighting result) {
+        Binding old = before.bindings().at(path).orElse(null);
+        return old == null || !StandInUuid.is(old.uuid()) || result.agreesWith(before, path)
+                ? succeededFuture()
+                : inventory.note(state -> state.bindings().at(path).equals(Optional.of(old))
+                                && state.bindings()
+                                        .withUuid(requireNonNull(result.uuid()))
+                                        .isEmpty()
+                        ? List.of(new AccessEvent.ObjectBound(old.id(), path, requireNonNull(result.uuid())))
+                        : List.of());
+    }
+
     private Future<?> appliedToNamespace(AccessState before, Step step) {
         ObjectPath path = step.path();
         return switch (step.type()) {
-            case CREATE -> inventory.note(state -> Rebinding.namespaceCreated(state, before, path));
-            // Some upstreams answer 204 and keep a namespace that has children, whose denies must then stay.
+            case CREATE -> inventory.note(state -> Rebinding.namespaceGone(state, before, path));
+            // Some upstreams answer 204 and keep a namespace that has children, whose allows must then stay.
             case DROP ->
                 lookups.look(path)
                         .compose(seen -> inventory.note(
-                                state -> seen.exists() ? List.of() : List.of(new AccessEvent.NamespaceDropped(path))));
+                                state -> seen.exists() ? List.of() : Rebinding.namespaceGone(state, before, path)));
             default -> succeededFuture();
         };
     }

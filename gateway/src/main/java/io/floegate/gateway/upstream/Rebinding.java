@@ -10,11 +10,13 @@ import io.floegate.eventlog.event.AccessEvent.ObjectMoved;
 import io.floegate.eventlog.event.AccessEvent.Revoked;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Edge;
+import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import io.floegate.projections.state.Leftover;
 import io.floegate.projections.state.Lineage;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +25,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,12 +55,23 @@ final class Rebinding {
                 .filter(binding -> binding.status() == Binding.Status.DETACHED || vacated.contains(binding.id()))
                 .toList();
         // With two possible origins there is no telling whose rights these are, so it gets neither's.
-        if (origins.size() == 1) {
+        if (origins.size() == 1 && !isBeingCreated(state, path)) {
             events.add(new ObjectMoved(origins.get(0).id(), path));
         } else {
-            linkCopy(state, kin(state, path, uuid), List.of(), mint(state, path, uuid, List.of(), events), events);
+            // A table without a UUID may have gained one, and still hold the same data.
+            List<Binding> replaced = state.bindings().at(path).filter(old -> StandInUuid.is(old.uuid())).stream()
+                    .toList();
+            linkCopy(state, kin(state, path, uuid), replaced, mint(state, path, uuid, replaced, events), events);
         }
         return events;
+    }
+
+    /** What turns up at a name for which a register is under way, or got no answer, is a copy and not the original. */
+    private static boolean isBeingCreated(AccessState state, ObjectPath path) {
+        return state.places()
+                .stagedAt(state.time())
+                .anyMatch(staging ->
+                        staging.isReservation() && staging.path().folded().equals(path.folded()));
     }
 
     /** The gateway created or registered an object. It always gets a new id, even if it copies a UUID. */
@@ -66,6 +81,12 @@ final class Rebinding {
         boolean mintedMeanwhile = present.filter(binding -> binding.uuid().equals(uuid)
                         && before.bindings().get(binding.id()).isEmpty())
                 .isPresent();
+        // The answer came late, and the name has passed to another object since.
+        if (!mintedMeanwhile
+                && present.isPresent()
+                && !present.equals(before.bindings().at(path))) {
+            return List.of();
+        }
         List<Binding> replaced =
                 overwrites ? before.bindings().at(path).stream().toList() : List.of();
         List<AccessEvent> events = new ArrayList<>();
@@ -83,11 +104,11 @@ final class Rebinding {
         return events;
     }
 
-    static List<AccessEvent> renamed(AccessState state, Id object, ObjectPath to) {
+    static List<AccessEvent> renamed(AccessState state, Id object, ObjectPath from, ObjectPath to) {
         boolean settled = state.bindings()
                 .get(object)
                 .map(binding -> binding.status() == Binding.Status.DROPPED
-                        || (binding.attached() && binding.path().equals(to)))
+                        || (binding.attached() && !binding.path().equals(from)))
                 .orElse(true);
         if (settled) {
             return List.of();
@@ -97,14 +118,27 @@ final class Rebinding {
         return events;
     }
 
-    /** The path was free, so allows that are still on it belong to a namespace that was dropped unseen. */
-    static List<AccessEvent> namespaceCreated(AccessState state, AccessState before, ObjectPath path) {
+    /**
+     * The namespace was dropped, or its path was found free. Its allows end, but not those that came since, which may be
+     * meant for the next one. Its denies and its cut-off stay with the name.
+     */
+    static List<AccessEvent> namespaceGone(AccessState state, AccessState before, ObjectPath path) {
         return state.grants()
                 .on(new Securable.Container(path))
                 .filter(grant ->
                         !grant.denies() && before.grants().get(grant.id()).isPresent())
                 .<AccessEvent>map(Revoked::new)
                 .toList();
+    }
+
+    /** Gives a table what closed the leftover files that it takes over. */
+    static List<AccessEvent> guardsOf(AccessState state, Leftover leftover, Id table) {
+        var events = new ArrayList<AccessEvent>();
+        state.bindings().get(leftover.table()).ifPresent(old -> {
+            inheritGuards(state, List.of(old), new Securable.Entity(table), events);
+            linkCopy(state, List.of(), List.of(old), table, events);
+        });
+        return events;
     }
 
     /** The other known objects of the same catalog and kind with this UUID. */
@@ -171,13 +205,16 @@ final class Rebinding {
     /** A copy holds the same data, so it keeps what closes the original, and gains nothing that opens it. */
     private static void inheritGuards(
             AccessState state, List<Binding> originals, Securable copy, List<AccessEvent> events) {
-        var seen = new HashSet<List<?>>();
+        Function<Grant, List<?>> terms =
+                deny -> Arrays.asList(deny.role(), deny.privilege(), deny.notBefore(), deny.expiresAt(), deny.refs());
+        Set<List<?>> seen =
+                state.grants().deniesOn(copy).stream().map(terms).collect(Collectors.toCollection(HashSet::new));
         originals.stream()
                 .flatMap(binding -> state.grants().deniesOn(binding.securable()).stream())
-                .filter(deny -> seen.add(
-                        Arrays.asList(deny.role(), deny.privilege(), deny.notBefore(), deny.expiresAt(), deny.refs())))
+                .filter(deny -> seen.add(terms.apply(deny)))
                 .forEach(deny -> events.add(new Granted(deny.copiedTo(copy))));
-        if (originals.stream().anyMatch(binding -> state.grants().cutOff(binding.securable()))) {
+        if (!state.grants().cutOff(copy)
+                && originals.stream().anyMatch(binding -> state.grants().cutOff(binding.securable()))) {
             events.add(new InheritanceSet(copy, false));
         }
     }

@@ -7,7 +7,6 @@ import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,20 +18,24 @@ final class Relocation {
 
     private Relocation() {}
 
-    static List<AccessEvent> seen(AccessState state, ObjectPath table, Sighting seen) {
+    static List<AccessEvent> seen(AccessState state, ObjectPath table, Sighting seen, List<Location> roots) {
         Optional<Binding> binding = seen.bindingIn(state, table);
         if (table.kind() != Kind.TABLE || binding.isEmpty()) {
             return List.of();
         }
         Id id = binding.get().id();
         List<Location> known = state.places().of(id);
-        List<Location> present = seen.locations();
+        List<Location> present = seen.locations().stream()
+                .flatMap(location -> narrowed(location, roots))
+                .distinct()
+                .toList();
         if (present.isEmpty()
                 || (known.size() >= present.size()
                         && known.subList(0, present.size()).equals(present))) {
             return List.of();
         }
-        // Moving a table is how an overlap is mended, so a former location that is shared is given up.
+        // Moving a table is how an overlap is mended, so a former location that is shared is given up, and its files
+        // are leftovers.
         Stream<Location> former = known.stream()
                 .filter(old -> present.stream().noneMatch(now -> now.covers(old))
                         && state.places().overlapping(old).allMatch(id::equals));
@@ -41,29 +44,13 @@ final class Relocation {
                 Stream.concat(present.stream(), former).limit(LOCATIONS_KEPT).toList()));
     }
 
-    /** The events, after one for each table that they take locations from: keys for those must not come to reach another table. */
-    static List<AccessEvent> holdingWhatIsLeft(AccessState state, List<AccessEvent> events, Instant until) {
-        Stream<AccessEvent> holds = events.stream().flatMap(event -> {
-            if (event instanceof AccessEvent.ObjectLocated e) {
-                return hold(state, e.object(), e.locations(), until);
-            }
-            if (event instanceof AccessEvent.ObjectDropped e) {
-                return hold(state, e.object(), List.of(), until);
-            }
-            return event instanceof AccessEvent.ObjectDetached e
-                    ? hold(state, e.object(), List.of(), until)
-                    : Stream.empty();
-        });
-        return Stream.concat(holds, events.stream()).toList();
-    }
-
-    private static Stream<AccessEvent> hold(AccessState state, Id table, List<Location> kept, Instant until) {
-        List<Location> left = state.places().of(table).stream()
-                .filter(old -> kept.stream().noneMatch(location -> location.covers(old)))
-                .toList();
-        return left.isEmpty()
-                ? Stream.empty()
-                : Stream.of(new AccessEvent.PlacesHeld(
-                        state.bindings().get(table).orElseThrow().path(), left, until));
+    /**
+     * A table that lies around all of the catalog's locations would shut everybody out of every other table. It gets no
+     * keys itself, and is guarded in the two directories that Iceberg writes to.
+     */
+    private static Stream<Location> narrowed(Location location, List<Location> roots) {
+        return roots.stream().anyMatch(location::covers)
+                ? Stream.of("/.", "/data", "/metadata").map(directory -> new Location(location + directory))
+                : Stream.of(location);
     }
 }

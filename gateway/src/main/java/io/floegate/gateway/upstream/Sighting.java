@@ -1,7 +1,9 @@
 package io.floegate.gateway.upstream;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.http.Outage;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import java.time.Instant;
@@ -9,13 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an upstream has at a name.
  *
  * @param uuid absent for a namespace or function, and for a table whose metadata the upstream cannot read
- * @param locations of a table, the main one first; none if that cannot be read
+ * @param locations of a table, the main one first. One that is not plain is there in each of its readings
  * @param keepsFiles whether the table says that its files must outlive it
  * @param metadataFile the current one, if the upstream names it
  */
@@ -31,20 +34,42 @@ public record Sighting(
 
     /** Fails with a 502 if the metadata has no UUID. */
     public static Sighting of(MetadataReply metadata) {
-        List<String> texts = metadata.locations();
-        boolean readable = !texts.isEmpty() && Location.parse(texts.get(0)).isPresent();
         return new Sighting(
                 true,
                 metadata.requireUuid(),
-                readable
-                        ? texts.stream()
-                                .flatMap(text -> Location.parse(text).stream())
-                                .distinct()
-                                .toList()
-                        : List.of(),
+                readings(metadata.locations().stream()),
                 metadata.keepsFiles(),
                 metadata.metadataLocation(),
                 metadata);
+    }
+
+    /** From the {@code table} in Polaris's reply about a generic table. Fails with a 502 if it is not about that one. */
+    public static Sighting ofGeneric(ObjectPath path, JsonNode table) {
+        if (!path.name().equals(table.path("name").textValue())
+                || !table.path("format").isTextual()) {
+            throw Outage.noAnswer("The upstream's reply does not describe the generic table " + path, null);
+        }
+        List<Location> locations = readings(Stream.of("/base-location", "/properties/location", "/properties/path")
+                .map(pointer -> table.at(pointer).textValue())
+                .filter(Objects::nonNull));
+        return new Sighting(
+                true,
+                StandInUuid.ofGeneric(path, table.get("format").textValue(), locations),
+                locations,
+                true,
+                null,
+                null);
+    }
+
+    private static List<Location> readings(Stream<String> texts) {
+        return texts.flatMap(text -> Location.readings(text).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Whether it is one of Polaris's generic tables, which only their own routes serve. */
+    public boolean isGeneric() {
+        return uuid != null && StandInUuid.isGeneric(uuid);
     }
 
     /** Whether the state's binding for the name, or its lack of one, fits what was seen. */

@@ -39,11 +39,16 @@ public final class Sightings {
     private final Cache<Id, Seen> seen =
             Caffeine.newBuilder().maximumSize(OBJECTS).executor(Runnable::run).build();
     private final Scans scans = new Scans();
+    private final ReadRestrictions restrictions = new ReadRestrictions();
     private final Queue<Surprise> surprises = new ArrayBlockingQueue<>(SURPRISES);
 
     /** Those that nobody has looked into. When it is full, further ones are lost. */
     public Queue<Surprise> surprises() {
         return surprises;
+    }
+
+    ReadRestrictions restrictions() {
+        return restrictions;
     }
 
     Scans scans() {

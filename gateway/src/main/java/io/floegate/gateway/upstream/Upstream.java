@@ -3,6 +3,7 @@ package io.floegate.gateway.upstream;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
@@ -16,12 +17,14 @@ import io.floegate.gateway.operation.Step;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One upstream catalog. A caller's request goes to it only with a permit, and a write only once. */
 public final class Upstream {
@@ -35,13 +38,17 @@ public final class Upstream {
     private final Inventory inventory;
     private final OwnChanges ownChanges;
     private final CatalogSync sync;
+    private final Reservations reservations;
+    private final ReadRestrictions restrictions;
 
     Upstream(Upstreams.Surroundings node, CatalogConfig config) {
         this.config = config;
         this.session = new Session(node, config);
-        this.lookups = new Lookups(session);
+        this.lookups = new Lookups(session, node.enforcer());
         this.inventory = new Inventory(node, lookups, config);
         this.ownChanges = new OwnChanges(node, config, lookups, inventory);
+        this.reservations = new Reservations(config, inventory, node.enforcer());
+        this.restrictions = node.sightings().restrictions();
         this.sync = new CatalogSync(node, config, new Lists(session), inventory);
     }
 
@@ -55,6 +62,10 @@ public final class Upstream {
 
     public OwnChanges ownChanges() {
         return ownChanges;
+    }
+
+    public Reservations reservations() {
+        return reservations;
     }
 
     public CatalogSync sync() {
@@ -91,6 +102,9 @@ public final class Upstream {
                         "The catalog '%s' has no transactions: commit to each table by itself"
                                 .formatted(config.name()));
             }
+            if (operation.route().isGeneric() && !dialect.routes().contains(operation.route())) {
+                return withoutGenericTables(operation);
+            }
             for (Step step : operation.steps()) {
                 dialect.check(step.path());
                 Optional.ofNullable(step.change().renameTo()).ifPresent(dialect::check);
@@ -104,6 +118,20 @@ public final class Upstream {
             return operation.action().writes()
                     ? session.sendOnce(errand, method, target, headers, body)
                     : session.read(errand, method, target, headers, body);
+        });
+    }
+
+    /** Answers as an upstream that has none would. Their loads and drops never come this far. */
+    private Future<UpstreamReply> withoutGenericTables(Operation operation) {
+        if (operation.route() != Route.LIST_GENERIC_TABLES) {
+            throw Refusal.unsupported(
+                    "The catalog '%s' has no generic tables: it holds only Iceberg tables".formatted(config.name()));
+        }
+        return lookups.look(operation.path()).map(namespace -> {
+            if (!namespace.exists()) {
+                throw Refusal.missing(operation.path());
+            }
+            return new UpstreamReply(200, HttpHeaders.headers(), Buffer.buffer("{\"identifiers\":[]}"));
         });
     }
 
@@ -136,7 +164,7 @@ public final class Upstream {
     }
 
     /** Loads a table under one of the gateway's logins, for the keys that the upstream gives to that login. */
-    public Future<UpstreamReply> loadWithKeys(Permit permit, ObjectPath table, Capability login) {
+    public Future<UpstreamReply> loadWithKeys(@Nullable Permit permit, ObjectPath table, Capability login) {
         return dialect()
                 .compose(dialect -> session.read(
                         new Errand(login, List.of(table), permit),
@@ -144,6 +172,21 @@ public final class Upstream {
                         dialect.target(Route.LOAD_TABLE, table, Map.of("snapshots", "refs")),
                         ASK_FOR_KEYS,
                         null));
+    }
+
+    /** Notes whether a table came with {@code read-restrictions} for this caller. */
+    public void sawRestrictions(Permit permit, ObjectPath table, MetadataReply reply) {
+        restrictions.saw(permit, table, reply);
+    }
+
+    /** Fails with a 403 if the upstream restricts what the caller may read of the table, since its files show everything. */
+    public Future<Void> requireUnrestricted(Permit permit, ObjectPath table) {
+        return restrictions.require(session, permit, table);
+    }
+
+    /** Where the upstream is likely to put a table of that name. It never fails. */
+    public Future<List<Location>> usualLocations(ObjectPath table) {
+        return lookups.usualLocations(table, config.locations());
     }
 
     /**
@@ -155,7 +198,14 @@ public final class Upstream {
             if (seen.exists() && seen.uuid() == null) {
                 return succeededFuture(false);
             }
-            return uuid.equals(seen.uuid()) ? drop(permit, table) : failedFuture(Inventory.keepsChanging(table));
+            return uuid.equals(seen.uuid())
+                    ? drop(permit, table)
+                            .compose(gone -> gone
+                                    ? inventory
+                                            .forgetUndone(table, uuid, permit.state())
+                                            .map(true)
+                                    : succeededFuture(false))
+                    : failedFuture(Inventory.keepsChanging(table));
         });
     }
 
@@ -174,12 +224,12 @@ public final class Upstream {
                 .compose(dialect -> session.sendOnce(
                         new Errand(Capability.DDL, List.of(table), permit),
                         HttpMethod.DELETE,
-                        dialect.target(Route.DROP_TABLE, table, Map.of()),
+                        dialect.target(Route.DROP_TABLE, table, Map.of("purgeRequested", "false")),
                         Map.of(),
                         null))
                 .transform(dropped -> {
                     Future<Boolean> gone = inventory.identify(table).map(seen -> !seen.exists());
-                    return dropped.succeeded() && dropped.result().succeeded() ? gone.otherwise(true) : gone;
+                    return dropped.succeeded() && dropped.result().status() == 204 ? gone.otherwise(true) : gone;
                 });
     }
 

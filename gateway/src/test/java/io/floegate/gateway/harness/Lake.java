@@ -2,6 +2,7 @@ package io.floegate.gateway.harness;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.Percent;
@@ -68,6 +69,19 @@ public final class Lake {
 
     public static String commit(String... updates) {
         return "{'requirements':[],'updates':[%s]}".formatted(String.join(",", updates));
+    }
+
+    /** The commit that makes a staged table with the usual schema. */
+    public static String commitOfStaged(JsonNode metadata) {
+        return ("{'requirements':[{'type':'assert-create'}],'updates':[{'action':'assign-uuid','uuid':'%s'},"
+                        + "{'action':'add-schema','schema':%s},{'action':'set-current-schema','schema-id':-1},"
+                        + "{'action':'add-spec','spec':{'spec-id':0,'fields':[]}},{'action':'set-default-spec','spec-id':-1},"
+                        + "{'action':'add-sort-order','sort-order':{'order-id':0,'fields':[]}},{'action':'set-default-sort-order','sort-order-id':-1},"
+                        + "{'action':'set-location','location':'%s'}]}")
+                .formatted(
+                        metadata.get("table-uuid").asText(),
+                        SCHEMA,
+                        metadata.get("location").asText());
     }
 
     public static String setRef(String ref, long snapshot) {

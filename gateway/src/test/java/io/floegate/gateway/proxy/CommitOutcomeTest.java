@@ -91,12 +91,12 @@ class CommitOutcomeTest {
     }
 
     @Test
-    void aSuccessThatCannotBeReadIsNeverToldAsAFailure() {
+    void aSuccessThatCannotBeReadIsUnknown() {
         rig.tap().on("POST .*/orders", request -> Answer.of(200, "<html>"));
 
         assertThat(rig.outcomeOf(root.post(Lake.url(orders), COMMIT).expect(502))
                         .outcome())
-                .isEqualTo(Outcome.COMMITTED);
+                .isEqualTo(Outcome.UNKNOWN);
     }
 
     @ParameterizedTest

@@ -75,6 +75,7 @@ class EnvironmentsTest {
     void aDevelopmentPrincipalChangesNothingInProductionByAnyRouteWhateverItWasGranted() {
         User dev = managerOfContentIn("dev");
         rig.tap().reset();
+        stage.showGenericTable(rig);
 
         for (Probe probe : Probe.all(stage)) {
             boolean changes = probe.needs().stream()

@@ -59,6 +59,7 @@ import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
+import io.floegate.gateway.harness.Tap;
 import io.floegate.gateway.harness.User;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Route;
@@ -68,6 +69,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -126,9 +130,36 @@ class PrivilegeMatrixTest {
     /** Stands in for every answer to a change, so that the stage stays as it is. */
     private static final int REACHED = 418;
 
-    private final Rig rig = Rig.shared();
+    private static Rig rig;
+
     private final Probe.Stage stage = Probe.Stage.make(rig.root().catalog());
     private final List<Probe> probes = Probe.all(stage);
+
+    @BeforeAll
+    static void start() {
+        rig = Rig.start(settings -> listGenericTables(settings.tap()));
+    }
+
+    private static void listGenericTables(Tap tap) {
+        tap.on(
+                "GET /v1/config",
+                request -> tap.pass(request)
+                        .edit(config -> Stream.of(Route.values())
+                                .filter(Route::isGeneric)
+                                .map(Route::endpoint)
+                                .forEach(config.withArrayProperty("endpoints")::add)));
+    }
+
+    @AfterAll
+    static void stop() {
+        rig.close();
+    }
+
+    @AfterEach
+    void endFaults() {
+        rig.tap().reset();
+        listGenericTables(rig.tap());
+    }
 
     private static Map.Entry<Privilege, List<Privilege>> gives(Privilege giver, Privilege... given) {
         return Map.entry(giver, List.of(given));
@@ -169,6 +200,8 @@ class PrivilegeMatrixTest {
                         request -> remembered.computeIfAbsent(
                                 request.target(), key -> rig.tap().pass(request)));
         rig.tap().on("GET .*/functions/f", request -> Answer.of(200, "{'metadata':{}}"));
+        stage.showGenericTable(rig);
+        listGenericTables(rig.tap());
         User user = rig.user("holder");
         return Stream.of(Lake.CATALOG, stage.namespace(), stage.table(), stage.view())
                 .flatMap(level -> Stream.of(Privilege.values())

@@ -42,13 +42,17 @@ import static io.floegate.eventlog.model.Privilege.VIEW_LIST;
 import static io.floegate.eventlog.model.Privilege.VIEW_READ_PROPERTIES;
 import static io.floegate.eventlog.model.Privilege.VIEW_WRITE_PROPERTIES;
 
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
+import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.operation.Route;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,10 +74,24 @@ record Probe(String name, Route route, String path, String body, List<Map.Entry<
             return new Stage(
                     namespace, table, Lake.create(root, namespace.child(Kind.VIEW, "v")), Lake.uuidOf(root, table));
         }
+
+        /** Makes the generic table {@code g} seem to be in the namespace, until the tap is reset. */
+        void showGenericTable(Rig rig) {
+            ObjectPath generic = namespace.child(Kind.TABLE, "g");
+            if (rig.state().bindings().at(generic).isEmpty()) {
+                rig.emit(new AccessEvent.ObjectBound(Id.random(), generic, "GENERIC:seen-before"));
+            }
+            rig.tap().on("GET .*/tables/g\\?.*", request -> Answer.error(404, "NoSuchTableException", "No such table"));
+            rig.tap().on("GET .*/generic-tables/g", request -> Answer.of(200, "{'table':{'name':'g','format':'csv'}}"));
+        }
     }
 
     Answer send(Client catalog) {
-        return catalog.send(route.method().name(), path, body);
+        URI base = route.isGeneric()
+                ? URI.create(catalog.base().toString().replace("/v1/", "/polaris/v1/"))
+                : catalog.base();
+        return new Client(base, catalog.headers(), catalog.http())
+                .send(route.method().name(), path, body);
     }
 
     static List<Probe> all(Stage stage) {
@@ -169,6 +187,24 @@ record Probe(String name, Route route, String path, String body, List<Map.Entry<
                 of(Route.DROP_VIEW, Lake.url(v), null, v, VIEW_DROP),
                 of(Route.RENAME_VIEW, "/views/rename", Lake.rename(v, newView), v, VIEW_DROP)
                         .and(ns, VIEW_LIST, VIEW_CREATE),
+                of(Route.LIST_GENERIC_TABLES, nsUrl + "/generic-tables", null, ns)
+                        .as("generic"),
+                of(
+                                Route.CREATE_GENERIC_TABLE,
+                                nsUrl + "/generic-tables",
+                                "{'name':'n','format':'csv'}",
+                                ns,
+                                TABLE_CREATE)
+                        .as("generic"),
+                of(
+                                Route.LOAD_GENERIC_TABLE,
+                                nsUrl + "/generic-tables/g",
+                                null,
+                                ns.child(Kind.TABLE, "g"),
+                                TABLE_READ_PROPERTIES)
+                        .as("generic"),
+                of(Route.DROP_GENERIC_TABLE, nsUrl + "/generic-tables/g", null, ns.child(Kind.TABLE, "g"), TABLE_DROP)
+                        .as("generic"),
                 of(Route.LOAD_FUNCTION, nsUrl + "/functions/f", null, ns.child(Kind.FUNCTION, "f"), FUNCTION_READ)));
         updates(stage.uuid())
                 .forEach((update, privilege) ->

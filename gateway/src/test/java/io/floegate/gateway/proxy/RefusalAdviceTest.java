@@ -36,6 +36,7 @@ class RefusalAdviceTest {
         // The stage stays as it is.
         rig.tap().on("(POST|DELETE) .*", request -> Answer.error(418, "Reached", "reached"));
         rig.tap().on("GET .*/functions/f", request -> Answer.of(200, "{'metadata':{}}"));
+        stage.showGenericTable(rig);
         return Probe.all(stage).stream()
                 .filter(probe -> !probe.needs().isEmpty())
                 .map(probe -> DynamicTest.dynamicTest(

@@ -21,12 +21,16 @@ import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
 import io.floegate.gateway.http.Reply;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -43,6 +47,7 @@ class LocationGuardTest {
     private static final ObjectPath HR = Lake.CATALOG.child(Kind.NAMESPACE, "hr");
     private static final ObjectPath PAY = HR.child(Kind.TABLE, "pay");
     private static Rig rig;
+    private static URI secondNode;
 
     private final Client root = rig.root().catalog();
     private final ObjectPath sales = Lake.namespace(root, "sales");
@@ -60,6 +65,7 @@ class LocationGuardTest {
             Lake.create(before, HR);
             Lake.create(before, PAY);
         });
+        secondNode = rig.addNode().url();
     }
 
     @AfterAll
@@ -215,7 +221,7 @@ class LocationGuardTest {
         rig.direct().get(Lake.url(sales) + "/tables/t").expect(404);
         assertThat(rig.tap().seen("DELETE .*"))
                 .singleElement()
-                .satisfies(drop -> assertThat(drop.target()).doesNotContain("purge"));
+                .satisfies(drop -> assertThat(drop.target()).endsWith("purgeRequested=false"));
         assertThat(rig.outcomeOf(answer).outcome()).isEqualTo(Outcome.REJECTED);
     }
 
@@ -238,6 +244,52 @@ class LocationGuardTest {
                 .expect(403);
         alice.post("/transactions/commit", both.formatted(move.formatted(Lake.identifier(other), home, "free2")))
                 .expect(204);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"create", "stage", "move", "default"})
+    void ofTwoRequestsAtOnceForOverlappingPlacesOneGetsIt(String how) {
+        ObjectPath other = Lake.table(root, sales, "other");
+        Client second = Client.to(secondNode).bearing(user.token()).under("/v1/prod");
+        // Both are decided before either table is known.
+        var decided = new CountDownLatch(2);
+        rig.tap().on("POST .*", request -> {
+            decided.countDown();
+            await().until(() -> decided.getCount() == 0);
+            return rig.tap().pass(request);
+        });
+        String inner = home + "/free/inner";
+        List<CompletableFuture<Answer>> racing = Stream.<Supplier<Answer>>of(
+                        () -> create(
+                                alice, "free", how.equals("default") ? "" : ",'location':'%s/free'".formatted(home)),
+                        () -> how.equals("move")
+                                ? second.post(
+                                        Lake.url(other),
+                                        Lake.commit("{'action':'set-location','location':'%s'}".formatted(inner)))
+                                : create(
+                                        second,
+                                        "u",
+                                        ",'stage-create':%b,'location':'%s'".formatted(how.equals("stage"), inner)))
+                .map(request -> CompletableFuture.supplyAsync(request, task -> new Thread(task).start())
+                        .whenComplete((answer, failure) -> decided.countDown()))
+                .toList();
+
+        List<String> places = racing.stream()
+                .map(CompletableFuture::join)
+                .filter(answer -> answer.status() != 403)
+                .map(answer ->
+                        answer.expect(200).json().at("/metadata/location").asText())
+                .toList();
+
+        // A table that names no place may be given another.
+        assertThat(places).filteredOn(place -> !place.contains("/free-")).hasSize(1);
+    }
+
+    @Test
+    void aCreateThatTheUpstreamRefusesKeepsNoPlace() {
+        create(alice, "orders", ",'location':'%s/free'".formatted(home)).expect(409);
+
+        create(alice, "t", ",'location':'%s/free'".formatted(home)).expect(200);
     }
 
     @Test

@@ -183,10 +183,16 @@ class RelayedKeysTest {
         root.post(Lake.collection(squatter), inPlaceOfFuture).expect(200);
         root.delete(Lake.url(squatter)).expect(204);
 
-        assertThat(root.post(Lake.collection(squatter), Lake.definition(sales.child(Kind.TABLE, "future")))
+        assertThat(root.post(Lake.collection(squatter), inPlaceOfFuture.replace("squatter", "future"))
                         .expect(403)
                         .message())
                 .contains("overlaps");
+        assertThat(root.post(Lake.collection(squatter), Lake.definition(sales.child(Kind.TABLE, "future")))
+                        .expect(200)
+                        .json()
+                        .at("/metadata/location")
+                        .asText())
+                .matches(".*/future-\\w{8}");
         root.post(Lake.collection(squatter), inPlaceOfFuture).expect(200);
     }
 

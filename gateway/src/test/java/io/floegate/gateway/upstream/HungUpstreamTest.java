@@ -34,7 +34,7 @@ class HungUpstreamTest {
         int port = vertx.createHttpServer()
                 .requestHandler(request -> {
                     if (request.path().equals("/v1/config")) {
-                        request.response().end("{}");
+                        request.response().end("{\"defaults\":{},\"overrides\":{}}");
                     } else {
                         held.add(request);
                     }

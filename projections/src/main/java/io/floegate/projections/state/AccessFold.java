@@ -119,6 +119,17 @@ public final class AccessFold {
                             PlacesHeld.class,
                             (s, e) -> s.with(
                                     s.places().stage(Staging.held(e.path(), e.locations(), e.until()), s.time())))
+                    .on(AccessEvent.FilesLeft.class, AccessFold::leaveFiles)
+                    .on(
+                            AccessEvent.LocationsReserved.class,
+                            (s, e) -> s.with(s.places()
+                                    .stage(
+                                            Staging.reserved(e.decision(), e.path(), e.locations(), e.until()),
+                                            s.time())))
+                    .on(
+                            AccessEvent.ReservationEnded.class,
+                            (s, e) ->
+                                    s.with(s.places().commitStaged(e.decision().value())))
                     .on(CatalogSynced.class, (s, e) -> s.with(s.places().markSynced(e.catalog())))
                     .on(IdentityLinked.class, (s, e) -> s.with(s.logins().link(e.identity())))
                     .on(
@@ -181,6 +192,22 @@ public final class AccessFold {
         return forgetIfBare(rebind(state.with(state.grants().minusAll(allows)), id, null, Status.DROPPED), id);
     }
 
+    private static AccessState leaveFiles(AccessState before, AccessEvent.FilesLeft event) {
+        Id id = event.object();
+        AccessState state = before.with(before.places()
+                .with(before.places().leftovers().plus(new Leftover(id, event.path(), event.locations()))));
+        if (!event.locations().isEmpty()) {
+            return state;
+        }
+        if (state.bindings().get(id).filter(binding -> !binding.attached()).isPresent()) {
+            state = forgetIfBare(state, id);
+        }
+        // A table that is gone but remembered keeps its empty entry, which says that its files have been seen to.
+        return state.bindings().get(id).filter(binding -> !binding.attached()).isPresent()
+                ? state
+                : state.with(state.places().with(state.places().leftovers().minus(id)));
+    }
+
     private static AccessState dropNamespace(AccessState state, Securable namespace) {
         return state.with(state.grants().minusAll(state.grants().on(namespace)).withInheritance(namespace, true));
     }
@@ -203,9 +230,19 @@ public final class AccessFold {
         var object = new Securable.Entity(id);
         boolean bare = state.grants().on(object).findAny().isEmpty()
                 && !state.grants().cutOff(object)
+                && !isAwaited(state, id)
                 && state.bindings().get(id).filter(state.tags()::restsOn).isEmpty();
         return state.with(bare ? state.bindings().forget(id) : state.bindings())
                 .with(bare ? state.tags().forget(id, state.bindings()) : state.tags())
                 .with(state.places().locate(id, List.of()));
+    }
+
+    /** A table that vanished and left files must be known again when it turns up, or it would be shut out of its own files. */
+    private static boolean isAwaited(AccessState state, Id id) {
+        return state.bindings()
+                        .get(id)
+                        .filter(binding -> binding.status() == Status.DETACHED)
+                        .isPresent()
+                && !state.places().leftovers().locationsOf(id).isEmpty();
     }
 }
