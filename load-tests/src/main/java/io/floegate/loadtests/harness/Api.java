@@ -64,6 +64,11 @@ public record Api(HttpClient http, String url, @Nullable String token) {
         return succeeded(send(method, path, "application/json", json));
     }
 
+    /** A call that may fail. */
+    public HttpResponse<String> attempt(String method, String path, String json) {
+        return send(method, path, "application/json", json);
+    }
+
     public int statusOf(String path) {
         return send("GET", path, "application/json", "").statusCode();
     }
