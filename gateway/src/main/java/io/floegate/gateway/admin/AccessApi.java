@@ -58,6 +58,8 @@ public final class AccessApi implements Service {
         var syncs = new SyncCalls(upstreams);
         routes.add(GET, "/syncs", "showSync", syncs::show);
         routes.add(POST, "/syncs", "syncCatalog", syncs::start);
+        routes.add(GET, "/leftovers", "listLeftovers", LeftoverCalls::list);
+        routes.add(POST, "/leftovers/releases", "releaseLeftovers", LeftoverCalls::release);
         var deletions = new DeletionCalls(upstreams, stores);
         routes.add(POST, "/deletions", "requestDeletion", deletions::request);
         var requests = new RequestCalls(locator, deletions);

@@ -78,6 +78,30 @@ final class CatalogCommand {
         return runs.findValuesAsText("state").contains("failed") ? Main.ERROR : 0;
     }
 
+    @Command(
+            description =
+                    "List where dropped and moved tables have left files, which stay under the rights on those tables.")
+    void leftovers(
+            @Parameters(paramLabel = "NAME") String name,
+            @Option(
+                            names = "--release",
+                            paramLabel = "LOCATION",
+                            description = "Open the files there to whichever table lies there, or comes to.")
+                    @Nullable
+                    String location) {
+        GatewayClient gateway = terminal.connect();
+        JsonNode reply = location == null
+                ? gateway.get(own("leftovers"), fields("catalog", name))
+                : gateway.send("POST", own("leftovers", "releases"), fields("catalog", name, "location", location));
+        terminal.warnIfCut(reply);
+        terminal.show(
+                reply,
+                all -> terminal.table(
+                        all.path("leftovers"),
+                        location == null ? "LOCATION=/location" : "RELEASED=/location",
+                        "LEFT BY=/table"));
+    }
+
     @Command(description = "Show what a catalog's name stands for. Exits with 1 if the log has pinned something else.")
     int manifest(@Parameters(paramLabel = "NAME") String name) {
         JsonNode manifest = terminal.connect().get(own("manifest"), fields("catalog", name));

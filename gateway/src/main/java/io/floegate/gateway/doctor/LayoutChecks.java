@@ -9,6 +9,7 @@ import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.doctor.Finding.Status;
 import io.floegate.gateway.storage.SessionPolicy;
 import io.floegate.gateway.storage.Site;
+import io.floegate.gateway.upstream.StandInUuid;
 import io.floegate.gateway.upstream.SyncProgress;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
@@ -63,7 +64,7 @@ final class LayoutChecks {
                 "inventory",
                 Status.WARN,
                 sync.problems(),
-                "A table that was never read is not guarded. Mend it upstream, or let the reading login see it; then "
+                "A table that was never read is guarded only at its usual location. Mend it upstream, or let the reading login see it; then "
                         + resync);
         Status barred = catalog.storage().type() == StorageConfig.Type.NONE ? Status.WARN : Status.FAIL;
         list(
@@ -86,6 +87,12 @@ final class LayoutChecks {
                 Status.WARN,
                 each(tables, this::overlap),
                 "Move one of the tables, or give their jobs the same rights on both");
+        list(
+                "leftover-files",
+                Status.WARN,
+                each(tables, this::leftovers),
+                "Move the table, or have a manager of the other run 'floegate catalog leftovers %s --release LOCATION'"
+                        .formatted(catalog.name()));
         if (catalog.storage().type() == StorageConfig.Type.STS) {
             list("policy-size", Status.FAIL, each(tables, this::outsize), "Shorten the table's locations");
         } else if (catalog.storage().type() == StorageConfig.Type.SIGN) {
@@ -100,11 +107,11 @@ final class LayoutChecks {
 
     private Optional<String> unsafe(Binding table) {
         List<Location> all = state.places().of(table.id());
-        return all.isEmpty()
+        return all.isEmpty() && !StandInUuid.isGeneric(table.uuid())
                 ? Optional.of("has a location that cannot be read as a plain one")
                 : all.stream()
                         .limit(1)
-                        .filter(location -> !location.literal())
+                        .filter(location -> !location.plain())
                         .findFirst()
                         .map(location -> "has the location %s, which is not a plain one".formatted(location));
     }
@@ -112,7 +119,7 @@ final class LayoutChecks {
     private Optional<String> outside(Binding table) {
         return state.places().of(table.id()).stream()
                 .limit(1)
-                .filter(main -> main.literal() && !Site.reachable(catalog, main))
+                .filter(main -> main.plain() && !Site.reachable(catalog, main))
                 .findFirst()
                 .map(main -> "lies at %s, outside the catalog's locations".formatted(main));
     }
@@ -142,6 +149,15 @@ final class LayoutChecks {
             }
         }
         return Optional.empty();
+    }
+
+    private Optional<String> leftovers(Binding table) {
+        return state.places().of(table.id()).stream()
+                .flatMap(state.places().leftovers()::overlapping)
+                .filter(leftover -> !leftover.table().equals(table.id()))
+                .findFirst()
+                .map(leftover -> "lies over files that %s left at %s, so access to its own takes the right on both"
+                        .formatted(leftover.pathIn(state), leftover.locations().get(0)));
     }
 
     private boolean surrounds(Binding other, Id table, Location location) {

@@ -200,6 +200,27 @@ paths:
       responses:
         "202": {$ref: "#/components/responses/Sync"}
         default: {$ref: "#/components/responses/Error"}
+  /leftovers:
+    get:
+      operationId: listLeftovers
+      summary: Where tables whose access the caller manages have left files
+      parameters:
+        - {name: catalog, in: query, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Leftovers"}
+        default: {$ref: "#/components/responses/Error"}
+  /leftovers/releases:
+    post:
+      operationId: releaseLeftovers
+      summary: End the guard on the files that tables have left at one location
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [catalog, location], properties: {catalog: {type: string}, location: {type: string}}}
+      responses:
+        "200": {$ref: "#/components/responses/Leftovers"}
+        default: {$ref: "#/components/responses/Error"}
   /keys:
     get:
       operationId: listRealmKeys
@@ -1006,6 +1027,17 @@ components:
                         expiresAt: {type: string, format: date-time}
                   moreKeys: {type: integer, description: How many were left out}
                   keysError: {type: string, description: In place of keys if they could not be listed}
+    Leftovers:
+      description: The locations, each with the table that left files there
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              leftovers:
+                type: array
+                items: {type: object, properties: {location: {type: string}, table: {type: string}}}
+              truncated: {type: boolean}
     Sync:
       description: The run as it now stands
       content:

@@ -84,6 +84,10 @@ final class SampleFacts {
                 .stagedAt(state.time())
                 .forEach(held ->
                         facts.add("%s holds %s until %s".formatted(held.path(), held.locations(), held.until())));
+        state.places()
+                .leftovers()
+                .byTable()
+                .forEach((id, left) -> facts.add("object %s left files at %s".formatted(id, left.locations())));
         state.places().synced().forEach(name -> facts.add("synced " + name));
         state.logins()
                 .identities()

@@ -85,6 +85,8 @@ class SampleRecorderTest {
 
         Set<String> missing = Sample.everything();
         missing.removeAll(sample.contents());
+        // Only earlier releases write it.
+        missing.remove("namespace-dropped");
         assertThat(missing).isSubsetOf(NAME == null ? Set.of(JournalRecord.ANCHOR) : Set.of());
         if (NAME != null) {
             Files.move(sample.directory(), Files.createDirectories(Sample.KEPT).resolve(NAME));

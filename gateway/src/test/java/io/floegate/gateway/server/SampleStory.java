@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** A realm's life, told to a real node, in which every type of event happens. A new type gets its scene here. */
@@ -57,12 +58,20 @@ final class SampleStory {
         requests();
         tags();
         tables();
+        leftoversAndRepeats();
     }
 
     /** What later versions are asked, as command lines. They have no upstream to ask in their turn. */
     List<String> questions() {
-        var questions = new ArrayList<>(
-                List.of("export", "grants --on prod", "request list", "token list", "tag list", "key list", "alerts"));
+        var questions = new ArrayList<>(List.of(
+                "export",
+                "grants --on prod",
+                "request list",
+                "token list",
+                "tag list",
+                "key list",
+                "alerts",
+                "catalog leftovers prod"));
 
         for (Instant moment : moments) {
             questions.add("audit who-can TABLE_READ_DATA %s --at %s".formatted(ORDERS, moment));
@@ -210,6 +219,23 @@ final class SampleStory {
         await().atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofSeconds(1))
                 .until(() -> root("alerts").findValuesAsText("kind").contains("changed-outside"));
+    }
+
+    private void leftoversAndRepeats() {
+        Client catalog = node.rootsCatalog();
+        ObjectPath pay = Lake.table(catalog, LAB, "pay");
+        root("deny reader --on prod.lab.pay --to analysts");
+        Minio.put("lab/pay/data/left");
+        Client keyed = catalog.with("Idempotency-Key", UUID.randomUUID().toString());
+        keyed.post(Lake.collection(pay), Lake.definition(pay)).expect(409);
+        keyed.delete(Lake.url(pay)).expect(204);
+        keyed.delete(Lake.url(pay)).expect(204);
+
+        root("grant ddl --on prod.lab --to principal:alice");
+        String inItsPlace = "{'name':'pay','schema':%s,'location':'s3://lake/lab/pay'}".formatted(Lake.SCHEMA);
+        note(catalogOf("alice").post(Lake.collection(pay), inItsPlace).expect(403));
+        catalog.post(Lake.collection(pay), inItsPlace).expect(200);
+        root("catalog leftovers prod --release s3://lake/lab/staged");
     }
 
     private static Answer append(Client catalog, long snapshot, String ref) {

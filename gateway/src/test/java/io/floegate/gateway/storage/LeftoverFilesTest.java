@@ -1,5 +1,6 @@
 package io.floegate.gateway.storage;
 
+import static io.floegate.eventlog.model.Privilege.CATALOG_MANAGE_ACCESS;
 import static io.floegate.eventlog.model.Privilege.TABLE_DELETE_FILES;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_PROPERTIES;
@@ -211,6 +212,30 @@ class LeftoverFilesTest {
         outsider.catalog()
                 .post(Lake.url(mine), Lake.commit("{'action':'set-location','location':'%s'}".formatted(place)))
                 .expect(403);
+    }
+
+    @Test
+    void onlyAManagerOfTheOldTableCanReleaseItsFiles() {
+        root.delete(Lake.url(pay)).expect(204);
+        ObjectPath over = scratch.child(Kind.TABLE, "over");
+        Client.to(rig.tap().uri())
+                .post("/v1" + Lake.collection(over), "{'name':'over','schema':%s%s}".formatted(Lake.SCHEMA, there()))
+                .expect(200);
+        rig.allow(outsider, CATALOG_MANAGE_ACCESS, scratch);
+        String release = "catalog leftovers prod --release %s/";
+
+        assertThat(opensFile(outsider.catalog().get(Lake.url(over)).expect(200)))
+                .isFalse();
+        assertThat(Cli.as(rig.root()).run("doctor").out()).contains("leftover-files", over.toString());
+        assertThat(Cli.as(outsider).run("catalog leftovers prod").json().get("leftovers"))
+                .isEmpty();
+        assertThat(Cli.as(outsider).run(release, place).status()).isNotZero();
+        assertThat(Cli.as(rig.root()).run("catalog leftovers prod").json().findValuesAsText("location"))
+                .contains(place);
+
+        assertThat(Cli.as(rig.root()).run(release, place).json().findValuesAsText("table"))
+                .containsExactly(pay.toString());
+        assertThat(opensFile(outsider.catalog().get(Lake.url(over)))).isTrue();
     }
 
     @Test
