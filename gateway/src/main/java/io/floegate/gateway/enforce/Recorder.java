@@ -19,12 +19,14 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
+import io.floegate.projections.state.AccessState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +110,18 @@ public final class Recorder {
     public Future<Void> deleting(Decision decision, ObjectPath table, @Nullable Id object, List<Location> files) {
         return durably(new ActivityEvent.DeletingFiles(
                 decision.id(), decision.subject().name(), clock.instant(), table, object, files));
+    }
+
+    /** Counts against a caller's rate the columns that its change of a table has made the gateway record. */
+    public void chargeColumns(Permit permit, ObjectPath table, AccessState after) {
+        after.bindings()
+                .at(table)
+                .flatMap(binding -> after.bindings().descriptionOf(binding.id()))
+                .filter(columns -> !permit.state()
+                        .bindings()
+                        .descriptionOf(columns.object())
+                        .equals(Optional.of(columns)))
+                .ifPresent(columns -> logged.accept(permit.decision().subject().principal(), StoredSize.of(columns)));
     }
 
     public void loginFailed(@Nullable String principal, String address) {

@@ -1,6 +1,7 @@
 package io.floegate.gateway.proxy;
 
 import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.event.ErrorAnswer;
@@ -94,7 +95,21 @@ final class Admission {
 
     private Future<Permit> settle(
             Caller caller, Operation operation, Ruling ruling, Map<ObjectPath, Sighting> seen, int tries) {
-        List<ObjectPath> open = inDoubt(operation, ruling).stream()
+        // Only for a report does the answer take another question to the policy.
+        return (operation.route() == Route.REPORT_METRICS
+                        ? ruling.inquiry().ask(() -> inDoubt(operation, ruling))
+                        : succeededFuture(inDoubt(operation, ruling)))
+                .compose(doubts -> settle(caller, operation, ruling, doubts, seen, tries));
+    }
+
+    private Future<Permit> settle(
+            Caller caller,
+            Operation operation,
+            Ruling ruling,
+            List<ObjectPath> doubts,
+            Map<ObjectPath, Sighting> seen,
+            int tries) {
+        List<ObjectPath> open = doubts.stream()
                 .filter(path -> !(seen.containsKey(path) && seen.get(path).agreesWith(ruling.state(), path)))
                 .toList();
         if (open.isEmpty()) {

@@ -70,7 +70,7 @@ public final class CatalogApi implements Service {
         this.reads = new Reads(
                 admission, new ScanPlans(opaque), storage, new Signing(stores, enforcer, recorder, publicUrl));
         this.listings = new Listings(opaque);
-        this.writes = new Writes(recorder, storage, new Purges(stores, enforcer, emptied));
+        this.writes = new Writes(enforcer, recorder, storage, new Purges(stores, enforcer, emptied));
         this.repeats = attempts == null
                 ? null
                 : new Repeats(attempts, recorder, new FirstAnswers(upstreams, enforcer, admission, reads));

@@ -6,6 +6,7 @@ import static io.vertx.core.Future.succeededFuture;
 import io.floegate.eventlog.event.ErrorAnswer;
 import io.floegate.eventlog.event.Landing;
 import io.floegate.eventlog.event.Outcome;
+import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
@@ -31,11 +32,13 @@ import org.slf4j.LoggerFactory;
 final class Writes {
     private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
 
+    private final Enforcer enforcer;
     private final Recorder recorder;
     private final StorageAccess storage;
     private final Purges purges;
 
-    Writes(Recorder recorder, StorageAccess storage, Purges purges) {
+    Writes(Enforcer enforcer, Recorder recorder, StorageAccess storage, Purges purges) {
+        this.enforcer = enforcer;
         this.recorder = recorder;
         this.storage = storage;
         this.purges = purges;
@@ -109,6 +112,9 @@ final class Writes {
                 .compose(bound -> exchange.upstream().reservations().fulfil(exchange.permit()))
                 .compose(ended ->
                         looksAfter ? Landings.seenAfter(exchange).onSuccess(conclude::accept) : succeededFuture())
+                .andThen(recorded -> operation
+                        .steps()
+                        .forEach(step -> recorder.chargeColumns(exchange.permit(), step.path(), enforcer.lastKnown())))
                 .compose(recorded -> metadata == null
                         ? succeededFuture(Replies.shape(exchange, reply))
                         : withStorage(exchange, reply, metadata));

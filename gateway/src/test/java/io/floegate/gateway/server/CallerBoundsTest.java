@@ -85,6 +85,24 @@ class CallerBoundsTest {
     }
 
     @Test
+    void aSmallCommitThatHasAWideSchemaRecordedCountsAsMany() {
+        RIG.allow(bob, Privilege.TABLE_WRITE_DATA, orders);
+        String fields = IntStream.rangeClosed(1, 3000)
+                .mapToObj(i -> "{'id':%d,'name':'%s%d','required':false,'type':'long'}".formatted(i, "c".repeat(50), i))
+                .collect(joining(","));
+        root.post(
+                        Lake.url(orders),
+                        Lake.commit(
+                                "{'action':'add-schema','schema':{'type':'struct','fields':[%s]}}".formatted(fields)))
+                .expect(200);
+        String use = Lake.commit("{'action':'set-current-schema','schema-id':%d}");
+
+        bob.catalog().post(Lake.url(orders), use.formatted(1)).expect(200);
+
+        bob.catalog().post(Lake.url(orders), use.formatted(0)).expect(429);
+    }
+
+    @Test
     void anAccessRequestIsShortAndWithdrawingItMakesNoRoomWithoutEnd() {
         String request = "{'privileges':[%s],'on':'prod.sales','for':'1h','reason':'why'}";
         assertThat(bob.http()

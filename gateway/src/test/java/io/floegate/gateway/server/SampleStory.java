@@ -236,6 +236,10 @@ final class SampleStory {
         note(catalogOf("alice").post(Lake.collection(pay), inItsPlace).expect(403));
         catalog.post(Lake.collection(pay), inItsPlace).expect(200);
         root("catalog leftovers prod --release s3://lake/lab/staged");
+
+        String overlong = Lake.SCHEMA.replace("'name':'id'", "'name':'%s'".formatted("x".repeat(2000)));
+        catalog.post(Lake.collection(pay), "{'name':'partly_described','schema':%s}".formatted(overlong))
+                .expect(200);
     }
 
     private static Answer append(Client catalog, long snapshot, String ref) {
