@@ -28,7 +28,7 @@ public final class LeftoverRights {
     }
 
     /** Whether the old table has a deny, a cut-off or a tag of its own. */
-    static boolean isGuarded(AccessState state, Leftover leftover) {
+    public static boolean isGuarded(AccessState state, Leftover leftover) {
         var table = new Securable.Entity(leftover.table());
         return !state.grants().deniesOn(table).isEmpty()
                 || state.grants().cutOff(table)

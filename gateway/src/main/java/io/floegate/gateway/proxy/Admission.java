@@ -252,7 +252,10 @@ final class Admission {
                                         ? new ErrorAnswer(refusal.status(), refusal.type())
                                         : null);
                     }
-                    return failedFuture(failure);
+                    return failedFuture(
+                            failure instanceof Refusal refusal
+                                    ? refusal.decidedBy(permit.decision().id())
+                                    : failure);
                 });
     }
 

@@ -66,6 +66,7 @@ public final class CatalogApi implements Service {
         this.upstreams = upstreams;
         this.config = new ConfigRoute(upstreams, enforcer, recorder);
         var emptied = new EmptyLeftovers(stores, enforcer);
+        upstreams.afterEachSync(emptied::sweep);
         this.admission = new Admission(upstreams, enforcer, recorder, emptied);
         this.reads = new Reads(
                 admission, new ScanPlans(opaque), storage, new Signing(stores, enforcer, recorder, publicUrl));

@@ -11,13 +11,20 @@ import io.floegate.gateway.storage.Stores;
 import io.floegate.gateway.upstream.Upstream;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Leftover;
+import io.floegate.projections.state.Leftovers;
 import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Ends the guard on {@link Leftover leftover files} where the store shows that none are left. */
 final class EmptyLeftovers {
     /** Each costs a call to the store. */
     private static final int LOOKED_AT = 16;
+
+    private static final int SWEPT = 4096;
 
     private final Stores stores;
     private final Enforcer enforcer;
@@ -33,15 +40,39 @@ final class EmptyLeftovers {
      * @param purged whether the gateway has just deleted the files. Otherwise a place for which keys may be out could still fill
      */
     Future<Boolean> release(Upstream upstream, List<Location> locations, boolean purged) {
+        Leftovers all = enforcer.lastKnown().places().leftovers();
+        return releaseAmong(
+                upstream,
+                own(upstream, locations.stream().flatMap(all::overlapping).distinct())
+                        .limit(LOOKED_AT)
+                        .toList(),
+                purged);
+    }
+
+    /** After a sync, so that the state does not keep every table whose files a client has deleted. Each turn takes a random part. */
+    Future<?> sweep(Upstream upstream) {
+        List<Leftover> all = own(upstream, enforcer.lastKnown().places().leftovers().byTable().values().stream())
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(all);
+        Future<?> done = succeededFuture();
+        for (int from = 0; from < Math.min(all.size(), SWEPT); from += LOOKED_AT) {
+            List<Leftover> some = all.subList(from, Math.min(from + LOOKED_AT, all.size()));
+            done = done.compose(before -> releaseAmong(upstream, some, false));
+        }
+        return done;
+    }
+
+    private static Stream<Leftover> own(Upstream upstream, Stream<Leftover> leftovers) {
+        CatalogConfig catalog = upstream.config();
+        return leftovers.filter(leftover -> catalog.storage().hasKeys()
+                && leftover.path().catalog().equals(catalog.name())
+                && !leftover.locations().isEmpty()
+                && !leftover.isOfUnreadTable());
+    }
+
+    private Future<Boolean> releaseAmong(Upstream upstream, List<Leftover> leftovers, boolean purged) {
         CatalogConfig catalog = upstream.config();
         AccessState state = enforcer.lastKnown();
-        List<Leftover> leftovers = locations.stream()
-                .flatMap(state.places().leftovers()::overlapping)
-                .distinct()
-                .filter(leftover ->
-                        catalog.storage().hasKeys() && leftover.path().catalog().equals(catalog.name()))
-                .limit(LOOKED_AT)
-                .toList();
         List<Future<List<Location>>> empty = leftovers.stream()
                 .flatMap(leftover -> leftover.locations().stream())
                 .distinct()
@@ -51,7 +82,7 @@ final class EmptyLeftovers {
                                 .stagedAt(enforcer.now())
                                 .flatMap(held -> held.locations().stream())
                                 .noneMatch(location::overlaps))
-                .limit(LOOKED_AT)
+                .limit(4 * LOOKED_AT)
                 .map(location -> stores.of(catalog.name())
                         .isEmpty(location)
                         .map(none -> none ? List.of(location) : List.<Location>of()))

@@ -38,6 +38,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Puts an attempt's answer together again for its repeat, from the log and from what the upstream shows now. */
 record FirstAnswers(Upstreams upstreams, Enforcer enforcer, Admission admission, Reads reads) {
@@ -52,6 +53,14 @@ record FirstAnswers(Upstreams upstreams, Enforcer enforcer, Admission admission,
                     if (outcome == Outcome.REJECTED || outcome == Outcome.CONFLICT) {
                         ErrorAnswer error = Objects.requireNonNullElse(
                                 requireNonNull(end).error(), new ErrorAnswer(400, "BadRequestException"));
+                        // In the words for a hidden object, from which a missing one must not differ.
+                        Optional<Refusal> missing = decision.action().targets().stream()
+                                .map(target -> Refusal.missing(target.path()))
+                                .filter(refusal -> refusal.type().equals(error.type()))
+                                .findFirst();
+                        if (missing.isPresent()) {
+                            throw missing.get().decidedBy(decision.id());
+                        }
                         throw new Refusal(
                                 error.status(),
                                 error.type(),

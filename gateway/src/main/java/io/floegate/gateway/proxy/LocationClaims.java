@@ -30,6 +30,8 @@ import java.util.stream.Stream;
 
 /** Gets a write the locations that it names, or that the upstream picks for its new table. */
 final class LocationClaims {
+    private static final int NEW_LOCATIONS = 8;
+
     private LocationClaims() {}
 
     /** Before the write is sent. Fails with a 403 if another request has taken one of the places since the decision. */
@@ -39,8 +41,22 @@ final class LocationClaims {
             LocationGuard.requireInventory(
                     exchange.permit().state(), exchange.operation().path().catalog());
         }
+        Step first = exchange.operation().steps().get(0);
+        if (first.type() == Step.Type.RENAME
+                && exchange.upstream().config().guardsLocations()
+                && first.path().kind() == Kind.TABLE
+                && Reservations.isUnconfirmed(
+                        exchange.permit().state(),
+                        first.path(),
+                        exchange.permit().decision().time())) {
+            throw Outage.unavailable("%s is still being registered".formatted(first.path()), null);
+        }
         return freeLocation(exchange).compose(chosen -> {
             Map<ObjectPath, List<Placement>> claims = claimsOf(exchange, chosen);
+            if (claims.values().stream().anyMatch(own -> own.size() > NEW_LOCATIONS)) {
+                throw Refusal.badRequest(
+                        "A request may give a table at most %d new locations".formatted(NEW_LOCATIONS));
+            }
             return claims.isEmpty()
                     ? succeededFuture()
                     : exchange.upstream().reservations().reserve(exchange.permit(), claims, false);

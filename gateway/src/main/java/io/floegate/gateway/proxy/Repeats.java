@@ -75,9 +75,10 @@ final class Repeats {
                                                                     .id()));
                                                 }),
                                         failure -> {
-                                            Id own = failure instanceof Refusal refusal
-                                                    ? refusal.decision().orElse(null)
-                                                    : null;
+                                            if (!(failure instanceof Refusal refusal)) {
+                                                return failedFuture(failure);
+                                            }
+                                            Id own = refusal.decision().orElse(null);
                                             return other(key, own)
                                                     .compose(rival -> rival.isPresent()
                                                             ? repeat.apply(Optional.ofNullable(own))

@@ -60,7 +60,7 @@ public record Clearance(Site site, Set<Privilege> privileges, Ruling ruling) {
             return failedFuture(
                     others && failure instanceof Refusal
                             ? Refusal.forbidden(
-                                            "The files of %s need %s on it, and on each table that shares its location or left files there"
+                                            "The files of %s need %s on it, and on each table that shares its location or left files there; see 'floegate catalog leftovers'"
                                                     .formatted(
                                                             site.table(),
                                                             needed.stream()

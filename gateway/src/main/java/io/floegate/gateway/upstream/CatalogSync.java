@@ -37,9 +37,16 @@ public final class CatalogSync {
     private final Enforcer enforcer;
 
     private final SyncProgress progress;
+    private final Supplier<Future<?>> lastStep;
     private boolean retired;
 
-    CatalogSync(Upstreams.Surroundings node, CatalogConfig catalog, Lists lists, Inventory inventory) {
+    CatalogSync(
+            Upstreams.Surroundings node,
+            CatalogConfig catalog,
+            Lists lists,
+            Inventory inventory,
+            Supplier<Future<?>> lastStep) {
+        this.lastStep = lastStep;
         this.vertx = node.vertx();
         this.catalog = catalog;
         this.lists = lists;
@@ -86,6 +93,7 @@ public final class CatalogSync {
                                 .toList())))
                 .compose(checked -> walk.gap().map(Future::<Void>failedFuture).orElseGet(Future::succeededFuture))
                 .compose(complete -> inventory.note(state -> inventory.synced(state, catalog.name())))
+                .compose(noted -> lastStep.get())
                 .andThen(result -> {
                     progress.end(result.cause());
                     if (result.failed()) {

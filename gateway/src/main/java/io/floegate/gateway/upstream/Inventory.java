@@ -9,6 +9,7 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Staging;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.enforce.Administration;
@@ -101,10 +102,8 @@ public final class Inventory {
                 .filter(event -> event instanceof AccessEvent.ObjectDescribed e
                         && state.bindings().get(e.object()).isPresent()
                         && !state.bindings().descriptionOf(e.object()).equals(Optional.of(e)));
-        if (tracksLocations
-                && !Relocation.seen(enforcer.lastKnown(), table, seen, roots).isEmpty()) {
-            return note(state -> Stream.concat(
-                                    Relocation.seen(state, table, seen, roots).stream(), stillNews.apply(state))
+        if (tracksLocations && !located(enforcer.lastKnown(), table, seen).isEmpty()) {
+            return note(state -> Stream.concat(located(state, table, seen).stream(), stillNews.apply(state))
                             .toList())
                     .mapEmpty();
         }
@@ -114,6 +113,13 @@ public final class Inventory {
                 : note(state -> stillNews.apply(state).toList())
                         .<Void>mapEmpty()
                         .otherwiseEmpty();
+    }
+
+    private List<AccessEvent> located(AccessState state, ObjectPath table, Sighting seen) {
+        List<AccessEvent> events = Relocation.seen(state, table, seen, roots);
+        return events.isEmpty() || Reservations.awaitsGuard(state, table, seen.locations(), enforcer.now())
+                ? List.of()
+                : events;
     }
 
     private static List<AccessEvent> described(AccessState state, ObjectPath path, Sighting seen) {
@@ -144,15 +150,15 @@ public final class Inventory {
                 .mapEmpty();
     }
 
-    /** A table that was refused and dropped again never got keys, so it has left no files, though a load may have located it. It never fails. */
-    Future<?> forgetUndone(ObjectPath table, String uuid, AccessState before) {
-        return note(state -> state.bindings().withUuid(uuid).stream()
-                        .filter(undone -> undone.path().equals(table)
-                                && !undone.attached()
-                                && before.bindings().get(undone.id()).isEmpty())
-                        .<AccessEvent>map(undone -> new AccessEvent.FilesLeft(undone.id(), table, List.of()))
-                        .toList())
-                .otherwiseEmpty();
+    /** A table that is only staged gets keys too, so it may leave files. */
+    Future<AccessState> stage(Staging staging) {
+        return note(state -> Stream.concat(
+                        storage.type() == StorageConfig.Type.NONE
+                                ? Stream.empty()
+                                : LeftoverEvents.ofUnbound(state, Id.random(), staging.path(), staging.locations())
+                                        .stream(),
+                        Stream.of(new AccessEvent.TableStaged(staging)))
+                .toList());
     }
 
     /** For a listed table that the upstream cannot load: guards the place where it is likely to be, unless its own is known. */
@@ -164,6 +170,7 @@ public final class Inventory {
                 : lookups.usualLocations(table, roots)
                         .compose(usual -> note(state -> LeftoverEvents.ofUnbound(
                                 state,
+                                Leftover.newUnreadId(),
                                 table,
                                 usual.stream()
                                         .filter(location -> state.places()

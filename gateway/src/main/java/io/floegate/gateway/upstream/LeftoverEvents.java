@@ -6,6 +6,7 @@ import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.enforce.LeftoverRights;
 import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
@@ -33,26 +34,30 @@ public final class LeftoverEvents {
      */
     static List<AccessEvent> around(AccessState state, List<AccessEvent> findings, Instant keysEnd) {
         var result = new LeftoverEvents(state);
-        var touched = new LinkedHashSet<Location>();
+        var left = new LinkedHashSet<Location>();
+        var arrived = new LinkedHashSet<Id>();
         for (AccessEvent finding : findings) {
             if (finding instanceof AccessEvent.ObjectLocated e) {
-                touched.addAll(result.leave(e.object(), e.locations(), keysEnd));
-                touched.addAll(e.locations());
+                left.addAll(result.leave(e.object(), e.locations(), keysEnd));
+                arrived.add(e.object());
             } else if (finding instanceof AccessEvent.ObjectDropped e) {
-                touched.addAll(result.leave(e.object(), List.of(), keysEnd));
+                left.addAll(result.leave(e.object(), List.of(), keysEnd));
             } else if (finding instanceof AccessEvent.ObjectDetached e) {
-                touched.addAll(result.leave(e.object(), List.of(), keysEnd));
-            } else if (finding instanceof AccessEvent.TableStaged e) {
-                result.add(
-                        ofUnbound(result.state, e.staging().path(), e.staging().locations()));
+                left.addAll(result.leave(e.object(), List.of(), keysEnd));
             }
             result.add(List.of(finding));
         }
-        touched.stream()
+        arrived.forEach(table -> result.handOver(table, leftover -> result.opensNothing(leftover, table)));
+        // A table that was there already is not given another's guards unasked.
+        for (Id table : left.stream()
                 .flatMap(result.state.places()::overlapping)
                 .distinct()
-                .toList()
-                .forEach(table -> result.handOver(table, leftover -> result.opensNothing(leftover, table)));
+                .toList()) {
+            result.handOver(
+                    table,
+                    leftover ->
+                            result.opensNothing(leftover, table) && !LeftoverRights.isGuarded(result.state, leftover));
+        }
         return result.events;
     }
 
@@ -63,8 +68,8 @@ public final class LeftoverEvents {
         return result.events;
     }
 
-    /** For files of a table that has no id: one that is only staged, or that the upstream cannot load. */
-    static List<AccessEvent> ofUnbound(AccessState state, ObjectPath table, List<Location> locations) {
+    /** For files of a table that is not in the log: one that is only staged, or that the upstream cannot load. */
+    static List<AccessEvent> ofUnbound(AccessState state, Id id, ObjectPath table, List<Location> locations) {
         List<Location> open = locations.stream()
                 .filter(location -> state.places()
                         .leftovers()
@@ -72,7 +77,7 @@ public final class LeftoverEvents {
                         .noneMatch(known ->
                                 known.path().equals(table) && known.locations().contains(location)))
                 .toList();
-        return open.isEmpty() ? List.of() : List.of(new AccessEvent.FilesLeft(Id.random(), table, open));
+        return open.isEmpty() ? List.of() : List.of(new AccessEvent.FilesLeft(id, table, open));
     }
 
     /** For the tables of a catalog whose name is about to mean another upstream. */

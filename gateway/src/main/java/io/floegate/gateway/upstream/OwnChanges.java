@@ -9,6 +9,7 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Staging;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.enforce.LeftoverRights;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.operation.Step;
 import io.floegate.projections.state.AccessState;
@@ -77,12 +78,12 @@ public final class OwnChanges {
             case STAGE ->
                 result == null || !tracksLocations
                         ? succeededFuture()
-                        : inventory.note(state -> List.of(new AccessEvent.TableStaged(new Staging(
+                        : inventory.stage(new Staging(
                                 path,
                                 permit.decision().subject().principal(),
                                 requireNonNull(result.uuid()),
                                 result.locations(),
-                                enforcer.now().plus(STAGING_KEPT)))));
+                                enforcer.now().plus(STAGING_KEPT)));
             case UPDATE ->
                 result != null
                         ? keepId(before, path, result).compose(kept -> inventory.locate(path, result))
@@ -105,9 +106,30 @@ public final class OwnChanges {
                                 state, id, path, requireNonNull(step.change().renameTo())))
                         .orElse(List.of()));
             case DROP ->
-                inventory.note(state -> object.<AccessEvent>map(AccessEvent.ObjectDropped::new).stream()
-                        .toList());
+                inventory
+                        .note(state -> object.<AccessEvent>map(AccessEvent.ObjectDropped::new).stream()
+                                .toList())
+                        .compose(after -> before.bindings()
+                                .at(path)
+                                .map(dropped -> passToCopy(permit, dropped, after))
+                                .orElse(succeededFuture(after)));
         };
+    }
+
+    /** A table is moved by registering it under another name and then dropping it. Its files are then the copy's. */
+    private Future<AccessState> passToCopy(Permit permit, Binding dropped, AccessState after) {
+        Optional<Binding> copy = after.bindings().withUuid(dropped.uuid()).stream()
+                .filter(Binding::attached)
+                .findFirst();
+        return copy.isEmpty()
+                ? succeededFuture(after)
+                : inventory.note(state -> LeftoverEvents.takenOver(
+                        state,
+                        copy.get().id(),
+                        leftover -> leftover.table().equals(dropped.id())
+                                && state.bindings().at(copy.get().path()).equals(copy)
+                                && new LeftoverRights(permit.inquiry().in(state))
+                                        .mayTakeOver(leftover, copy.get().path(), false)));
     }
 
     /** A commit can give a table without a UUID one, or move it, and it is the same table all the same. */

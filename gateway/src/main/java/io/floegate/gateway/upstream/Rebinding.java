@@ -68,10 +68,7 @@ final class Rebinding {
 
     /** What turns up at a name for which a register is under way, or got no answer, is a copy and not the original. */
     private static boolean isBeingCreated(AccessState state, ObjectPath path) {
-        return state.places()
-                .stagedAt(state.time())
-                .anyMatch(staging ->
-                        staging.isReservation() && staging.path().folded().equals(path.folded()));
+        return Reservations.of(state, path, state.time()).findAny().isPresent();
     }
 
     /** The gateway created or registered an object. It always gets a new id, even if it copies a UUID. */

@@ -19,6 +19,7 @@ import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import io.floegate.projections.state.Places;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +28,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * Reserves the locations that a write is about to give a table. The location guard is asked again in the log's own order,
@@ -86,6 +88,41 @@ public final class Reservations {
                                             created ? "created" : "put there",
                                             objection));
                         });
+    }
+
+    /** Whether the name holds a table that a register has made, and that has no locations on record yet. */
+    public static boolean isUnconfirmed(AccessState state, ObjectPath table, Instant now) {
+        return state.bindings()
+                        .at(table)
+                        .filter(known -> state.places().of(known.id()).isEmpty())
+                        .isPresent()
+                && of(state, table, now).findAny().isPresent();
+    }
+
+    /**
+     * A load can come between a register and the check of its reply. The table must not count as lying on another's files
+     * before the guard has agreed, or it would shut their readers out and take over their leftovers.
+     */
+    static boolean awaitsGuard(AccessState state, ObjectPath table, List<Location> locations, Instant now) {
+        Places places = state.places();
+        return isUnconfirmed(state, table, now)
+                && locations.stream()
+                        .filter(location -> of(state, table, now)
+                                .noneMatch(agreed -> agreed.locations().contains(location)))
+                        .anyMatch(location ->
+                                places.overlapping(location).findAny().isPresent()
+                                        || places.leftovers()
+                                                .overlapping(location)
+                                                .findAny()
+                                                .isPresent());
+    }
+
+    /** Under any spelling of the name, since some upstreams ignore case. */
+    static Stream<Staging> of(AccessState state, ObjectPath table, Instant now) {
+        return state.places()
+                .stagedAt(now)
+                .filter(staging ->
+                        staging.isReservation() && staging.path().folded().equals(table.folded()));
     }
 
     /** For a write that was applied: its tables take over the leftover files that the caller may give them. It never fails. */

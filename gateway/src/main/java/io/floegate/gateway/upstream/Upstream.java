@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One upstream catalog. A caller's request goes to it only with a permit, and a write only once. */
@@ -41,7 +42,7 @@ public final class Upstream {
     private final Reservations reservations;
     private final ReadRestrictions restrictions;
 
-    Upstream(Upstreams.Surroundings node, CatalogConfig config) {
+    Upstream(Upstreams.Surroundings node, CatalogConfig config, Function<Upstream, Future<?>> afterSync) {
         this.config = config;
         this.session = new Session(node, config);
         this.lookups = new Lookups(session, node.enforcer());
@@ -49,7 +50,7 @@ public final class Upstream {
         this.ownChanges = new OwnChanges(node, config, lookups, inventory);
         this.reservations = new Reservations(config, inventory, node.enforcer());
         this.restrictions = node.sightings().restrictions();
-        this.sync = new CatalogSync(node, config, new Lists(session), inventory);
+        this.sync = new CatalogSync(node, config, new Lists(session), inventory, () -> afterSync.apply(this));
     }
 
     public CatalogConfig config() {
@@ -198,14 +199,7 @@ public final class Upstream {
             if (seen.exists() && seen.uuid() == null) {
                 return succeededFuture(false);
             }
-            return uuid.equals(seen.uuid())
-                    ? drop(permit, table)
-                            .compose(gone -> gone
-                                    ? inventory
-                                            .forgetUndone(table, uuid, permit.state())
-                                            .map(true)
-                                    : succeededFuture(false))
-                    : failedFuture(Inventory.keepsChanging(table));
+            return uuid.equals(seen.uuid()) ? drop(permit, table) : failedFuture(Inventory.keepsChanging(table));
         });
     }
 

@@ -20,11 +20,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The catalogs that this node serves, by name. */
 public final class Upstreams {
     private final Map<String, Upstream> byName = new TreeMap<>();
     private final Surroundings node;
+    private Function<Upstream, Future<?>> afterSync = upstream -> succeededFuture();
 
     /** @param syncs by catalog; concurrent, since the node's event loops share it */
     public record Surroundings(
@@ -50,10 +52,15 @@ public final class Upstreams {
         outdated.forEach(upstream -> upstream.retire(node.vertx()));
         List<Upstream> fresh = catalogs.stream()
                 .filter(catalog -> !byName.containsKey(catalog.name()))
-                .map(catalog -> new Upstream(node, catalog))
+                .map(catalog -> new Upstream(node, catalog, synced -> afterSync.apply(synced)))
                 .toList();
         fresh.forEach(upstream -> byName.put(upstream.config().name(), upstream));
         return fresh;
+    }
+
+    /** Sets the last step of each sync. */
+    public void afterEachSync(Function<Upstream, Future<?>> step) {
+        afterSync = step;
     }
 
     public Collection<Upstream> all() {

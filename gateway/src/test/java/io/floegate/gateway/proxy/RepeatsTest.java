@@ -228,6 +228,30 @@ class RepeatsTest {
         rig.direct().get(Lake.url(orders)).expect(404);
     }
 
+    @Test
+    void theUpstreamsRateLimitIsNoFinalAnswer() {
+        rig.tap().on("POST .*", request -> Answer.of(429, ""));
+        first.post(Lake.url(orders), append).expect(429);
+        rig.tap().reset();
+
+        again.post(Lake.url(orders), append).expect(200);
+    }
+
+    @Test
+    void aRepeatTellsAMissingTableFromAHiddenOneNoMoreThanTheFirstAnswerDid() {
+        String missing = Lake.url(sales) + "/tables/missing";
+
+        assertThat(first.delete(missing).expect(404).text())
+                .isEqualTo(again.delete(missing).expect(404).text());
+    }
+
+    @RepeatedTest(3)
+    void aFailedLookUpIsToldAsItIs() {
+        rig.tap().on("GET .*/orders.*", request -> Answer.error(400, "BadRequestException", "Odd name"));
+
+        first.delete(Lake.url(orders)).expect(400);
+    }
+
     @RepeatedTest(5)
     void duplicatesThatRaceOnTwoNodesAreSentAtMostOnce() {
         List<CompletableFuture<Answer>> racing = Stream.of(first, again)

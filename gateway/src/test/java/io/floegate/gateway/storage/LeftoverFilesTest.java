@@ -1,12 +1,14 @@
 package io.floegate.gateway.storage;
 
 import static io.floegate.eventlog.model.Privilege.CATALOG_MANAGE_ACCESS;
+import static io.floegate.eventlog.model.Privilege.CATALOG_MANAGE_CONTENT;
 import static io.floegate.eventlog.model.Privilege.TABLE_DELETE_FILES;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_PROPERTIES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.model.Asset;
@@ -27,9 +29,16 @@ import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Minio;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
+import io.floegate.projections.state.Leftover;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -47,6 +56,7 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 @Tag("programs")
 class LeftoverFilesTest {
     private static Rig rig;
+    private static Path warehouse;
 
     private final Client root = rig.root().catalog();
     private final ObjectPath hr = Lake.namespace(root, "hr");
@@ -64,7 +74,10 @@ class LeftoverFilesTest {
 
     @BeforeAll
     static void start() {
-        rig = Minio.rig("sts", settings -> settings.node().put("tokens", Map.of("lifetime", "30d")));
+        rig = Minio.rig("sts", settings -> {
+            warehouse = settings.directory().resolve("warehouse");
+            settings.node().put("tokens", Map.of("lifetime", "30d"));
+        });
     }
 
     @AfterAll
@@ -236,6 +249,105 @@ class LeftoverFilesTest {
         assertThat(Cli.as(rig.root()).run(release, place).json().findValuesAsText("table"))
                 .containsExactly(pay.toString());
         assertThat(opensFile(outsider.catalog().get(Lake.url(over)))).isTrue();
+    }
+
+    /** Registers a file of the caller's own with that location and a forbidden one, while others act on the new table. */
+    private void registerRefused(User user, ObjectPath table, ObjectNode metadata, String location, Runnable meanwhile)
+            throws IOException {
+        metadata.put("location", location).putObject("properties").put("write.data.path", "s3://elsewhere/x");
+        String name = Rig.unique("own") + "/00001-a.metadata.json";
+        Files.createDirectories(warehouse.resolve(name).getParent());
+        Files.writeString(warehouse.resolve(name), metadata.toString());
+        rig.tap().on("POST .*/register", request -> {
+            Answer registered = rig.tap().pass(request).expect(200);
+            meanwhile.run();
+            return registered;
+        });
+        assertThat(user.catalog()
+                        .post(
+                                Lake.url(table.parent()) + "/register",
+                                "{'name':'%s','metadata-location':'s3://lake/%s'}".formatted(table.name(), name))
+                        .status())
+                .isIn(403, 502);
+    }
+
+    private ObjectNode metadataOf(ObjectPath table) {
+        return rig.direct().get(Lake.url(table)).json().get("metadata").deepCopy();
+    }
+
+    @Test
+    void aRefusedRegisterThatIsLoadedMeanwhileTakesNoLeftoverAway() throws IOException {
+        User user = shutOutBy(Guard.DENY);
+        ObjectNode metadata =
+                metadataOf(pay).put("table-uuid", UUID.randomUUID().toString());
+        user.catalog().delete(Lake.url(pay)).expect(204);
+        ObjectPath forged = hr.child(Kind.TABLE, "forged");
+        var meanwhile = new CopyOnWriteArrayList<Answer>();
+
+        registerRefused(user, forged, metadata, place, () -> {
+            meanwhile.add(user.catalog().get(Lake.url(forged)));
+            meanwhile.add(user.catalog().post("/tables/rename", Lake.rename(forged, hr.child(Kind.TABLE, "away"))));
+        });
+
+        assertThat(opensFile(meanwhile.get(0).expect(200))).isFalse();
+        meanwhile.get(1).expect(503);
+        outwaitKeys();
+        create(user, hr.child(Kind.TABLE, "t"), there()).expect(403);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"GET", "DELETE"})
+    void aRefusedRegisterLeavesNothingOnAnothersTable(String meanwhile) throws IOException {
+        ObjectPath closed = Lake.table(root, hr, "closed");
+        rig.emit(new AccessEvent.InheritanceSet(rig.securable(closed), false));
+        ObjectPath forged = hr.child(Kind.TABLE, "forged");
+
+        registerRefused(
+                owner,
+                forged,
+                metadataOf(closed),
+                place,
+                () -> owner.catalog().send(meanwhile, Lake.url(forged), null));
+        registerRefused(
+                outsider,
+                scratch.child(Kind.TABLE, "forged"),
+                metadataOf(pay).put("table-uuid", UUID.randomUUID().toString()),
+                "s3://lake/" + hr.name(),
+                () -> outsider.catalog().send(meanwhile, Lake.url(scratch) + "/tables/forged", null));
+
+        assertThat(opensFile(owner.catalog().get(Lake.url(pay)).expect(200))).isTrue();
+    }
+
+    @Test
+    void aManagerMovesATableByRegisteringAndThenDroppingIt() {
+        rig.allow(owner, CATALOG_MANAGE_CONTENT, Lake.CATALOG);
+        String metadata = owner.catalog()
+                .get(Lake.url(pay))
+                .json()
+                .get("metadata-location")
+                .asText();
+        owner.catalog()
+                .post(Lake.url(scratch) + "/register", "{'name':'moved','metadata-location':'%s'}".formatted(metadata))
+                .expect(200);
+
+        owner.catalog().delete(Lake.url(pay)).expect(204);
+
+        assertThat(opensFile(outsider.catalog().get(Lake.url(scratch) + "/tables/moved")))
+                .isTrue();
+    }
+
+    @Test
+    void aSyncForgetsTheLeftoversThatHoldNoFile() {
+        ObjectPath empty = Lake.table(root, hr, "empty");
+        Stream.of(pay, empty).forEach(table -> root.delete(Lake.url(table)).expect(204));
+        create(owner, hr.child(Kind.TABLE, "staged"), ",'stage-create':true").expect(200);
+        rig.clock().skip(Duration.ofHours(25));
+
+        Cli.as(rig.root()).run("catalog sync prod").json();
+
+        assertThat(rig.state().places().leftovers().overlapping(new Location("s3://lake/" + hr.name())))
+                .extracting(Leftover::path)
+                .containsExactly(pay);
     }
 
     @Test

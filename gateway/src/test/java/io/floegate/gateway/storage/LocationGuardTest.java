@@ -286,6 +286,16 @@ class LocationGuardTest {
     }
 
     @Test
+    void oneRequestCannotReserveLocationsWithoutEnd() {
+        String[] moves = IntStream.range(0, 9)
+                .mapToObj(i -> "{'action':'set-location','location':'%s/m%d'}".formatted(home, i))
+                .toArray(String[]::new);
+
+        assertThat(alice.post(Lake.url(orders), Lake.commit(moves)).expect(400).message())
+                .contains("at most 8 new locations");
+    }
+
+    @Test
     void aCreateThatTheUpstreamRefusesKeepsNoPlace() {
         create(alice, "orders", ",'location':'%s/free'".formatted(home)).expect(409);
 

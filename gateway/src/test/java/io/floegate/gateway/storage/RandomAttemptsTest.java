@@ -196,7 +196,7 @@ class RandomAttemptsTest {
         String create = "{'name':'%s','schema':%s%%s}".formatted(table.name(), Lake.SCHEMA);
         String register = "{'name':'%s','metadata-location':'%%s'}".formatted(table.name());
         switch (random.nextInt(16)) {
-            case 0, 1 -> write(user, "POST", Lake.collection(table), create.formatted(""));
+            case 0 -> write(user, "POST", Lake.collection(table), create.formatted(""));
             case 2, 3 ->
                 write(user, "POST", Lake.collection(table), create.formatted(",'location':'%s'".formatted(anyPlace())));
             case 4 -> {
@@ -214,7 +214,7 @@ class RandomAttemptsTest {
             case 5, 6, 7 ->
                 write(user, "DELETE", Lake.url(existing) + "?purgeRequested=" + (random.nextInt(6) == 0), null);
             case 8, 9 -> write(user, "POST", "/tables/rename", Lake.rename(existing, table));
-            case 10 ->
+            case 1, 10 ->
                 write(
                         user,
                         "POST",
@@ -267,6 +267,9 @@ class RandomAttemptsTest {
         ObjectNode metadata = pick(known).get("metadata").deepCopy();
         if (random.nextBoolean()) {
             metadata.put("table-uuid", new UUID(random.nextLong(), random.nextLong()).toString());
+        }
+        if (random.nextBoolean()) {
+            metadata.putObject("properties").put("write.data.path", "s3://elsewhere/t");
         }
         String file = "%s/00001-a.metadata.json".formatted(Rig.unique("forged"));
         try {

@@ -62,8 +62,10 @@ final class AttemptOffsets {
             }
         } else if (event instanceof ActivityEvent.Concluded end) {
             Entry entry = byDecision.get(end.decision());
-            if (entry != null && end.outcome() == Outcome.NOT_FORWARDED) {
-                // It had no effect, so its repeat is a first attempt.
+            if (entry != null
+                    && (end.outcome() == Outcome.NOT_FORWARDED
+                            || Integer.valueOf(429).equals(end.status()))) {
+                // It had no effect, and its client was told to try again.
                 remove(entry);
             } else if (entry != null && !entry.known) {
                 entry.outcome = entry.outcome < 0 || end.outcome() != Outcome.UNKNOWN ? offset : entry.outcome;

@@ -15,8 +15,19 @@ import java.util.List;
  * @param path the table's name when it left them
  */
 public record Leftover(Id table, ObjectPath path, List<Location> locations) {
+    private static final String UNREAD = "unread-";
+
     public Leftover {
         locations = List.copyOf(locations);
+    }
+
+    /** For a table that the upstream has and cannot load, whose locations are thus only a guess. */
+    public static Id newUnreadId() {
+        return new Id(UNREAD + Id.random());
+    }
+
+    public boolean isOfUnreadTable() {
+        return table.value().startsWith(UNREAD);
     }
 
     /** The table's name now, or its last one. */
