@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** The arrows between modules and between the gateway's packages. */
@@ -87,6 +88,22 @@ class ArchitectureTest {
 
     @Test
     void noPackagesFormACycle() {
-        slices().matching("io.floegate.(**)").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("io.floegate.(*).(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    /** A subject's own package holds its released types, and so both uses its subpackages and is used by them. */
+    @Test
+    void noSubpackagesOfASubjectFormACycle() {
+        slices().matching("io.floegate.(*).(*).(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void noPackageOfTheGatewayIsAHeap() {
+        assertThat(PRODUCT.stream()
+                        .filter(type -> type.isTopLevelClass()
+                                && type.getPackageName().startsWith(GATEWAY)
+                                && !type.getSimpleName().equals("package-info"))
+                        .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting())))
+                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(25));
     }
 }

@@ -1,5 +1,6 @@
 package io.floegate.eventlog.broker;
 
+import io.floegate.eventlog.Internal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
  * Finds a full disk before a start does. Kafka and RocksDB write through memory maps, where a full disk shows as a fault of
  * the JVM that names neither the disk nor the directory.
  */
+@Internal
 public final class DiskSpace {
     private static final long NEEDED_BYTES = 16 << 20;
     private static final int PROBE_BYTES = 1 << 20;

@@ -2,6 +2,7 @@ package io.floegate.eventlog.event;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.Internal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
  * @param <C> what each case is given beside the event
  * @param <R> what each case returns
  */
+@Internal
 public final class EventCases<E, C, R> {
     private final Map<Class<?>, BiFunction<C, E, R>> cases;
 

@@ -1,8 +1,10 @@
 package io.floegate.eventlog.event;
 
+import io.floegate.eventlog.Internal;
 import java.util.function.BiConsumer;
 
 /** {@link EventCases} whose cases return nothing. Immutable. */
+@Internal
 public final class EventHandlers<E, C> {
     private final EventCases<E, C, Boolean> cases;
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an attempt did to one table or view.
+ * The metadata files of one table or view before and after an attempt.
  *
  * @param baseLastSeen whether the base is only what the gateway saw before, since the upstream does not tell
  * @param newLastSeen whether the new one is only what it saw right after, which a later commit may have written

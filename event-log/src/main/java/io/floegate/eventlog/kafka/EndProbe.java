@@ -1,6 +1,6 @@
 package io.floegate.eventlog.kafka;
 
-import io.floegate.eventlog.kafka.Canvass.Layout;
+import io.floegate.eventlog.kafka.EndOffsetQuorum.Layout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import org.apache.kafka.common.requests.MetadataResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the replicas of the access topic where it ends, until a {@link Canvass} has proof. It has connections of its own,
+ * Asks the replicas of the access topic where it ends, until a {@link EndOffsetQuorum} has proof. It has connections of its own,
  * on which no idle fetch can be ahead of the question. One thread owns it.
  */
 public final class EndProbe implements AutoCloseable {
@@ -41,7 +41,7 @@ public final class EndProbe implements AutoCloseable {
 
     private final LogSettings settings;
     private final String topic;
-    private final BrokerLines lines;
+    private final BrokerConnections lines;
     private Layout layout = Layout.UNKNOWN;
     private int minInSync;
     private @Nullable String lastError;
@@ -49,7 +49,7 @@ public final class EndProbe implements AutoCloseable {
     public EndProbe(LogSettings settings) {
         this.settings = settings;
         this.topic = settings.nameOf(Topic.ACCESS);
-        this.lines = new BrokerLines(settings, "end");
+        this.lines = new BrokerConnections(settings, "end");
     }
 
     /**
@@ -58,20 +58,20 @@ public final class EndProbe implements AutoCloseable {
      * @param consumed how far the caller has read, which lets the replicas answer while they have no leader
      */
     public long end(long consumed, Duration timeout) {
-        var canvass = new Canvass(layout, consumed);
+        var answers = new EndOffsetQuorum(layout, consumed);
         var askedAfter = new HashMap<Ask, Long>();
         long began = System.nanoTime();
         lastError = null;
         try {
             for (long waited = 0; waited < timeout.toNanos(); waited = System.nanoTime() - began) {
-                for (Ask ask : due(canvass.layout(), waited)) {
-                    if (waited - askedAfter.getOrDefault(ask, -AGAIN_AFTER) >= AGAIN_AFTER && send(ask, canvass)) {
+                for (Ask ask : due(answers.layout(), waited)) {
+                    if (waited - askedAfter.getOrDefault(ask, -AGAIN_AFTER) >= AGAIN_AFTER && send(ask, answers)) {
                         askedAfter.put(ask, waited);
                     }
                 }
                 lines.poll(POLL);
-                layout = canvass.layout();
-                OptionalLong end = canvass.end();
+                layout = answers.layout();
+                OptionalLong end = answers.end();
                 if (end.isPresent()) {
                     return end.getAsLong();
                 }
@@ -79,7 +79,7 @@ public final class EndProbe implements AutoCloseable {
         } catch (KafkaException e) {
             throw new LogUnavailableException("Kafka does not say where " + topic + " ends: " + e.getMessage(), e);
         }
-        throw new LogUnavailableException("Kafka does not say where " + topic + " ends: " + cause(canvass, timeout));
+        throw new LogUnavailableException("Kafka does not say where " + topic + " ends: " + cause(answers, timeout));
     }
 
     private List<Ask> due(Layout known, long waited) {
@@ -102,9 +102,9 @@ public final class EndProbe implements AutoCloseable {
         return asks;
     }
 
-    /** An answer goes to the canvass that asked, so a late one never counts for a later question. */
-    private boolean send(Ask ask, Canvass canvass) {
-        Layout asked = canvass.layout();
+    /** An answer goes to the round that asked, so a late one never counts for a later question. */
+    private boolean send(Ask ask, EndOffsetQuorum answers) {
+        Layout asked = answers.layout();
         int broker = ask.broker();
         return switch (ask.form()) {
             // A broker refuses this unless it leads in that very epoch.
@@ -114,7 +114,7 @@ public final class EndProbe implements AutoCloseable {
                         latest(
                                 ListOffsetsRequest.Builder.forConsumer(false, IsolationLevel.READ_UNCOMMITTED),
                                 asked.epoch()),
-                        answer -> offsetIn(answer).ifPresent(end -> canvass.claimed(asked, end)));
+                        answer -> offsetIn(answer).ifPresent(end -> answers.claimed(asked, end)));
             // Under this replica id a follower answers too, with the end of its own log.
             case LOG_END ->
                 lines.send(
@@ -124,13 +124,13 @@ public final class EndProbe implements AutoCloseable {
                                         ApiKeys.LIST_OFFSETS.latestVersion(false),
                                         ListOffsetsRequest.DEBUGGING_REPLICA_ID),
                                 -1),
-                        answer -> offsetIn(answer).ifPresent(end -> canvass.holds(broker, end)));
+                        answer -> offsetIn(answer).ifPresent(end -> answers.holds(broker, end)));
             case LAYOUT ->
                 lines.send(
                         broker,
                         new MetadataRequest.Builder(List.of(topic), false),
                         answer ->
-                                layoutIn((MetadataResponse) answer).ifPresent(seen -> canvass.described(broker, seen)));
+                                layoutIn((MetadataResponse) answer).ifPresent(seen -> answers.described(broker, seen)));
         };
     }
 
@@ -182,8 +182,8 @@ public final class EndProbe implements AutoCloseable {
         return error == Errors.NONE;
     }
 
-    private String cause(Canvass canvass, Duration timeout) {
-        return canvass.leaderAnswered()
+    private String cause(EndOffsetQuorum answers, Duration timeout) {
+        return answers.leaderAnswered()
                 ? "too few replicas confirm the broker that answers, so it may be a deposed leader"
                 : lines.refusedLogin()
                         .or(() -> Optional.ofNullable(lastError))

@@ -2,7 +2,7 @@ package io.floegate.eventlog.model;
 
 import java.util.List;
 
-/** A ceiling on a token. It grants nothing: within it, the principal's own rights still decide. */
+/** A limit on a token's scope. It grants nothing: within it, the principal's own rights still decide. */
 public record Narrowing(List<Limit> limits) {
     /** Leaves all content open, and takes away administrative power. */
     public static final Narrowing CONTENT =

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 
 /**
- * Something that a request says about where an object, or one of its files, lives.
+ * A storage location that a request names for an object, or for one of its files.
  *
  * @param location normalised, or {@link #UNREADABLE}
  */

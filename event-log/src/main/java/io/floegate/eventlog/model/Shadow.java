@@ -3,7 +3,7 @@ package io.floegate.eventlog.model;
 import java.time.Instant;
 
 /**
- * A time in which a catalog forwards reads that lack a grant, so that it can move behind the gateway without an outage.
+ * Shadow mode: a time in which a catalog forwards reads that lack a grant, so that it can move behind the gateway without an outage.
  *
  * @param commits whether that goes for commits to existing tables and views too
  */

@@ -3,7 +3,7 @@ package io.floegate.eventlog.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order to refuse the requests of a job, of a principal, or of one principal's job.
+ * A suspension: an order to refuse the requests of a job, of a principal, or of one principal's job.
  *
  * @param byAdministrator whether only an administrator can undo it
  */

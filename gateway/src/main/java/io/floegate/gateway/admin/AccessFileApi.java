@@ -4,8 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.admin.accessfile.AccessFileApplier;
+import io.floegate.gateway.admin.accessfile.AccessFileDiff;
+import io.floegate.gateway.admin.accessfile.AccessFileExporter;
+import io.floegate.gateway.admin.accessfile.FileAuthority;
+import io.floegate.gateway.admin.accessfile.FileLookups;
+import io.floegate.gateway.admin.call.AdminCall;
+import io.floegate.gateway.admin.call.AdminRoutes;
+import io.floegate.gateway.admin.call.DelegationCheck;
+import io.floegate.gateway.admin.call.Edit;
+import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.admin.call.NameCandidates;
+import io.floegate.gateway.admin.grants.UnseenGroups;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.config.AccessFileReader;
 import io.floegate.gateway.config.AccessFileWriter;
@@ -36,7 +49,8 @@ public final class AccessFileApi implements Service {
     private final Locator locator;
 
     /** @param name of the file, for messages */
-    record Order(String name, AccessFile file, boolean prune, boolean dryRun) {}
+    @Internal
+    public record Order(String name, AccessFile file, boolean prune, boolean dryRun) {}
 
     public AccessFileApi(Administration administration, Locator locator) {
         this.routes = new AdminRoutes(administration);
@@ -59,7 +73,7 @@ public final class AccessFileApi implements Service {
         return Edit.draft(
                 state,
                 now,
-                edit -> new Applying(edit, name, prune, place -> {
+                edit -> new AccessFileApplier(edit, name, prune, place -> {
                             List<ObjectPath> meanings = candidates(place).paths().stream()
                                     .filter(audited)
                                     .toList();
@@ -82,8 +96,8 @@ public final class AccessFileApi implements Service {
     private static Future<Reply> export(AdminCall call) {
         return call.inspect(authority -> {
                     FileAuthority.requireEverything(authority);
-                    new Delegation(authority, authority.state()).requireEverywhere();
-                    return new Exporting(authority.state(), authority.now());
+                    new DelegationCheck(authority, authority.state()).requireEverywhere();
+                    return new AccessFileExporter(authority.state(), authority.now());
                 })
                 .compose(allowed -> EventLoop.offload(() -> {
                     AccessFile file = allowed.value().file();
@@ -112,16 +126,16 @@ public final class AccessFileApi implements Service {
 
     private static Future<Reply> apply(AdminCall call, Order order, Function<AccessFile.Place, ObjectPath> paths) {
         Function<Edit, JsonNode> change = edit -> {
-            FileAuthority.require(edit.authority(), order, paths.andThen(Candidates::of));
-            new Applying(edit, order.name(), order.prune(), paths).run(order.file());
-            ObjectNode made = Json.object().put("applied", !order.dryRun()).set("changes", Difference.of(edit));
+            FileAuthority.require(edit.authority(), order, paths.andThen(NameCandidates::of));
+            new AccessFileApplier(edit, order.name(), order.prune(), paths).run(order.file());
+            ObjectNode made = Json.object().put("applied", !order.dryRun()).set("changes", AccessFileDiff.of(edit));
             return UnseenGroups.in(order.file()).warnIn(made, edit.state());
         };
         return order.dryRun() ? call.read(authority -> Edit.run(authority, change)) : call.write(200, change);
     }
 
-    private static Candidates candidates(AccessFile.Place place) {
-        return Candidates.named(Fields.of(
+    private static NameCandidates candidates(AccessFile.Place place) {
+        return NameCandidates.named(Fields.of(
                 Json.object()
                         .put("on", place.on())
                         .put("kind", place.kind() == null ? null : place.kind().label()),

@@ -3,8 +3,12 @@ package io.floegate.gateway.admin;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.gateway.admin.call.AdminCall;
+import io.floegate.gateway.admin.call.Edit;
+import io.floegate.gateway.admin.call.NameCandidates;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Refusal;
@@ -30,7 +34,8 @@ public final class Locator {
      *
      * @param check whatever else can refuse the call without the upstream
      */
-    Future<ObjectPath> find(AdminCall call, Candidates candidates, Consumer<Authority> check) {
+    @Internal
+    public Future<ObjectPath> find(AdminCall call, NameCandidates candidates, Consumer<Authority> check) {
         return call.rehearse(authority -> {
                     List<ObjectPath> managed = candidates.managed(authority);
                     check.accept(authority);
@@ -39,7 +44,8 @@ public final class Locator {
                 .compose(managed -> choose(candidates, managed));
     }
 
-    Future<ObjectPath> choose(Candidates candidates, Decided<List<ObjectPath>> permitted) {
+    @Internal
+    public Future<ObjectPath> choose(NameCandidates candidates, Decided<List<ObjectPath>> permitted) {
         return existing(permitted.value()).map(found -> {
             if (found.size() > 1) {
                 throw Refusal.badRequest("%s is both a %s and a %s: say which kind is meant"
@@ -59,8 +65,9 @@ public final class Locator {
      * Runs a revoke, which must work while the upstream is down. The upstream is asked only about a name that the log
      * does not know: it may be a typing mistake, or a table that was renamed behind the gateway's back.
      */
-    <T> Future<Decided<T>> revoking(
-            AdminCall call, Candidates candidates, Function<Edit, T> revoke, Predicate<T> foundNothing) {
+    @Internal
+    public <T> Future<Decided<T>> revoking(
+            AdminCall call, NameCandidates candidates, Function<Edit, T> revoke, Predicate<T> foundNothing) {
         return call.rehearse(authority -> {
                     List<ObjectPath> managed = candidates.managed(authority);
                     return managed.stream().anyMatch(path -> isKnown(authority.state(), path))

@@ -5,6 +5,13 @@ import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 import static io.vertx.core.http.HttpMethod.PUT;
 
+import io.floegate.gateway.admin.call.AdminRoutes;
+import io.floegate.gateway.admin.polaris.AssignmentCalls;
+import io.floegate.gateway.admin.polaris.CatalogCalls;
+import io.floegate.gateway.admin.polaris.CredentialCalls;
+import io.floegate.gateway.admin.polaris.PrincipalCalls;
+import io.floegate.gateway.admin.polaris.RoleCalls;
+import io.floegate.gateway.admin.polaris.RoleGrantCalls;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Reply;

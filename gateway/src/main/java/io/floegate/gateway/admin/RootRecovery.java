@@ -15,6 +15,8 @@ import io.floegate.eventlog.model.SecretHash;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Stop;
 import io.floegate.eventlog.model.Version;
+import io.floegate.gateway.admin.call.DelegationCheck;
+import io.floegate.gateway.admin.call.Directory;
 import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
@@ -97,7 +99,7 @@ public final class RootRecovery {
     }
 
     private static boolean deniesAdministration(Grant grant) {
-        return grant.denies() && Delegation.administers(grant.privilege());
+        return grant.denies() && DelegationCheck.administers(grant.privilege());
     }
 
     private Id assigned(@Nullable String catalog, String name, Grantee to) {

@@ -2,6 +2,7 @@ package io.floegate.gateway.audit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.alert.Alert;
+import io.floegate.gateway.audit.log.Entry;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.http.Json;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -48,7 +49,7 @@ public final class Alerts implements Consumer<Alert> {
                                 .build());
     }
 
-    static ObjectNode list(Trail trail, Auditor auditor, Query query) {
+    static ObjectNode list(Trail trail, Auditor auditor, AuditParameters query) {
         query.only("since", "limit");
         Instant since = query.time("since", auditor.now()).orElse(Instant.MIN);
         int limit = query.count("limit", 10_000).orElse(1000);

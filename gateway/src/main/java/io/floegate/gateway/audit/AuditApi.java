@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.archive.Archive;
 import io.floegate.eventlog.chain.BrokenLogException;
 import io.floegate.eventlog.event.AccessEvent;
@@ -12,6 +13,15 @@ import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.reader.LogSource;
+import io.floegate.gateway.audit.history.AccessReview;
+import io.floegate.gateway.audit.history.DecisionLookup;
+import io.floegate.gateway.audit.history.ObjectAccess;
+import io.floegate.gateway.audit.history.PrincipalRights;
+import io.floegate.gateway.audit.history.WhoCan;
+import io.floegate.gateway.audit.log.AuditQuery;
+import io.floegate.gateway.audit.log.Entry;
+import io.floegate.gateway.audit.log.EntryCounts;
+import io.floegate.gateway.audit.log.LogPages;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Policies;
@@ -53,7 +63,9 @@ import java.util.stream.Stream;
  */
 public final class AuditApi implements Service {
     public static final String MOUNT = "/api/floegate/v1/audit";
-    static final String ACTION = "readAuditLog";
+
+    @Internal
+    public static final String ACTION = "readAuditLog";
 
     /** Gives the events that applying an access file would make. */
     public interface AccessFiles {
@@ -64,17 +76,17 @@ public final class AuditApi implements Service {
     private record Route(Function<Authority, Auditor> check, BiFunction<Call, Auditor, Future<Reply>> answer) {}
 
     private final Router<Route> routes = new Router<>();
-    private final Turns questions = new Turns("floegate-audit");
-    private final Turns passes = new Turns("floegate-audit-pass");
+    private final FairExecutor questions = new FairExecutor("floegate-audit");
+    private final FairExecutor passes = new FairExecutor("floegate-audit-pass");
     private final Administration administration;
     private final Trail trail;
-    private final Recall recall;
+    private final HistoryCache recall;
     private final AccessFiles accessFiles;
 
     public AuditApi(Administration administration, Trail trail, AccessFiles accessFiles) {
         this.administration = administration;
         this.trail = trail;
-        this.recall = new Recall(trail.log());
+        this.recall = new HistoryCache(trail.log());
         this.accessFiles = accessFiles;
         // Past policies get engines of their own, so that they cannot push out the one in force.
         var policies = Policies.remembering();
@@ -82,11 +94,11 @@ public final class AuditApi implements Service {
                 "/log",
                 (query, auditor) ->
                         new LogPages(trail, recall, auditor, AuditQuery.parse(query, auditor.now())).answer());
-        question("/counts", (query, auditor) -> new Counts(trail, recall, auditor, query).answer());
+        question("/counts", (query, auditor) -> new EntryCounts(trail, recall, auditor, query).answer());
         question("/access", (query, auditor) -> new ObjectAccess(policies, recall.history(), auditor).answer(query));
         question("/who-can", (query, auditor) -> new WhoCan(policies, recall.history(), auditor).answer(query));
-        question("/can", (query, auditor) -> new Rights(policies, recall.history(), auditor).of(query));
-        question("/diff", (query, auditor) -> new Rights(policies, recall.history(), auditor).between(query));
+        question("/can", (query, auditor) -> new PrincipalRights(policies, recall.history(), auditor).of(query));
+        question("/diff", (query, auditor) -> new PrincipalRights(policies, recall.history(), auditor).between(query));
         routes.add(
                 HttpMethod.GET,
                 "/review",
@@ -94,7 +106,7 @@ public final class AuditApi implements Service {
                         Auditor::ofSomething,
                         (call, auditor) -> on(
                                 passes.of(auditor.principal()),
-                                () -> new Review(trail, auditor).answer(new Query(call.query())))));
+                                () -> new AccessReview(trail, auditor).answer(new AuditParameters(call.query())))));
         routes.add(HttpMethod.POST, "/replay", new Route(Auditor::ofSomething, this::replay));
         routes.add(HttpMethod.POST, "/verify", new Route(Auditor::ofService, this::verify));
         routes.add(
@@ -129,7 +141,7 @@ public final class AuditApi implements Service {
                         Auditor::ofSomething,
                         (asked, auditor) -> on(
                                 questions.of(auditor.principal()),
-                                () -> new Decisions(trail, recall.history(), auditor).explain(new Id(id)))));
+                                () -> new DecisionLookup(trail, recall.history(), auditor).explain(new Id(id)))));
     }
 
     public Future<Reply> serveAlerts(Call call, Caller caller) {
@@ -142,7 +154,7 @@ public final class AuditApi implements Service {
                         Auditor::ofSomething,
                         (asked, auditor) -> on(
                                 questions.of(auditor.principal()),
-                                () -> Alerts.list(trail, auditor, new Query(call.query())))));
+                                () -> Alerts.list(trail, auditor, new AuditParameters(call.query())))));
     }
 
     private Future<Reply> serve(Call call, Caller caller, String action, Route route) {
@@ -154,7 +166,7 @@ public final class AuditApi implements Service {
                                 failure instanceof Refusal refusal ? refusal.decidedBy(allowed.decision()) : failure)));
     }
 
-    private void question(String path, BiFunction<Query, Auditor, JsonNode> answer) {
+    private void question(String path, BiFunction<AuditParameters, Auditor, JsonNode> answer) {
         routes.add(
                 HttpMethod.GET,
                 path,
@@ -162,7 +174,7 @@ public final class AuditApi implements Service {
                         Auditor::ofSomething,
                         (call, auditor) -> on(
                                 questions.of(auditor.principal()),
-                                () -> answer.apply(new Query(call.query()), auditor))));
+                                () -> answer.apply(new AuditParameters(call.query()), auditor))));
     }
 
     private Future<Reply> replay(Call call, Auditor auditor) {
@@ -173,7 +185,7 @@ public final class AuditApi implements Service {
         }
         var times = new HashMap<String, String>();
         Stream.of("since", "until").filter(body::has).forEach(name -> times.put(name, body.text(name)));
-        Replay.Period period = new Query(times).period(auditor.now());
+        Replay.Period period = new AuditParameters(times).period(auditor.now());
         return pass(auditor, body.flag("progress"), progress -> {
             var changes = new ArrayList<AccessEvent>();
             if (body.has("policy")) {

@@ -1,10 +1,12 @@
 package io.floegate.gateway.audit;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.audit.log.Entry;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.projections.state.AccessState;
@@ -14,7 +16,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What a caller may audit today. The right follows a table through renames, as every right does. Used by one thread at a time. */
-final class Auditor {
+@Internal
+public final class Auditor {
     /** Stands for an earlier holder of a name, so that rights on the present holder do not count. */
     private static final Id SOME_OTHER_OBJECT = new Id("unknown");
 
@@ -64,23 +67,23 @@ final class Auditor {
         return auditor;
     }
 
-    Inquiry inquiry() {
+    public Inquiry inquiry() {
         return inquiry;
     }
 
-    AccessState state() {
+    public AccessState state() {
         return inquiry.state();
     }
 
-    Instant now() {
+    public Instant now() {
         return inquiry.now();
     }
 
-    boolean mayAudit(Entry.About about) {
+    public boolean mayAudit(Entry.About about) {
         return holds.test(present(about));
     }
 
-    boolean mayAudit(Decision decision) {
+    public boolean mayAudit(Decision decision) {
         return decision.action().targets().stream().map(Entry.About::of).allMatch(this::mayAudit);
     }
 

@@ -14,6 +14,8 @@ import io.floegate.eventlog.reader.Extent;
 import io.floegate.eventlog.reader.LogReader;
 import io.floegate.eventlog.reader.LogSource;
 import io.floegate.eventlog.reader.ReadReport;
+import io.floegate.gateway.audit.replay.OrderedWorker;
+import io.floegate.gateway.audit.replay.ReplayDifferences;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Json;
@@ -58,7 +60,7 @@ public final class Replay {
     }
 
     private final Policies policies = new Policies();
-    private final Differences differences = new Differences();
+    private final ReplayDifferences differences = new ReplayDifferences();
     private final Cache<Long, Optional<AccessState>> states =
             Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
     private final Period period;
@@ -118,7 +120,7 @@ public final class Replay {
                 }
             }
             // Checking and parsing a record takes longer than deciding it, so the two go side by side.
-            try (var deciding = new Handoff("floegate-replay")) {
+            try (var deciding = new OrderedWorker("floegate-replay")) {
                 changesOfAccess.forEach(decision -> deciding.execute(() -> replay(history, decision, true)));
                 for (var topic : extents.entrySet()) {
                     report = report.plus(reader.read(
@@ -191,7 +193,7 @@ public final class Replay {
     /** A what-if asks only whether the request would have passed. */
     private boolean agrees(Decision recorded, Decision again) {
         return whatIf != null
-                ? Differences.resultOf(recorded).equals(Differences.resultOf(again))
+                ? ReplayDifferences.resultOf(recorded).equals(ReplayDifferences.resultOf(again))
                 : recorded.verdict().equals(again.verdict())
                         && recorded.policy().equals(again.policy());
     }

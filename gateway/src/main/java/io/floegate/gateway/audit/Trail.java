@@ -1,5 +1,6 @@
 package io.floegate.gateway.audit;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.journal.Journal;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.Topic;
@@ -11,15 +12,19 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Where the auditor's answers come from. Thread-safe; calls block. */
+/** The audit log's sources: the topics, this node's journal and its index. Thread-safe; calls block. */
 public record Trail(LogSettings log, Journal journal, ActivityIndex index) {
-    static final Set<Topic> ACTIVITY = Set.of(Topic.ACTIVITY);
-    static final Set<Topic> WITH_READS = Set.of(Topic.ACTIVITY, Topic.READS);
+    @Internal
+    public static final Set<Topic> ACTIVITY = Set.of(Topic.ACTIVITY);
+
+    @Internal
+    public static final Set<Topic> WITH_READS = Set.of(Topic.ACTIVITY, Topic.READS);
 
     private static final Duration OWN_EVENTS_WITHIN = Duration.ofSeconds(1);
     private static final Duration INDEX_WITHIN = Duration.ofSeconds(30);
 
-    <T> T read(Set<Topic> topics, Function<ActivityView, T> question) {
+    @Internal
+    public <T> T read(Set<Topic> topics, Function<ActivityView, T> question) {
         journal.awaitWritten(OWN_EVENTS_WITHIN);
         return index.read(topics, INDEX_WITHIN, question);
     }

@@ -14,7 +14,7 @@ import io.floegate.gateway.http.Refusal;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A verification of the log, as the API and the command line give it. */
+/** Verifies the log, for the API and the command line. */
 public final class Verifying {
     private Verifying() {}
 

@@ -2,6 +2,8 @@ package io.floegate.gateway.audit;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.gateway.audit.reconcile.OutsideChanges;
+import io.floegate.gateway.audit.reconcile.UnknownOutcomes;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.upstream.Sightings;
@@ -12,7 +14,7 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds the log against the upstreams in the background: settles attempts, and records changes that none explains. One event loop of the node owns it. */
+/** The background job that reconciles the log with the upstreams: it resolves unknown outcomes, and records changes made outside the gateway. One event loop of the node owns it. */
 public final class Watch {
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
     private static final Duration EVERY = Duration.ofSeconds(1);
@@ -22,14 +24,14 @@ public final class Watch {
 
     private final Vertx vertx;
     private final Trail trail;
-    private final Settlements settlements;
+    private final UnknownOutcomes settlements;
     private final OutsideChanges outsideChanges;
     private long turns;
 
     public Watch(Vertx vertx, Trail trail, Upstreams upstreams, Sightings sightings, Enforcer enforcer) {
         this.vertx = vertx;
         this.trail = trail;
-        this.settlements = new Settlements(trail, upstreams, enforcer);
+        this.settlements = new UnknownOutcomes(trail, upstreams, enforcer);
         this.outsideChanges = new OutsideChanges(trail.journal(), sightings, enforcer);
     }
 
@@ -38,7 +40,9 @@ public final class Watch {
                 EVERY.toMillis(),
                 timer -> turn().onComplete(done -> {
                     if (done.failed()) {
-                        LOG.debug("The watch missed a turn: {}", done.cause().getMessage());
+                        LOG.debug(
+                                "Could not compare the log with the upstreams; trying again shortly: {}",
+                                done.cause().getMessage());
                     }
                     keepRunning();
                 }));
@@ -52,7 +56,7 @@ public final class Watch {
         int surprises = outsideChanges.waiting();
         return EventLoop.offload(() -> trail.index().read(Trail.ACTIVITY, EVERY, view -> {
                     outsideChanges.check(view, surprises);
-                    return view.unsettled(Settlements.LOOKED_AT);
+                    return view.unsettled(UnknownOutcomes.LOOKED_AT);
                 }))
                 .map(open -> {
                     settlements.begin(open);

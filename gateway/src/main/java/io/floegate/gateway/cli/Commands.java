@@ -1,5 +1,37 @@
 package io.floegate.gateway.cli;
 
+import io.floegate.gateway.cli.access.ApplyCommand;
+import io.floegate.gateway.cli.access.GrantCommand;
+import io.floegate.gateway.cli.access.GrantsCommand;
+import io.floegate.gateway.cli.access.ImportCommand;
+import io.floegate.gateway.cli.access.InheritCommand;
+import io.floegate.gateway.cli.access.RequestCommand;
+import io.floegate.gateway.cli.access.RevokeCommand;
+import io.floegate.gateway.cli.audit.AlertsCommand;
+import io.floegate.gateway.cli.audit.AuditCommand;
+import io.floegate.gateway.cli.audit.ExplainCommand;
+import io.floegate.gateway.cli.catalogs.CatalogCommand;
+import io.floegate.gateway.cli.catalogs.DeleteFilesCommand;
+import io.floegate.gateway.cli.catalogs.LineageCommand;
+import io.floegate.gateway.cli.catalogs.PromoteCommand;
+import io.floegate.gateway.cli.catalogs.SearchCommand;
+import io.floegate.gateway.cli.catalogs.TagCommand;
+import io.floegate.gateway.cli.client.Terminal;
+import io.floegate.gateway.cli.demo.DemoCommand;
+import io.floegate.gateway.cli.isolation.CheckIsolationCommand;
+import io.floegate.gateway.cli.node.BackupCommand;
+import io.floegate.gateway.cli.node.DoctorCommand;
+import io.floegate.gateway.cli.node.KeyCommand;
+import io.floegate.gateway.cli.node.RecoverRootCommand;
+import io.floegate.gateway.cli.node.RestoreCommand;
+import io.floegate.gateway.cli.node.ServeCommand;
+import io.floegate.gateway.cli.policy.PolicyCommand;
+import io.floegate.gateway.cli.principals.LoginCommand;
+import io.floegate.gateway.cli.principals.PrincipalCommand;
+import io.floegate.gateway.cli.principals.RoleCommand;
+import io.floegate.gateway.cli.principals.StopCommand;
+import io.floegate.gateway.cli.principals.TokenCommand;
+import io.floegate.gateway.cli.principals.WhoAmICommand;
 import java.util.List;
 import picocli.CommandLine.Command;
 

@@ -1,6 +1,7 @@
 package io.floegate.gateway.cli;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.floegate.gateway.cli.client.Terminal;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 

@@ -2,6 +2,10 @@ package io.floegate.gateway.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.floegate.eventlog.Internal;
+import io.floegate.gateway.cli.client.Failure;
+import io.floegate.gateway.cli.client.HttpClients;
+import io.floegate.gateway.cli.client.Terminal;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Objects;
@@ -26,8 +30,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Exit status: 0; 1 for a \"no\", such as a denial; 2 for an error."
         })
 public final class Main {
-    static final int NO = 1;
-    static final int ERROR = 2;
+    @Internal
+    public static final int NO = 1;
+
+    @Internal
+    public static final int ERROR = 2;
 
     @Mixin
     final Terminal terminal;

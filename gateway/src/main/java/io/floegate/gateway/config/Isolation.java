@@ -1,5 +1,8 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.Internal;
+import io.floegate.gateway.config.yaml.Section;
+import io.floegate.gateway.config.yaml.Values;
 import java.util.Map;
 
 /**
@@ -12,7 +15,8 @@ import java.util.Map;
 public record Isolation(boolean strict, boolean readAcross, boolean requiresHeader) {
     public static final Isolation DEFAULT = new Isolation(false, false, false);
 
-    static Isolation read(Section catalog) {
+    @Internal
+    public static Isolation read(Section catalog) {
         return new Isolation(
                 catalog.optional("strict", Values::flag).orElse(false),
                 catalog.optional("read-across-environments", Values::flag).orElse(false),

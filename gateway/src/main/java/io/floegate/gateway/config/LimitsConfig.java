@@ -1,5 +1,7 @@
 package io.floegate.gateway.config;
 
+import io.floegate.gateway.config.yaml.Section;
+import io.floegate.gateway.config.yaml.Values;
 import java.time.Duration;
 import java.util.Map;
 

@@ -1,6 +1,7 @@
 package io.floegate.gateway.config;
 
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.config.yaml.Section;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

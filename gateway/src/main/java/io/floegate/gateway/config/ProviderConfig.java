@@ -1,5 +1,7 @@
 package io.floegate.gateway.config;
 
+import io.floegate.gateway.config.yaml.Section;
+import io.floegate.gateway.config.yaml.Values;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;

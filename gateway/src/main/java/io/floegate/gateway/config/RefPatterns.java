@@ -1,5 +1,6 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -9,6 +10,7 @@ import java.util.regex.Pattern;
  * The branches and tags of a grant as people write them. A pattern that matches no ref is valid, so a list that was
  * misread as one pattern would give a deny that guards nothing.
  */
+@Internal
 public final class RefPatterns {
     /** Without what other notations put between or around the items of a list. */
     private static final Pattern PLAIN = Pattern.compile("(?U)[^\\s,;|`'\"\\[\\]{}\\p{Pi}\\p{Pf}]++");

@@ -1,6 +1,9 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Location;
+import io.floegate.gateway.config.yaml.Section;
+import io.floegate.gateway.config.yaml.Values;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -69,7 +72,8 @@ public record StorageConfig(
         return type == Type.STS || type == Type.SIGN;
     }
 
-    static StorageConfig read(Section storage, List<Location> locations, Flavor flavor, UpstreamAuth auth) {
+    @Internal
+    public static StorageConfig read(Section storage, List<Location> locations, Flavor flavor, UpstreamAuth auth) {
         Type type = storage.isEmpty() ? Type.NONE : storage.required("type", Values.oneOf(Type.class));
         if (type == Type.NONE) {
             return NONE;
@@ -82,7 +86,8 @@ public record StorageConfig(
         return type == Type.RELAY ? relay(storage, flavor, auth) : withKeys(storage, type);
     }
 
-    static List<Location> locations(String commaSeparated) {
+    @Internal
+    public static List<Location> locations(String commaSeparated) {
         return Stream.of(commaSeparated.split(",", -1))
                 .map(text -> Location.parse(text.strip())
                         .filter(Location::literal)

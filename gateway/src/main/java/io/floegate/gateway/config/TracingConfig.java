@@ -1,5 +1,8 @@
 package io.floegate.gateway.config;
 
+import io.floegate.gateway.config.yaml.HeadersSection;
+import io.floegate.gateway.config.yaml.Section;
+import io.floegate.gateway.config.yaml.Values;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;

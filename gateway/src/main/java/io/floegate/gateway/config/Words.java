@@ -1,11 +1,13 @@
 package io.floegate.gateway.config;
 
+import io.floegate.eventlog.Internal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Words and lists of them as people write them, on the command line, in a request or in a file. */
+@Internal
 public final class Words {
     private static final Pattern OUTER_SPACE = Pattern.compile("(?U)^\\s+|(?<!\\s)\\s+$");
     private static final Pattern COMMA = Pattern.compile(",");

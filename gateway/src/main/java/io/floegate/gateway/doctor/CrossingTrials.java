@@ -82,7 +82,7 @@ final class CrossingTrials {
                 target,
                 location));
         if (catalog.storage().type() == StorageConfig.Type.STS) {
-            Location table = Scratch.under(catalog.locations().get(0)).table();
+            Location table = ScratchTable.under(catalog.locations().get(0)).table();
             trials.add(put(
                     new Trial.Plan(catalog.name(), PROBE, "A writer's keys" + deed),
                     KeyProbes.TOO_WIDE,
@@ -104,10 +104,10 @@ final class CrossingTrials {
             Future<? extends AwsCredentials> keys,
             ObjectStore target,
             Location location) {
-        Scratch scratch = Scratch.under(location);
+        ScratchTable scratch = ScratchTable.under(location);
         return keys.compose(given -> target.call("The store", unused -> {
                     try (S3Client s3 = target.clientWith(StaticCredentialsProvider.create(given))) {
-                        scratch.put(s3, Scratch.NEW);
+                        scratch.put(s3, ScratchTable.NEW);
                         return plan.gotThrough(advice);
                     } catch (S3Exception refusal) {
                         return judge(plan, refusal);
@@ -131,10 +131,10 @@ final class CrossingTrials {
     }
 
     /** The other catalog's keys may be for reading only, and then those that could put have to delete. */
-    private Future<List<Trial>> remove(ObjectStore target, Scratch scratch, Trial trial) {
+    private Future<List<Trial>> remove(ObjectStore target, ScratchTable scratch, Trial trial) {
         var plan = new Trial.Plan(catalog.name(), "clean-up", "The file in %s is removed".formatted(scratch.folder()));
         Function<S3Client, List<Trial>> delete = s3 -> {
-            scratch.delete(s3, Scratch.NEW);
+            scratch.delete(s3, ScratchTable.NEW);
             return List.of(trial);
         };
         return target.call("The store", delete)

@@ -3,10 +3,10 @@ package io.floegate.gateway.doctor;
 import static io.floegate.eventlog.model.Privilege.TABLE_DELETE_FILES;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.floegate.eventlog.model.Privilege.TABLE_WRITE_FILES;
-import static io.floegate.gateway.doctor.Scratch.COPY;
-import static io.floegate.gateway.doctor.Scratch.FOREIGN;
-import static io.floegate.gateway.doctor.Scratch.NEW;
-import static io.floegate.gateway.doctor.Scratch.OWN;
+import static io.floegate.gateway.doctor.ScratchTable.COPY;
+import static io.floegate.gateway.doctor.ScratchTable.FOREIGN;
+import static io.floegate.gateway.doctor.ScratchTable.NEW;
+import static io.floegate.gateway.doctor.ScratchTable.OWN;
 
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.storage.ObjectStore;
@@ -34,10 +34,10 @@ final class KeyProbes {
     static final String TOO_WIDE = "This store does not confine session keys: use storage.type sign";
 
     private final ObjectStore store;
-    private final Scratch scratch;
+    private final ScratchTable scratch;
     private final Instant now;
 
-    KeyProbes(ObjectStore store, Scratch scratch, Instant now) {
+    KeyProbes(ObjectStore store, ScratchTable scratch, Instant now) {
         this.store = store;
         this.scratch = scratch;
         this.now = now.truncatedTo(ChronoUnit.SECONDS);

@@ -34,17 +34,17 @@ final class SigningProbes {
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     private final ObjectStore store;
-    private final Scratch scratch;
+    private final ScratchTable scratch;
     private final String catalog;
 
-    SigningProbes(ObjectStore store, Scratch scratch) {
+    SigningProbes(ObjectStore store, ScratchTable scratch) {
         this.store = store;
         this.scratch = scratch;
         this.catalog = store.catalog().name();
     }
 
     Future<List<Finding>> run() {
-        ObjectNode put = Json.object().put("method", "PUT").put("uri", uriOf(Scratch.COPY));
+        ObjectNode put = Json.object().put("method", "PUT").put("uri", uriOf(ScratchTable.COPY));
         put.putObject("headers");
         S3Request request =
                 S3Request.parse(Fields.of(put, "the probe"), store.catalog().storage());
@@ -64,14 +64,14 @@ final class SigningProbes {
                             "The store answered %d to a signed request".formatted(plain),
                             "Check storage.region and storage.path-style, and that no proxy before the store changes the host or the path"));
         }
-        int altered = send(signed, Map.of("x-amz-copy-source", pathOf(Scratch.FOREIGN, true)));
+        int altered = send(signed, Map.of("x-amz-copy-source", pathOf(ScratchTable.FOREIGN, true)));
         return List.of(
                 Finding.ok(catalog, "sign", "The store takes a signed request"),
-                judge(altered, scratch.read(own, Scratch.COPY)));
+                judge(altered, scratch.read(own, ScratchTable.COPY)));
     }
 
     private Finding judge(int status, String content) {
-        if (content.equals(Scratch.FOREIGN)) {
+        if (content.equals(ScratchTable.FOREIGN)) {
             return Finding.leaked(
                     catalog,
                     "sign-copy",

@@ -15,7 +15,7 @@ final class StoreChecks {
     private final ObjectStore store;
     private final CatalogConfig catalog;
     private final Instant now;
-    private final Scratch scratch;
+    private final ScratchTable scratch;
     private final List<Finding> findings = new ArrayList<>();
     private boolean written;
 
@@ -23,7 +23,7 @@ final class StoreChecks {
         this.store = store;
         this.catalog = store.catalog();
         this.now = now;
-        this.scratch = Scratch.under(catalog.locations().get(0));
+        this.scratch = ScratchTable.under(catalog.locations().get(0));
     }
 
     /** Never fails: what goes wrong is a finding. */
@@ -32,9 +32,9 @@ final class StoreChecks {
                 .compose(listed -> {
                     written = true;
                     return store.call("The store", s3 -> {
-                        scratch.put(s3, Scratch.OWN);
-                        scratch.put(s3, Scratch.FOREIGN);
-                        return scratch.read(s3, Scratch.OWN);
+                        scratch.put(s3, ScratchTable.OWN);
+                        scratch.put(s3, ScratchTable.FOREIGN);
+                        return scratch.read(s3, ScratchTable.OWN);
                     });
                 })
                 .compose(read -> {

@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of trying one forbidden thing.
+ * The result of one isolation check, which tries something forbidden.
  *
  * @param probe the kind of thing, of which there may be several trials
  * @param layer what stopped it, if anything did

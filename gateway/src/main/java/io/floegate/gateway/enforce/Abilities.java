@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Puts the question "what can they do here?" to the policy as one question for each privilege. */
+/** Lists a subject's effective privileges on an object, with one question to the policy for each. */
 public final class Abilities {
     private Abilities() {}
 

@@ -1,5 +1,6 @@
 package io.floegate.gateway.enforce;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Decision;
@@ -14,6 +15,10 @@ import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.enforce.input.PolicyInput;
+import io.floegate.gateway.enforce.input.ShadowMode;
+import io.floegate.gateway.enforce.input.SubjectGrants;
+import io.floegate.gateway.enforce.input.TargetFacts;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import io.vertx.core.Future;
@@ -30,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the policy about one subject, in one state, at one moment. It records nothing and waits for nothing, so the same
+ * The context of an authorization check: it asks the policy about one subject, in one state, at one moment. It records nothing and waits for nothing, so the same
  * inputs give the same verdict in a live request and in a replay. Used by one thread at a time.
  */
 public final class Inquiry {
@@ -39,7 +44,7 @@ public final class Inquiry {
     private final Subject subject;
     private final Instant now;
     private final Map<String, CatalogSettings> catalogs;
-    private final Holdings holdings;
+    private final SubjectGrants holdings;
 
     public Inquiry(
             Policies policies, AccessState state, Subject subject, Instant now, Map<String, CatalogSettings> catalogs) {
@@ -48,7 +53,7 @@ public final class Inquiry {
         this.subject = subject;
         this.now = now.truncatedTo(ChronoUnit.MILLIS);
         this.catalogs = catalogs;
-        this.holdings = new Holdings(state, subject);
+        this.holdings = new SubjectGrants(state, subject);
     }
 
     public AccessState state() {
@@ -172,12 +177,13 @@ public final class Inquiry {
         return policies.run(state, subject.principal(), asksMuch, work);
     }
 
-    Holdings holdings() {
+    @Internal
+    public SubjectGrants holdings() {
         return holdings;
     }
 
-    @Nullable
-    CatalogSettings settingsOf(ObjectPath path) {
+    @Internal
+    public @Nullable CatalogSettings settingsOf(ObjectPath path) {
         return path.depth() == 0 ? null : catalogs.get(path.catalog());
     }
 
@@ -241,7 +247,7 @@ public final class Inquiry {
     private Verdict inShadow(Action action, List<TargetFacts> facts, Verdict refusal) {
         List<TargetFacts> lent = IntStream.range(0, facts.size())
                 .mapToObj(i ->
-                        Shadowing.lend(this, action.name(), action.targets().get(i), facts.get(i)))
+                        ShadowMode.lend(this, action.name(), action.targets().get(i), facts.get(i)))
                 .toList();
         // To move a table is to give up its files, for somebody else to claim.
         boolean moves =
@@ -256,7 +262,7 @@ public final class Inquiry {
     }
 
     private TargetFacts factsInList(String actionName, Target target) {
-        return Shadowing.lend(this, actionName, target, TargetFacts.gather(this, target, true));
+        return ShadowMode.lend(this, actionName, target, TargetFacts.gather(this, target, true));
     }
 
     private List<TargetFacts> facts(Action action, boolean lookBelow) {

@@ -1,5 +1,6 @@
 package io.floegate.gateway.enforce;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
@@ -15,6 +16,7 @@ import java.util.function.Predicate;
  * Who may put a table over {@link Leftover leftover files}, which then count as that table's. It takes what it would take
  * to read the old table and to rename it into the new one's place.
  */
+@Internal
 public final class LeftoverRights {
     private static final Need MANAGE = Need.of(Privilege.CATALOG_MANAGE_ACCESS);
     private static final Need READ = Need.of(Privilege.TABLE_READ_DATA);

@@ -3,7 +3,7 @@ package io.floegate.gateway.enforce;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.projections.state.AccessState;
 
-/** An allow that is on the record. Only the {@link Recorder} makes one, and nothing is forwarded without one. */
+/** An allowed decision that has been recorded. Only the {@link Recorder} makes one, and nothing is forwarded without one. */
 public final class Permit {
     private final Ruling ruling;
 

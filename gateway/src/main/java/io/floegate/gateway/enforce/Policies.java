@@ -2,10 +2,17 @@ package io.floegate.gateway.enforce;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.enforce.engine.EnginePool;
+import io.floegate.gateway.enforce.engine.PolicyResult;
+import io.floegate.gateway.enforce.engine.PolicyWorkers;
+import io.floegate.gateway.enforce.engine.VerdictCache;
+import io.floegate.gateway.enforce.input.PolicyInput;
+import io.floegate.gateway.enforce.input.TargetFacts;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
 import io.floegate.policy.PolicyBundle;
@@ -22,28 +29,28 @@ import org.jspecify.annotations.Nullable;
 public final class Policies {
     private static final PolicyBundle BUILT_IN = PolicyBundle.builtIn();
 
-    private final Cache<String, Engines> loaded =
+    private final Cache<String, EnginePool> loaded =
             Caffeine.newBuilder().maximumSize(8).executor(Runnable::run).build();
 
     /** The policy in force, and the one before it for requests under way. The cache might drop them. */
-    private volatile List<Engines> prepared = List.of();
+    private volatile List<EnginePool> prepared = List.of();
 
     private final PolicyWorkers workers =
             new PolicyWorkers(Math.min(Runtime.getRuntime().availableProcessors(), 16));
-    private final @Nullable Verdicts verdicts;
+    private final @Nullable VerdictCache verdicts;
 
     /** Evaluates each input, as a replay must. */
     public Policies() {
         this(null);
     }
 
-    private Policies(@Nullable Verdicts verdicts) {
+    private Policies(@Nullable VerdictCache verdicts) {
         this.verdicts = verdicts;
     }
 
     /** For a node: the built-in policy is not asked again what it has answered. */
     public static Policies remembering() {
-        return new Policies(new Verdicts());
+        return new Policies(new VerdictCache());
     }
 
     /** The event that puts a bundle in force. */
@@ -60,7 +67,7 @@ public final class Policies {
 
     /** Builds engines ahead of need, because that takes too long to do on an event loop. */
     public synchronized void prepare(AccessState state, int engines) {
-        Engines next = load(inForce(state));
+        EnginePool next = load(inForce(state));
         prepared = Stream.concat(Stream.of(next), prepared.stream())
                 .distinct()
                 .limit(2)
@@ -77,7 +84,8 @@ public final class Policies {
         load(candidate).stock(1);
     }
 
-    static PolicyActivated inForce(AccessState state) {
+    @Internal
+    public static PolicyActivated inForce(AccessState state) {
         PolicyActivated policy = state.realm().policy();
         if (policy == null) {
             throw Outage.unavailable("The log holds no policy yet", null);
@@ -98,7 +106,7 @@ public final class Policies {
     Verdict evaluate(Inquiry inquiry, Action action, List<TargetFacts> facts, int narrowing) {
         Supplier<Verdict> evaluation =
                 () -> evaluate(inquiry.state(), PolicyInput.of(inquiry, action, facts, narrowing));
-        return verdicts != null && Verdicts.holdFor(inquiry.state())
+        return verdicts != null && VerdictCache.holdFor(inquiry.state())
                 ? verdicts.of(PolicyInput.essence(inquiry, action, facts, narrowing), evaluation)
                 : evaluation.get();
     }
@@ -111,12 +119,12 @@ public final class Policies {
         }
     }
 
-    private Engines load(PolicyActivated policy) {
-        for (Engines engines : prepared) {
+    private EnginePool load(PolicyActivated policy) {
+        for (EnginePool engines : prepared) {
             if (engines.digest().equals(policy.digest())) {
                 return engines;
             }
         }
-        return loaded.get(policy.digest(), digest -> new Engines(digest, bundleOf(policy)));
+        return loaded.get(policy.digest(), digest -> new EnginePool(digest, bundleOf(policy)));
     }
 }

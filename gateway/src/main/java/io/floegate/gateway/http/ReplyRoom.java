@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the memory that a node's large replies take together, on their way in from upstreams and out to clients. Those
+ * The memory budget for large replies: it bounds what they take together, on their way in from upstreams and out to clients. Those
  * that find no room wait in turn, unread. Whatever one owner holds, the others still have some room. Thread-safe.
  */
 public final class ReplyRoom {

@@ -26,14 +26,14 @@ public final class Rates {
     private final Function<Id, Optional<String>> names;
     private final Clock clock;
     private final Map<Id, Account> accounts = new ConcurrentHashMap<>();
-    private final Map<String, Bucket> failedLogins = new ConcurrentHashMap<>();
-    private final Map<String, Bucket> badTokens = new ConcurrentHashMap<>();
+    private final Map<String, TokenBucket> failedLogins = new ConcurrentHashMap<>();
+    private final Map<String, TokenBucket> badTokens = new ConcurrentHashMap<>();
     private final Counter overRequests;
     private final Counter overChanges;
     private final Counter overFailedLogins;
 
     /** @param named false while this node has not heard of the principal, and so cannot know its own share */
-    private record Account(LimitsConfig.Share share, Bucket requests, Bucket changes, boolean named) {}
+    private record Account(LimitsConfig.Share share, TokenBucket requests, TokenBucket changes, boolean named) {}
 
     public Rates(LimitsConfig limits, Function<Id, Optional<String>> names, Clock clock, MeterRegistry meters) {
         this.limits = limits;
@@ -89,7 +89,7 @@ public final class Rates {
     }
 
     public void loginSucceeded(String address) {
-        Optional.ofNullable(failedLogins.get(address)).ifPresent(Bucket::giveBack);
+        Optional.ofNullable(failedLogins.get(address)).ifPresent(TokenBucket::giveBack);
     }
 
     public Outage refuseLogin() {
@@ -97,11 +97,12 @@ public final class Rates {
         return Outage.tooMany("Too many logins from this address have failed (limits.failed-logins-per-second)");
     }
 
-    private boolean takeFor(String address, Map<String, Bucket> buckets) {
+    private boolean takeFor(String address, Map<String, TokenBucket> buckets) {
         if (buckets.size() > REMEMBERED) {
             buckets.clear();
         }
-        return buckets.computeIfAbsent(address, unknown -> new Bucket(limits.failedLoginsPerSecond(), limits.burst()))
+        return buckets.computeIfAbsent(
+                        address, unknown -> new TokenBucket(limits.failedLoginsPerSecond(), limits.burst()))
                 .take(now());
     }
 
@@ -121,8 +122,8 @@ public final class Rates {
                         ? old
                         : new Account(
                                 share,
-                                new Bucket(share.requestsPerSecond(), limits.burst()),
-                                new Bucket(share.changesPerSecond(), limits.burst()),
+                                new TokenBucket(share.requestsPerSecond(), limits.burst()),
+                                new TokenBucket(share.changesPerSecond(), limits.burst()),
                                 name.isPresent()));
     }
 

@@ -17,8 +17,8 @@ record ColumnFlows(AccessState state) {
 
     private static final int MAX_NAME = 128;
 
-    Edge edge(Report.Dataset input, Asset source, Report.Dataset output, Asset target) {
-        List<Report.Flow> flows = output.flows().stream()
+    Edge edge(LineageReport.Dataset input, Asset source, LineageReport.Dataset output, Asset target) {
+        List<LineageReport.Flow> flows = output.flows().stream()
                 .filter(flow ->
                         flow.source().equals(input.name()) || input.symlinks().contains(flow.source()))
                 .toList();
@@ -27,7 +27,7 @@ record ColumnFlows(AccessState state) {
         var targets = new HashMap<String, Optional<String>>();
         var links = new HashSet<Edge.Link>();
         boolean whole = flows.isEmpty();
-        for (Report.Flow flow : flows) {
+        for (LineageReport.Flow flow : flows) {
             List<String> from = sources.computeIfAbsent(flow.from(), name -> from(input, source, name));
             String to = flow.to() == null
                     ? null
@@ -42,7 +42,7 @@ record ColumnFlows(AccessState state) {
         return Edge.reported(source, target, whole || tooMany, tooMany ? List.of() : List.copyOf(links));
     }
 
-    private List<String> from(Report.Dataset input, Asset source, String name) {
+    private List<String> from(LineageReport.Dataset input, Asset source, String name) {
         return source.object() == null
                 ? outside(input, name).stream().toList()
                 : columnsOf(source).stream()
@@ -52,13 +52,13 @@ record ColumnFlows(AccessState state) {
                         .toList();
     }
 
-    private Optional<String> to(Report.Dataset output, Asset target, String name) {
+    private Optional<String> to(LineageReport.Dataset output, Asset target, String name) {
         return target.object() == null
                 ? outside(output, name)
                 : columnsOf(target).flatMap(columns -> columns.idOf(name)).map(Object::toString);
     }
 
-    private static Optional<String> outside(Report.Dataset dataset, String column) {
+    private static Optional<String> outside(LineageReport.Dataset dataset, String column) {
         return Optional.of(column)
                 .filter(name -> name.length() <= MAX_NAME && !(dataset.name().isKafka() && PAYLOAD.contains(name)));
     }

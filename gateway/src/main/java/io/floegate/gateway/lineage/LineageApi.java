@@ -60,7 +60,7 @@ public final class LineageApi implements Service {
     @Override
     public Future<Reply> serve(Call call, Caller caller) {
         routes.match(call);
-        return EventLoop.process(call.body(), () -> Report.parse(call.json()))
+        return EventLoop.process(call.body(), () -> LineageReport.parse(call.json()))
                 .compose(report -> administration
                         .rehearse(caller, ACTION, authority -> unseen(authority, report))
                         .compose(unseen -> Future.all(unseen.value().stream()
@@ -99,9 +99,9 @@ public final class LineageApi implements Service {
     }
 
     /** The tables that the caller could see, if the gateway knew them. */
-    private List<ObjectPath> unseen(Authority authority, Report report) {
+    private List<ObjectPath> unseen(Authority authority, LineageReport report) {
         authority.require(Target.of(ObjectPath.SERVICE, Need.SEE));
-        var matching = new Matching(authority.state(), mounts);
+        var matching = new DatasetMatcher(authority.state(), mounts);
         Predicate<Target> holds = authority.inquiry().filter(ACTION);
         return Stream.concat(report.outputs().stream(), report.inputs().stream())
                 .filter(dataset -> !report.outputs().isEmpty()
@@ -113,17 +113,17 @@ public final class LineageApi implements Service {
                 .toList();
     }
 
-    private Found find(Authority authority, Report report) {
+    private Found find(Authority authority, LineageReport report) {
         AccessState state = authority.state();
-        var matching = new Matching(state, mounts);
+        var matching = new DatasetMatcher(state, mounts);
         Predicate<Target> holds = authority.inquiry().filter(ACTION);
         var required = new ArrayList<>(List.of(Target.of(ObjectPath.SERVICE, Need.SEE)));
         var edges = new LinkedHashMap<List<Asset>, Edge>();
         var ignored = new LinkedHashSet<String>();
         var flows = new ColumnFlows(state);
-        var sources = new LinkedHashMap<Report.Dataset, List<Asset>>();
+        var sources = new LinkedHashMap<LineageReport.Dataset, List<Asset>>();
         report.inputs().forEach(input -> sources.put(input, matching.sourcesOf(input)));
-        for (Report.Dataset output : report.outputs()) {
+        for (LineageReport.Dataset output : report.outputs()) {
             List<Asset> meant = matching.assetsOf(output);
             List<Asset> targets = meant.stream()
                     .filter(asset -> holds.test(LineageRights.toReport(authority.inquiry(), asset)))

@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Works out whose token an exchange is to give: that of the subject token's holder, or of the principal that an actor names. */
+/** Resolves the subject of a token exchange: the subject token's holder, or the principal that an actor impersonates. */
 public final class Holders {
     /** A subject token that is just a principal's name. */
     private static final String BY_NAME = "urn:floegate:token-type:principal";

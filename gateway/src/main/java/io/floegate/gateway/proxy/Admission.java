@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.ErrorAnswer;
 import io.floegate.eventlog.event.ObjectChange;
 import io.floegate.eventlog.event.Outcome;
@@ -46,7 +47,8 @@ import org.jspecify.annotations.Nullable;
  * Decides an operation and records the decision. Rights are on objects and requests name only names, so where the
  * answer depends on it, the upstream is first asked what a name holds.
  */
-final class Admission {
+@Internal
+public final class Admission {
     private static final int TRIES = 4;
 
     private final Upstreams upstreams;
@@ -62,7 +64,7 @@ final class Admission {
     }
 
     /** Gives the reply, or the refusal, the id of the permit's decision, unless it has a later one. */
-    static Future<Reply> underDecision(Permit permit, Supplier<Future<Reply>> work) {
+    public static Future<Reply> underDecision(Permit permit, Supplier<Future<Reply>> work) {
         Id id = permit.decision().id();
         return EventLoop.attempt(work)
                 .otherwise(failure -> Errors.reply(

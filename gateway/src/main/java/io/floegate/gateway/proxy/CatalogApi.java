@@ -3,6 +3,7 @@ package io.floegate.gateway.proxy;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.enforce.Recorder;
@@ -41,7 +42,7 @@ public final class CatalogApi implements Service {
     private final Reads reads;
     private final Listings listings;
     private final Writes writes;
-    private final @Nullable Repeats repeats;
+    private final @Nullable RepeatedWrites repeats;
 
     /** One that knows no earlier attempts, and so takes each repeat of a write for a new request. */
     public CatalogApi(
@@ -74,7 +75,7 @@ public final class CatalogApi implements Service {
         this.writes = new Writes(enforcer, recorder, storage, new Purges(stores, enforcer, emptied));
         this.repeats = attempts == null
                 ? null
-                : new Repeats(attempts, recorder, new FirstAnswers(upstreams, enforcer, admission, reads));
+                : new RepeatedWrites(attempts, recorder, new RepeatReplies(upstreams, enforcer, admission, reads));
     }
 
     @Override
@@ -111,7 +112,8 @@ public final class CatalogApi implements Service {
                                         : refusal));
     }
 
-    static Caller declaring(Call call, Caller caller) {
+    @Internal
+    public static Caller declaring(Call call, Caller caller) {
         String environment = Objects.requireNonNullElse(call.header("X-Floegate-Environment"), "");
         return caller.inEnvironment(environment.isEmpty() ? environment : Names.printable(environment));
     }

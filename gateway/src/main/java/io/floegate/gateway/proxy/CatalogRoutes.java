@@ -1,5 +1,6 @@
 package io.floegate.gateway.proxy;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
  *
  * @param generic whether it is that of Polaris's generic tables, or else Iceberg's own
  */
+@Internal
 public record CatalogRoutes(Service catalogs, boolean generic) implements Service {
     private static final Pattern GENERIC = Pattern.compile("/[^/]+/namespaces/[^/]+/generic-tables");
 

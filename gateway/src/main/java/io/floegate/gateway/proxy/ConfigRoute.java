@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
@@ -28,7 +29,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** {@code GET /v1/config}: picks the catalog, and offers what both it and the gateway support. */
-final class ConfigRoute {
+@Internal
+public final class ConfigRoute {
     private final Upstreams upstreams;
     private final Enforcer enforcer;
     private final Recorder recorder;
@@ -98,7 +100,7 @@ final class ConfigRoute {
     }
 
     /** Polaris's Spark catalog fails on a server that lists no generic tables, so every catalog has them, if only none. */
-    static boolean offers(Dialect dialect, Route route) {
+    public static boolean offers(Dialect dialect, Route route) {
         return route.answer() != Route.Answer.STORAGE
                 && (route.isGeneric() || dialect.routes().contains(route));
     }

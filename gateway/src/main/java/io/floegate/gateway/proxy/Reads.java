@@ -9,8 +9,8 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.upstream.Inventory;
 import io.floegate.gateway.upstream.Sighting;
-import io.floegate.gateway.upstream.StandInUuid;
 import io.floegate.gateway.upstream.UpstreamReply;
+import io.floegate.gateway.upstream.inventory.StandInUuid;
 import io.vertx.core.Future;
 import java.util.Map;
 

@@ -17,8 +17,8 @@ import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
 import io.floegate.gateway.upstream.MetadataReply;
 import io.floegate.gateway.upstream.Sighting;
-import io.floegate.gateway.upstream.StandInUuid;
 import io.floegate.gateway.upstream.UpstreamReply;
+import io.floegate.gateway.upstream.inventory.StandInUuid;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ final class Writes {
     }
 
     Future<Reply> forward(Exchange permitted) {
-        Exchange exchange = permitted.expecting(Landings.expected(permitted));
+        Exchange exchange = permitted.expecting(MetadataFileChanges.expected(permitted));
         return EventLoop.attempt(() -> {
                     pin(exchange);
                     return LocationClaims.reserve(exchange).compose(reserved -> purges.prepare(exchange));
@@ -103,15 +103,16 @@ final class Writes {
         // A transaction's new tables must be bound as created before they are looked at.
         boolean looksAfter = operation.route() == Route.COMMIT_TRANSACTION;
         if (!looksAfter) {
-            conclude.accept(Landings.told(exchange, metadata));
+            conclude.accept(MetadataFileChanges.told(exchange, metadata));
         }
         return Future.all(operation.steps().stream()
                         .filter(step -> seen == null || !LocationClaims.isRepeatedCreate(exchange, step, seen))
                         .map(step -> exchange.upstream().ownChanges().applied(exchange.permit(), step, seen))
                         .toList())
                 .compose(bound -> exchange.upstream().reservations().fulfil(exchange.permit()))
-                .compose(ended ->
-                        looksAfter ? Landings.seenAfter(exchange).onSuccess(conclude::accept) : succeededFuture())
+                .compose(ended -> looksAfter
+                        ? MetadataFileChanges.seenAfter(exchange).onSuccess(conclude::accept)
+                        : succeededFuture())
                 .andThen(recorded -> operation
                         .steps()
                         .forEach(step -> recorder.chargeColumns(exchange.permit(), step.path(), enforcer.lastKnown())))

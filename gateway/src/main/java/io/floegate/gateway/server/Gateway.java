@@ -24,14 +24,14 @@ public final class Gateway implements AutoCloseable {
     private static final int EVENT_LOOPS = Math.min(Runtime.getRuntime().availableProcessors(), 16);
 
     private final GatewayConfig config;
-    private final Log log;
+    private final NodeLog log;
     private final Vertx vertx;
     private final AtomicInteger port = new AtomicInteger();
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable Node assembled;
     private @Nullable Health serving;
 
-    private Gateway(GatewayConfig config, Log log) {
+    private Gateway(GatewayConfig config, NodeLog log) {
         this.config = config;
         this.log = log;
         this.vertx = Vertx.vertx(new VertxOptions()
@@ -51,7 +51,7 @@ public final class Gateway implements AutoCloseable {
     /** @param source is asked now, and again at each reload */
     public static Gateway start(Supplier<GatewayConfig> source, Clock clock) {
         GatewayConfig config = source.get();
-        var gateway = new Gateway(config, Log.open(config, clock));
+        var gateway = new Gateway(config, NodeLog.open(config, clock));
         try {
             gateway.listen(
                     Node.assemble(

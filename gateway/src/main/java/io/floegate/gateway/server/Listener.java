@@ -50,7 +50,7 @@ final class Listener extends VerticleBase {
                 node.room(),
                 node.tracing()));
         List<Upstream> first = upstreams.adopt(node.config().catalogs().values());
-        FrontDoor door = Routes.of(vertx, node, upstreams, health, reloads);
+        RequestDispatcher door = Routes.of(vertx, node, upstreams, health, reloads);
         GatewayConfig.Listen listen = node.config().listen();
         var connections = new Connections(
                 vertx, node.config().limits().connections(), node.connections(), node.clock(), node.meters());

@@ -39,7 +39,7 @@ public final class Maintenance {
         if (Files.exists(file)) {
             throw new IllegalArgumentException(file + " exists already. A backup never replaces a file");
         }
-        try (LogSite site = existing(config)) {
+        try (LogLocation site = existing(config)) {
             Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "backup", ".tmp");
             try {
                 try (var source = new KafkaSource(site.settings());
@@ -63,7 +63,7 @@ public final class Maintenance {
 
     public static Backup.Report restore(LogConfig config, Path file, boolean acceptFlaws) {
         requireKey(config);
-        try (LogSite site = LogSite.open(config);
+        try (LogLocation site = LogLocation.open(config);
                 var backup = Backup.open(file, site.settings())) {
             Backup.Report report = backup.check();
             if (report.flawCount() > 0 && !acceptFlaws) {
@@ -89,7 +89,7 @@ public final class Maintenance {
         SecretHash hash = Secrets.hashGenerated(secret);
         // Not the node's own state, which a running node has locked.
         try (var scratch = ScratchDirectory.create("recovery");
-                LogSite site = existing(config);
+                LogLocation site = existing(config);
                 var replica = Replica.start(site.settings(), scratch.path(), null, Clock.systemUTC())) {
             replica.problem().ifPresent(problem -> {
                 throw new IllegalStateException(problem);
@@ -115,13 +115,13 @@ public final class Maintenance {
     }
 
     /** A mistyped name or path must not leave a new, empty realm behind. */
-    private static LogSite existing(LogConfig config) {
+    private static LogLocation existing(LogConfig config) {
         if (config.embedded() && !Files.isDirectory(new DataDirectory(config.dataDir()).broker())) {
             throw new IllegalArgumentException(
                     config.dataDir() + " holds no log. Give the node's --config or --data-dir");
         }
         requireKey(config);
-        LogSite site = LogSite.open(config);
+        LogLocation site = LogLocation.open(config);
         try (var topics = new RestoreSite(site.settings())) {
             topics.requireRealm();
             return site;

@@ -37,7 +37,7 @@ import java.util.stream.Collectors;
 record Node(
         GatewayConfig config,
         Clock clock,
-        Log log,
+        NodeLog log,
         PrometheusMeterRegistry meters,
         Policies policies,
         Enforcer enforcer,
@@ -58,7 +58,7 @@ record Node(
         Trail trail,
         AuditApi audit) {
 
-    static Node assemble(GatewayConfig config, Clock clock, Log log, Supplier<URI> publicUrl) {
+    static Node assemble(GatewayConfig config, Clock clock, NodeLog log, Supplier<URI> publicUrl) {
         var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         var policies = Policies.remembering();
         var enforcer = new Enforcer(

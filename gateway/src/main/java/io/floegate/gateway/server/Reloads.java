@@ -105,7 +105,7 @@ final class Reloads implements Service {
         List<String> removed = names(inForce, name -> !next.containsKey(name));
         return node.administration().change(caller, ACTION, authority -> {
             requireAdministrator(authority);
-            Founding.additions(config, authority.state(), authority.now()).forEach(authority::emit);
+            RealmBootstrap.additions(config, authority.state(), authority.now()).forEach(authority::emit);
             authority.emit(new AccessEvent.CatalogsReloaded(added, changed, removed));
             return Map.of("added", added, "changed", changed, "removed", removed);
         });

@@ -34,7 +34,7 @@ import io.vertx.core.Vertx;
 final class Routes {
     private Routes() {}
 
-    static FrontDoor of(Vertx vertx, Node node, Upstreams upstreams, Health health, Reloads reloads) {
+    static RequestDispatcher of(Vertx vertx, Node node, Upstreams upstreams, Health health, Reloads reloads) {
         GatewayConfig config = node.config();
         Enforcer enforcer = node.enforcer();
         Administration administration = node.administration();
@@ -73,7 +73,7 @@ final class Routes {
         var catalogApi = new VirtualCatalogs(config.mounts(), realCatalogs, upstreams, enforcer, node.recorder());
         var locator = new Locator(upstreams);
         var signIn = new SignIn(vertx, config.providers().values(), node.publicUrl());
-        return new FrontDoor(
+        return new RequestDispatcher(
                         authenticator,
                         new Throttle(vertx, node.rates(), config.limits(), node.meters()),
                         node.meters(),

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An allow to reach a table's files, which is not on the record yet. */
+/** An allowed decision on storage access to a table's files, which is not recorded yet. */
 public record Clearance(Site site, Set<Privilege> privileges, Ruling ruling) {
     /** The action's name in the policy and the log. */
     public static final String ACTION = "accessFiles";

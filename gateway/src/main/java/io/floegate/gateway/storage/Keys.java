@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Storage keys on their way to a client.
+ * Vended storage credentials, on their way to a client.
  *
  * @param entries by the prefix that each serves, as Iceberg's FileIO properties
  * @param id the public part of the keys, as the store's own log shows it

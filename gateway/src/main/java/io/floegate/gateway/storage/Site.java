@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's places in the store, as far as access to them may be given.
+ * A table's storage locations, as far as credentials or signatures may be given for them.
  *
  * @param object absent while the table is only staged
  * @param locations the main one first

@@ -9,6 +9,8 @@ import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Problem;
+import io.floegate.gateway.upstream.inventory.CatalogWalk;
+import io.floegate.gateway.upstream.inventory.UpstreamLists;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -32,7 +34,7 @@ public final class CatalogSync {
 
     private final Vertx vertx;
     private final CatalogConfig catalog;
-    private final Lists lists;
+    private final UpstreamLists lists;
     private final Inventory inventory;
     private final Enforcer enforcer;
 
@@ -43,7 +45,7 @@ public final class CatalogSync {
     CatalogSync(
             Upstreams.Surroundings node,
             CatalogConfig catalog,
-            Lists lists,
+            UpstreamLists lists,
             Inventory inventory,
             Supplier<Future<?>> lastStep) {
         this.lastStep = lastStep;

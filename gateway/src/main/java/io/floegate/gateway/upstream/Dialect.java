@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.CatalogConfig;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an upstream's {@code /v1/config} says about how to talk to it.
+ * An upstream's prefix, namespace separator and endpoints, from its {@code /v1/config}.
  *
  * @param base the path up to and including its prefix
  * @param separator between namespace levels, percent-encoded
@@ -59,7 +60,8 @@ public record Dialect(
             Route.DROP_VIEW,
             Route.RENAME_VIEW);
 
-    static Dialect read(CatalogConfig catalog, JsonNode config) {
+    @Internal
+    public static Dialect read(CatalogConfig catalog, JsonNode config) {
         if (Stream.of("defaults", "overrides", "endpoints")
                 .noneMatch(part -> config.path(part).isContainerNode())) {
             throw Outage.noAnswer(
@@ -80,7 +82,8 @@ public record Dialect(
                 .orElse("");
     }
 
-    Dialect under(String otherBase) {
+    @Internal
+    public Dialect under(String otherBase) {
         return new Dialect(otherBase, separator, routes, idempotencyKeyLifetime, defaults, overrides);
     }
 
@@ -89,16 +92,19 @@ public record Dialect(
                 .or(() -> Optional.ofNullable(defaults.path(name).textValue()));
     }
 
-    static String root(CatalogConfig catalog) {
+    @Internal
+    public static String root(CatalogConfig catalog) {
         return withoutEndSlash(catalog.uri().getRawPath()) + "/v1";
     }
 
-    static String withoutEndSlash(String text) {
+    @Internal
+    public static String withoutEndSlash(String text) {
         return text.endsWith("/") ? text.substring(0, text.length() - 1) : text;
     }
 
     /** The path and query for a route, with every name encoded anew. */
-    String target(Route route, ObjectPath path, Map<String, String> parameters) {
+    @Internal
+    public String target(Route route, ObjectPath path, Map<String, String> parameters) {
         var query = new LinkedHashMap<>(parameters);
         var target = new StringBuilder(base);
         if (route.isGeneric()) {

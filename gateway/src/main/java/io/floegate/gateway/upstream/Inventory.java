@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
@@ -15,6 +16,11 @@ import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.upstream.inventory.BindingEvents;
+import io.floegate.gateway.upstream.inventory.LeftoverEvents;
+import io.floegate.gateway.upstream.inventory.LocationEvents;
+import io.floegate.gateway.upstream.inventory.Lookups;
+import io.floegate.gateway.upstream.inventory.Reservations;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import io.floegate.projections.state.Leftover;
@@ -73,7 +79,7 @@ public final class Inventory {
         String uuid = seen.uuid();
         List<Future<Optional<Id>>> checks = uuid == null
                 ? List.of()
-                : Rebinding.kin(before, path, uuid).stream()
+                : BindingEvents.kin(before, path, uuid).stream()
                         .filter(Binding::attached)
                         .map(binding -> ifVacated(binding, path))
                         .toList();
@@ -86,7 +92,7 @@ public final class Inventory {
                     .filter(binding -> !(binding.uuid().equals(uuid)
                             && binding.path().folded().equals(path.folded())))
                     .forEach(binding -> sightings.missed(binding, enforcer.now()));
-            return note(state -> Rebinding.observed(state, before, path, uuid, vacated));
+            return note(state -> BindingEvents.observed(state, before, path, uuid, vacated));
         });
     }
 
@@ -116,7 +122,7 @@ public final class Inventory {
     }
 
     private List<AccessEvent> located(AccessState state, ObjectPath table, Sighting seen) {
-        List<AccessEvent> events = Relocation.seen(state, table, seen, roots);
+        List<AccessEvent> events = LocationEvents.seen(state, table, seen, roots);
         return events.isEmpty() || Reservations.awaitsGuard(state, table, seen.locations(), enforcer.now())
                 ? List.of()
                 : events;
@@ -202,10 +208,13 @@ public final class Inventory {
     }
 
     public static Outage keepsChanging(ObjectPath path) {
-        return Outage.unavailable("The name %s keeps changing its meaning".formatted(path), null);
+        return Outage.unavailable(
+                "The table or view at %s was replaced while the request was under way; try again".formatted(path),
+                null);
     }
 
-    Future<AccessState> note(Function<AccessState, List<AccessEvent>> findings) {
+    @Internal
+    public Future<AccessState> note(Function<AccessState, List<AccessEvent>> findings) {
         Instant accessEnds = enforcer.now().plus(storage.accessLasts());
         return administration.note(
                 storage.type() == StorageConfig.Type.NONE

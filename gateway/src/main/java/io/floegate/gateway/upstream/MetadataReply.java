@@ -10,6 +10,7 @@ import io.floegate.gateway.http.Bytes;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.upstream.inventory.StandInUuid;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.time.Instant;

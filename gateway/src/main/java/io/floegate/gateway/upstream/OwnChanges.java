@@ -12,6 +12,10 @@ import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.LeftoverRights;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.operation.Step;
+import io.floegate.gateway.upstream.inventory.BindingEvents;
+import io.floegate.gateway.upstream.inventory.LeftoverEvents;
+import io.floegate.gateway.upstream.inventory.Lookups;
+import io.floegate.gateway.upstream.inventory.StandInUuid;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import io.vertx.core.Future;
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the log of the changes that the gateway has made upstream. */
+/** Updates table identities and locations in the log after a change that the gateway has forwarded. */
 public final class OwnChanges {
     private static final Logger LOG = LoggerFactory.getLogger(OwnChanges.class);
     private static final Duration STAGING_KEPT = Duration.ofDays(1);
@@ -98,11 +102,12 @@ public final class OwnChanges {
                     return inventory
                             .note(state -> uuid == null
                                     ? List.of()
-                                    : Rebinding.created(state, before, path, uuid, step.type() == Step.Type.OVERWRITE))
+                                    : BindingEvents.created(
+                                            state, before, path, uuid, step.type() == Step.Type.OVERWRITE))
                             .compose(bound -> inventory.locate(path, seen));
                 });
             case RENAME ->
-                inventory.note(state -> object.map(id -> Rebinding.renamed(
+                inventory.note(state -> object.map(id -> BindingEvents.renamed(
                                 state, id, path, requireNonNull(step.change().renameTo())))
                         .orElse(List.of()));
             case DROP ->
@@ -148,12 +153,12 @@ public final class OwnChanges {
     private Future<?> appliedToNamespace(AccessState before, Step step) {
         ObjectPath path = step.path();
         return switch (step.type()) {
-            case CREATE -> inventory.note(state -> Rebinding.namespaceGone(state, before, path));
+            case CREATE -> inventory.note(state -> BindingEvents.namespaceGone(state, before, path));
             // Some upstreams answer 204 and keep a namespace that has children, whose allows must then stay.
             case DROP ->
                 lookups.look(path)
                         .compose(seen -> inventory.note(
-                                state -> seen.exists() ? List.of() : Rebinding.namespaceGone(state, before, path)));
+                                state -> seen.exists() ? List.of() : BindingEvents.namespaceGone(state, before, path)));
             default -> succeededFuture();
         };
     }

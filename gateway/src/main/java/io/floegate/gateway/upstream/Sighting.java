@@ -1,9 +1,11 @@
 package io.floegate.gateway.upstream;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.upstream.inventory.StandInUuid;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import java.time.Instant;
@@ -15,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an upstream has at a name.
+ * The result of one look-up at an upstream: whether a name exists, and its UUID and locations.
  *
  * @param uuid absent for a namespace or function, and for a table whose metadata the upstream cannot read
  * @param locations of a table, the main one first. One that is not plain is there in each of its readings
@@ -30,7 +32,9 @@ public record Sighting(
         @Nullable String metadataFile,
         @Nullable MetadataReply metadata) {
     public static final Sighting NOTHING = new Sighting(false, null, List.of(), false, null, null);
-    static final Sighting SOMETHING = new Sighting(true, null, List.of(), true, null, null);
+
+    @Internal
+    public static final Sighting SOMETHING = new Sighting(true, null, List.of(), true, null, null);
 
     /** Fails with a 502 if the metadata has no UUID. */
     public static Sighting of(MetadataReply metadata) {
@@ -85,7 +89,8 @@ public record Sighting(
     }
 
     /** The name's binding, if it is of the object that was seen. */
-    Optional<Binding> bindingIn(AccessState state, ObjectPath path) {
+    @Internal
+    public Optional<Binding> bindingIn(AccessState state, ObjectPath path) {
         return state.bindings().at(path).filter(binding -> binding.uuid().equals(uuid()));
     }
 }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.upstream.inventory.ReadRestrictions;
 import io.floegate.projections.state.Binding;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The metadata files that this node last saw for each table and view, and the changes among them that it did not make itself. Thread-safe. */
+/** A node's cache of the last metadata file of each table and view, and its queue of changes that it did not make itself. Thread-safe. */
 public final class Sightings {
     private static final int OBJECTS = 200_000;
     private static final int SURPRISES = 10_000;
@@ -38,7 +40,7 @@ public final class Sightings {
 
     private final Cache<Id, Seen> seen =
             Caffeine.newBuilder().maximumSize(OBJECTS).executor(Runnable::run).build();
-    private final Scans scans = new Scans();
+    private final MetadataScanCache scans = new MetadataScanCache();
     private final ReadRestrictions restrictions = new ReadRestrictions();
     private final Queue<Surprise> surprises = new ArrayBlockingQueue<>(SURPRISES);
 
@@ -51,7 +53,8 @@ public final class Sightings {
         return restrictions;
     }
 
-    Scans scans() {
+    @Internal
+    public MetadataScanCache scans() {
         return scans;
     }
 

@@ -1,6 +1,7 @@
 package io.floegate.gateway.upstream;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.Json;
 import java.time.Instant;
@@ -52,7 +53,8 @@ public final class SyncProgress {
         return true;
     }
 
-    synchronized void sawNamespace() {
+    @Internal
+    public synchronized void sawNamespace() {
         namespaces++;
     }
 
@@ -60,11 +62,13 @@ public final class SyncProgress {
         objects++;
     }
 
-    void couldNotRead(ObjectPath path, Throwable failure) {
+    @Internal
+    public void couldNotRead(ObjectPath path, Throwable failure) {
         couldNotRead(path, String.valueOf(failure.getMessage()));
     }
 
-    synchronized void couldNotRead(ObjectPath path, String why) {
+    @Internal
+    public synchronized void couldNotRead(ObjectPath path, String why) {
         if (unreadable++ < PROBLEMS_KEPT) {
             problems.add(path + ": " + why);
         }

@@ -20,6 +20,7 @@ import com.nimbusds.jose.jwk.KeyUse;
 import com.nimbusds.jose.util.Base64URL;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
+import io.floegate.eventlog.Internal;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.DerivedKeys;
@@ -69,11 +70,13 @@ public final class TokenIssuer {
         return succeededFuture(Reply.json(200, document));
     }
 
-    Instant now() {
+    @Internal
+    public Instant now() {
         return clock.instant();
     }
 
-    String sign(JWTClaimsSet.Builder claims) throws JOSEException {
+    @Internal
+    public String sign(JWTClaimsSet.Builder claims) throws JOSEException {
         var token = new SignedJWT(
                 new JWSHeader.Builder(JWSAlgorithm.ES256)
                         .type(JOSEObjectType.JWT)

@@ -2,9 +2,11 @@ package io.floegate.gateway.upstream;
 
 import static io.vertx.core.Future.failedFuture;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.ReplyRoom;
+import io.floegate.gateway.upstream.transport.ResponseBodyReader;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
@@ -34,15 +36,16 @@ public final class Transport {
     private final HttpClient client;
     private final String peer;
     private final Duration timeout;
-    private final Receipt.Terms terms;
+    private final ResponseBodyReader.Terms terms;
 
     /** @param peer how errors name the other side */
     public Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout) {
         this(vertx, peer, caCertificates, timeout, ReplyRoom.forThisHeap());
     }
 
-    Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout, ReplyRoom room) {
-        this.terms = new Receipt.Terms(vertx, room, peer, timeout);
+    @Internal
+    public Transport(Vertx vertx, String peer, @Nullable Path caCertificates, Duration timeout, ReplyRoom room) {
+        this.terms = new ResponseBodyReader.Terms(vertx, room, peer, timeout);
         var options = new HttpClientOptions()
                 .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                 .setDecompressionSupported(true)
@@ -65,7 +68,8 @@ public final class Transport {
     }
 
     /** @param owner whose part of the room a large reply takes */
-    Future<UpstreamReply> send(
+    @Internal
+    public Future<UpstreamReply> send(
             HttpMethod method, URI server, String target, MultiMap headers, @Nullable Buffer body, Object owner) {
         boolean tls = "https".equals(server.getScheme());
         // Compressing costs both sides more than it saves between two servers, but a compressed reply is understood.
@@ -82,7 +86,7 @@ public final class Transport {
         return client.request(options)
                 .compose(
                         request -> (body == null ? request.send() : request.send(body))
-                                .compose(response -> Receipt.of(response, terms, owner))
+                                .compose(response -> ResponseBodyReader.of(response, terms, owner))
                                 .recover(this::lost),
                         failure -> failedFuture(Outage.unavailable(
                                 "Cannot connect to %s (%s)"

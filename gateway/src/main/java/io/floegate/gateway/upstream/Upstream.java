@@ -14,6 +14,13 @@ import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
+import io.floegate.gateway.upstream.auth.UpstreamCall;
+import io.floegate.gateway.upstream.inventory.Lookups;
+import io.floegate.gateway.upstream.inventory.ReadRestrictions;
+import io.floegate.gateway.upstream.inventory.Reservations;
+import io.floegate.gateway.upstream.inventory.UpstreamLists;
+import io.floegate.gateway.upstream.transport.NessiePrefix;
+import io.floegate.gateway.upstream.transport.UpstreamClient;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -34,7 +41,7 @@ public final class Upstream {
     private static final int CALLS_IN_A_REQUEST = 10;
 
     private final CatalogConfig config;
-    private final Session session;
+    private final UpstreamClient session;
     private final Lookups lookups;
     private final Inventory inventory;
     private final OwnChanges ownChanges;
@@ -44,13 +51,13 @@ public final class Upstream {
 
     Upstream(Upstreams.Surroundings node, CatalogConfig config, Function<Upstream, Future<?>> afterSync) {
         this.config = config;
-        this.session = new Session(node, config);
+        this.session = new UpstreamClient(node, config);
         this.lookups = new Lookups(session, node.enforcer());
         this.inventory = new Inventory(node, lookups, config);
         this.ownChanges = new OwnChanges(node, config, lookups, inventory);
         this.reservations = new Reservations(config, inventory, node.enforcer());
         this.restrictions = node.sightings().restrictions();
-        this.sync = new CatalogSync(node, config, new Lists(session), inventory, () -> afterSync.apply(this));
+        this.sync = new CatalogSync(node, config, new UpstreamLists(session), inventory, () -> afterSync.apply(this));
     }
 
     public CatalogConfig config() {
@@ -115,7 +122,7 @@ public final class Upstream {
             String target = dialect.target(operation.route(), operation.path(), query);
             Buffer body = operation.body() == null ? null : Buffer.buffer(Json.bytes(operation.body()));
             HttpMethod method = operation.route().method();
-            Errand errand = Errand.of(permit, operation);
+            UpstreamCall errand = UpstreamCall.of(permit, operation);
             return operation.action().writes()
                     ? session.sendOnce(errand, method, target, headers, body)
                     : session.read(errand, method, target, headers, body);
@@ -141,7 +148,7 @@ public final class Upstream {
         requireFit(permit, operation);
         return dialect()
                 .compose(dialect -> session.load(
-                        Errand.of(permit, operation),
+                        UpstreamCall.of(permit, operation),
                         dialect.target(operation.route(), operation.path(), operation.query()),
                         headers));
     }
@@ -168,7 +175,7 @@ public final class Upstream {
     public Future<UpstreamReply> loadWithKeys(@Nullable Permit permit, ObjectPath table, Capability login) {
         return dialect()
                 .compose(dialect -> session.read(
-                        new Errand(login, List.of(table), permit),
+                        new UpstreamCall(login, List.of(table), permit),
                         HttpMethod.GET,
                         dialect.target(Route.LOAD_TABLE, table, Map.of("snapshots", "refs")),
                         ASK_FOR_KEYS,
@@ -216,7 +223,7 @@ public final class Upstream {
     private Future<Boolean> drop(Permit permit, ObjectPath table) {
         return dialect()
                 .compose(dialect -> session.sendOnce(
-                        new Errand(Capability.DDL, List.of(table), permit),
+                        new UpstreamCall(Capability.DDL, List.of(table), permit),
                         HttpMethod.DELETE,
                         dialect.target(Route.DROP_TABLE, table, Map.of("purgeRequested", "false")),
                         Map.of(),

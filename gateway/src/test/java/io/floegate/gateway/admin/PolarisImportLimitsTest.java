@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Rig;

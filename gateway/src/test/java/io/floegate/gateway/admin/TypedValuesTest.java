@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.admin.call.Directory;
+import io.floegate.gateway.admin.grants.GrantTerms;
 import io.floegate.gateway.cli.Main;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.config.AccessFileReader;
@@ -167,7 +169,7 @@ class TypedValuesTest {
         String yaml = AccessFileWriter.yaml(
                 new AccessFile(List.of(), List.of(), List.of(entry), List.of(), AccessFile.Tags.NONE));
 
-        assertThat(Terms.of(AccessFileReader.read("export", yaml).grants().get(0))
+        assertThat(GrantTerms.of(AccessFileReader.read("export", yaml).grants().get(0))
                         .refs())
                 .isEqualTo(refs);
     }

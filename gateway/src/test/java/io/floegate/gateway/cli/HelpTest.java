@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.floegate.gateway.cli.client.Terminal;
 import io.floegate.gateway.harness.Manual;
 import java.io.IOException;
 import java.io.PrintWriter;

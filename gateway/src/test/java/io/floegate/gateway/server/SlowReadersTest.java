@@ -64,7 +64,7 @@ class SlowReadersTest {
                 Future::succeededFuture,
                 Clock.systemUTC());
         var rates = new Rates(limits, id -> Optional.of(id.value()), Clock.systemUTC(), meters);
-        FrontDoor door = new FrontDoor(
+        RequestDispatcher door = new RequestDispatcher(
                         authenticator, new Throttle(vertx, rates, limits, meters), meters, room, Tracing.OFF)
                 .mount(
                         "/v1",

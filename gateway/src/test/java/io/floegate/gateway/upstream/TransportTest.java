@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.ReplyRoom;
+import io.floegate.gateway.upstream.transport.CircuitBreaker;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -72,8 +73,8 @@ class TransportTest {
                 send(HttpMethod.GET, "/whole", "ann", Duration.ofMinutes(1)).await(20, TimeUnit.SECONDS);
 
         assertThat(noRoom.status()).isEqualTo(503);
-        var breaker = new Breaker("prod");
-        for (int i = 0; i < Breaker.FAILURES_TO_OPEN; i++) {
+        var breaker = new CircuitBreaker("prod");
+        for (int i = 0; i < CircuitBreaker.FAILURES_TO_OPEN; i++) {
             breaker.guard(() -> Future.failedFuture(noRoom));
         }
         assertThat(breaker.guard(Future::succeededFuture).succeeded()).isTrue();

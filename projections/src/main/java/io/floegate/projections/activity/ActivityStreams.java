@@ -77,7 +77,9 @@ final class ActivityStreams implements AutoCloseable {
                     refusal = cause.getMessage();
                 }
             }
-            LOG.warn("The audit index stumbled, and starts again where it was: {}", failure.toString());
+            LOG.warn(
+                    "The audit index failed, and restarts from its last offset. If this repeats, check Kafka and the data directory: {}",
+                    failure.toString());
             LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
             return StreamThreadExceptionResponse.REPLACE_THREAD;
         });

@@ -1,5 +1,6 @@
 package io.floegate.projections.activity;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The recent attempts that came with an {@code Idempotency-Key}, from every node. It reads on in the activity topic only
  * when it is asked, and holds just where the records are. Thread-safe; futures complete on its own thread.
  */
+@Internal
 public final class KeyedAttempts implements AutoCloseable {
     /** How long a client may repeat a request. */
     public static final Duration LIFETIME = Duration.ofMinutes(30);

@@ -98,7 +98,7 @@ final class Sequencer implements AutoCloseable {
                 && submission
                         .answer()
                         .completeExceptionally(new LogUnavailableException(
-                                "The change did not get its turn in the log, and was not made"));
+                                "The change waited too long behind others for the log, and was not made"));
     }
 
     /** Returns the commands that must be decided again. */

@@ -77,7 +77,7 @@ public record Lineage(
                     ? next.minus(entry.getKey())
                     : next.plus(entry.getKey(), entry.getValue());
         }
-        var spread = new Spread(new Lineage(next, marks, outgoing, incoming));
+        var spread = new TagPropagation(new Lineage(next, marks, outgoing, incoming));
         changed.forEach((asset, kept) ->
                 spread.withdraw(asset, (mark, origin) -> origin.equals(new Fact(asset, mark)) && !kept.contains(mark)));
         changed.forEach((asset, kept) -> kept.forEach(mark -> spread.seed(asset, mark)));
@@ -86,7 +86,7 @@ public record Lineage(
 
     /** @param edge absent to remove the one that is there */
     Lineage with(Asset source, Asset target, @Nullable Edge edge) {
-        var spread = new Spread(
+        var spread = new TagPropagation(
                 new Lineage(seeds, marks, put(outgoing, source, target, edge), put(incoming, target, source, edge)));
         spread.withdrawUnsupported(source, target);
         spread.withdrawUnsupported(target, source);

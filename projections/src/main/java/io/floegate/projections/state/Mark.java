@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tag on an asset, however it came there.
+ * A tag on an asset or one of its columns, set by hand or propagated through lineage.
  *
  * @param column absent if it is on all of the asset
  */

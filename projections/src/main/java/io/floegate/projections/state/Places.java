@@ -14,7 +14,7 @@ import org.pcollections.PSet;
 import org.pcollections.TreePMap;
 
 /**
- * Where the tables' files are.
+ * The index of the tables' storage locations, with staged, reserved and leftover ones.
  *
  * @param byTable the main location first, then the other present ones, then some former ones
  * @param tablesByPrefix the entries of a {@link PrefixIndex}

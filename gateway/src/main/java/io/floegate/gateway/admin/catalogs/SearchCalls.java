@@ -1,0 +1,147 @@
+package io.floegate.gateway.admin.catalogs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.TagName;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.admin.call.AdminCall;
+import io.floegate.gateway.admin.call.Directory;
+import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.GrantJson;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Limits;
+import io.floegate.gateway.http.Reply;
+import io.floegate.gateway.upstream.Upstream;
+import io.floegate.gateway.upstream.Upstreams;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Finds objects in the gateway's inventory. A name shows to whoever may list it, and a column to whoever may load its table. */
+@Internal
+public final class SearchCalls {
+    private static final int DEFAULT_LIMIT = 100;
+    private static final int MAX_LIMIT = 10_000;
+    private static final Duration FIRST_SYNC_AWAITED = Duration.ofSeconds(10);
+
+    private final Upstreams upstreams;
+
+    private record Hit(ObjectPath path, List<String> columns) {}
+
+    public SearchCalls(Upstreams upstreams) {
+        this.upstreams = upstreams;
+    }
+
+    public Future<Reply> search(AdminCall call) {
+        Fields query = Inputs.only(call.query(), "text", "limit");
+        String text = Inputs.line("text", query.text("text"), Limits.NAME_LENGTH)
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        int limit = query.has("limit") ? Inputs.count("limit", query.text("limit"), MAX_LIMIT) : DEFAULT_LIMIT;
+        return call.rehearse(this::visibleCatalogs)
+                .compose(visible -> Future.join(visible.value().stream()
+                                .map(upstream -> upstream.sync().refresh())
+                                .toList())
+                        .timeout(FIRST_SYNC_AWAITED)
+                        .otherwiseEmpty()
+                        .compose(synced -> call.inspect(authority -> {
+                            Directory.requireLogin(authority);
+                            return authority.inquiry();
+                        }))
+                        .compose(allowed -> {
+                            List<String> names = visible.value().stream()
+                                    .map(upstream -> upstream.config().name())
+                                    .toList();
+                            return EventLoop.offload(() -> Reply.json(200, find(allowed.value(), names, text, limit))
+                                    .decidedBy(allowed.decision()));
+                        }));
+    }
+
+    private List<Upstream> visibleCatalogs(Authority authority) {
+        Directory.requireLogin(authority);
+        Predicate<Target> sees = authority.inquiry().filter("search");
+        return upstreams.all().stream()
+                .filter(upstream -> sees.test(
+                        Target.of(ObjectPath.ofCatalog(upstream.config().name()), Need.SEE)))
+                .toList();
+    }
+
+    private static JsonNode find(Inquiry inquiry, List<String> catalogs, String text, int limit) {
+        AccessState state = inquiry.state();
+        Predicate<Target> holds = inquiry.filter("search");
+        Predicate<String> matches = name -> name.toLowerCase(Locale.ROOT).contains(text);
+        // A text with a dot is a part of a full name. Without one, a namespace's name would match all that is in it.
+        Predicate<ObjectPath> named = path -> matches.test(text.contains(".") ? path.toString() : path.name());
+        var containers =
+                new HashSet<>(catalogs.stream().map(ObjectPath::ofCatalog).toList());
+        var hits = new ArrayList<Hit>();
+        for (Binding binding : state.bindings().attached().values()) {
+            ObjectPath path = binding.path();
+            if (!catalogs.contains(path.catalog())) {
+                continue;
+            }
+            IntStream.range(2, path.depth()).mapToObj(path::ancestor).forEach(containers::add);
+            boolean table = path.kind() == Kind.TABLE;
+            List<String> columns = state.bindings().columnsOf(binding.id()).stream()
+                    .flatMap(known -> known.names().values().stream())
+                    .filter(matches)
+                    .sorted()
+                    .toList();
+            if (!columns.isEmpty()
+                    && holds.test(Target.of(
+                            path, table ? Privilege.TABLE_READ_PROPERTIES : Privilege.VIEW_READ_PROPERTIES))) {
+                hits.add(new Hit(path, columns));
+            } else if ((named.test(path)
+                            || tagsOf(state, path).stream().map(TagName::text).anyMatch(matches))
+                    && holds.test(Target.of(path, table ? Privilege.TABLE_LIST : Privilege.VIEW_LIST))) {
+                hits.add(new Hit(path, List.of()));
+            }
+        }
+        containers.stream()
+                .filter(path -> (named.test(path)
+                                || tagsOf(state, path).stream()
+                                        .map(TagName::text)
+                                        .anyMatch(matches))
+                        && holds.test(Target.of(path, Need.SEE)))
+                .forEach(path -> hits.add(new Hit(path, List.of())));
+        return PolarisJson.list(
+                        "results",
+                        hits.stream()
+                                .sorted(Comparator.comparing(
+                                                (Hit hit) -> !hit.path().name().equalsIgnoreCase(text))
+                                        .thenComparing(hit -> hit.path().toString()))
+                                .limit(limit)
+                                .map(hit -> GrantJson.place(hit.path())
+                                        .<ObjectNode>set("columns", Json.tree(hit.columns()))
+                                        .set("tags", Json.tree(tagsOf(state, hit.path())))))
+                .put("truncated", hits.size() > limit)
+                .set(
+                        "incomplete",
+                        Json.tree(catalogs.stream()
+                                .filter(catalog -> !state.places().synced().contains(catalog))
+                                .toList()));
+    }
+
+    private static List<TagName> tagsOf(AccessState state, ObjectPath path) {
+        return state.tags()
+                .carriedBy(path, state.bindings().at(path).map(Binding::id).orElse(null));
+    }
+}

@@ -1,0 +1,126 @@
+package io.floegate.gateway.admin.policy;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
+import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.gateway.admin.call.AdminCall;
+import io.floegate.gateway.admin.call.Directory;
+import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.Decided;
+import io.floegate.gateway.enforce.Policies;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.policy.PolicyBundle;
+import io.floegate.policy.PolicyException;
+import io.vertx.core.Future;
+import java.util.Base64;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Puts policies in force. A candidate is loaded and tried on a worker, so that the sequencer has little left to ask. */
+@Internal
+public final class PolicyCalls {
+    public static final String PUBLISH = "publishPolicy";
+    public static final String ROLL_BACK = "rollBackPolicy";
+
+    private static final PolicyActivated BUILT_IN = Policies.activationOf(PolicyBundle.builtIn());
+
+    private final Policies policies;
+    private final PolicyHistory history;
+
+    private record Tried(PolicyActivated policy, ObjectNode description, Set<Subject> administrators) {}
+
+    public PolicyCalls(Policies policies, LogSettings log) {
+        this.policies = policies;
+        this.history = new PolicyHistory(log);
+    }
+
+    public Future<Reply> list(AdminCall call) {
+        return call.inspect(PolicyCalls::requireManager)
+                .compose(allowed -> EventLoop.offload(history::list)
+                        .map(all -> Reply.json(200, all).decidedBy(allowed.decision())));
+    }
+
+    /** It is part of the release, so any login may have it. */
+    public static Future<Reply> builtIn(AdminCall call) {
+        return call.read(authority -> {
+            Directory.requireLogin(authority);
+            return Json.object().put("digest", BUILT_IN.digest()).put("bundle", BUILT_IN.bundle());
+        });
+    }
+
+    public Future<Reply> publish(AdminCall call) {
+        String bundle = Inputs.only(call.body(), "bundle").text("bundle");
+        return activate(call, () -> Policies.activationOf(PolicyBundle.of(decode(bundle))));
+    }
+
+    public Future<Reply> rollBack(AdminCall call) {
+        String digest = Inputs.only(call.body(), "digest").text("digest");
+        if (!digest.matches("built-in|(sha256:)?[0-9a-f]{1,64}")) {
+            throw Refusal.badRequest("'digest' takes a policy's digest, the start of one, or built-in");
+        }
+        return activate(call, () -> digest.equals("built-in") ? BUILT_IN : history.find(digest));
+    }
+
+    private Future<Reply> activate(AdminCall call, Supplier<PolicyActivated> candidate) {
+        return call.rehearse(PolicyCalls::requireManager)
+                .compose(allowed -> EventLoop.offload(() -> tryOut(candidate.get(), allowed.value()))
+                        .recover(failure -> recorded(call, failure)))
+                .compose(tried -> call.write(200, edit -> {
+                    requireManager(edit.authority());
+                    new PolicyLockout(policies, edit.state(), tried.policy())
+                            .refuseAt(edit.now(), tried.administrators().stream());
+                    edit.emit(tried.policy());
+                    return tried.description()
+                            .put(
+                                    "previous",
+                                    requireNonNull(edit.state().realm().policy())
+                                            .digest());
+                }));
+    }
+
+    /** Thrown again inside a call, a refusal goes on the record as a rejected attempt. */
+    private static Future<Tried> recorded(AdminCall call, Throwable failure) {
+        if (!(failure instanceof Refusal refusal)) {
+            return Future.failedFuture(failure);
+        }
+        return call.<Tried>rehearse(authority -> {
+                    requireManager(authority);
+                    throw refusal;
+                })
+                .map(Decided::value);
+    }
+
+    private Tried tryOut(PolicyActivated policy, Authority asked) {
+        try {
+            policies.check(policy);
+            return new Tried(
+                    policy,
+                    PolicyHistory.describe(policy),
+                    new PolicyLockout(policies, asked.state(), policy).refuseFrom(asked.now()));
+        } catch (PolicyException e) {
+            throw Refusal.badRequest(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Authority requireManager(Authority authority) {
+        Directory.requireOnService(authority, Privilege.SERVICE_MANAGE_ACCESS);
+        return authority;
+    }
+
+    private static byte[] decode(String bundle) {
+        try {
+            return Base64.getDecoder().decode(bundle);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest("'bundle' must be in base64");
+        }
+    }
+}

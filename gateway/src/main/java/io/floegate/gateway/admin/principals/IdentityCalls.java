@@ -1,0 +1,117 @@
+package io.floegate.gateway.admin.principals;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Identity;
+import io.floegate.eventlog.model.Principal;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.gateway.admin.call.AdminCall;
+import io.floegate.gateway.admin.call.Directory;
+import io.floegate.gateway.admin.call.Edit;
+import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.config.ProviderConfig;
+import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
+import io.floegate.projections.state.AccessState;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Links the users of identity providers to principals, and tells callers who they are. */
+@Internal
+public final class IdentityCalls {
+    private static final int SUBJECT_LENGTH = 1024;
+
+    private final Map<String, ProviderConfig> providers;
+
+    public IdentityCalls(Map<String, ProviderConfig> providers) {
+        this.providers = providers;
+    }
+
+    public Future<Reply> link(AdminCall call) {
+        Fields body = Inputs.only(call.body(), "principal", "provider", "subject");
+        return call.write(200, edit -> {
+            Principal principal = linkable(edit, body.text("principal"));
+            Identity.User user = user(body);
+            Optional<Identity> old = edit.state().logins().identityOf(user);
+            edit.emit(new AccessEvent.IdentityLinked(new Identity(
+                    Id.random(),
+                    user,
+                    principal.id(),
+                    old.map(Identity::groups).orElse(List.of()),
+                    Instant.EPOCH,
+                    old.map(Identity::environment).orElse(null))));
+            return describe(edit.after(), principal);
+        });
+    }
+
+    public Future<Reply> unlink(AdminCall call) {
+        Fields body = Inputs.only(call.body(), "principal", "provider", "subject");
+        return call.write(200, edit -> {
+            Principal principal = linkable(edit, body.text("principal"));
+            edit.emit(new AccessEvent.IdentityUnlinked(edit.state()
+                    .logins()
+                    .identityOf(user(body))
+                    .filter(link -> link.principal().equals(principal.id()))
+                    .orElseThrow(() -> Refusal.notFound("That user is not linked to " + principal.name()))));
+            return describe(edit.after(), principal);
+        });
+    }
+
+    public static Future<Reply> whoAmI(AdminCall call) {
+        return call.read(authority -> {
+            Directory.requireLogin(authority);
+            Subject subject = authority.subject();
+            return describe(authority.state(), Directory.principal(authority.state(), subject.name()))
+                    .put(
+                            "actor",
+                            subject.actor() == null ? null : subject.actor().name())
+                    .put("job", subject.job())
+                    .put("expiresAt", call.caller().expiresAt().toString())
+                    .set("groups", Json.tree(subject.groups()));
+        });
+    }
+
+    /** To link a user is to hand them the principal, just as a new secret would. */
+    private static Principal linkable(Edit edit, String name) {
+        Directory.requireOnService(edit.authority(), Privilege.PRINCIPAL_RESET_CREDENTIALS);
+        if (name.equals(Principal.ROOT)) {
+            throw Refusal.badRequest(
+                    "Nobody can be linked to root: assign service_admin to the user's principal instead");
+        }
+        if (name.equals(edit.authority().subject().name())) {
+            throw Refusal.forbidden("Another administrator must change who can log in as you");
+        }
+        return Directory.principal(edit.state(), name);
+    }
+
+    private Identity.User user(Fields body) {
+        ProviderConfig provider = providers.get(body.text("provider"));
+        if (provider == null) {
+            throw Refusal.badRequest("'provider' must be one of the configured identity providers: "
+                    + new TreeSet<>(providers.keySet()));
+        }
+        return new Identity.User(
+                provider.issuer().toString(), Inputs.line("subject", body.text("subject"), SUBJECT_LENGTH));
+    }
+
+    private static ObjectNode describe(AccessState state, Principal principal) {
+        return Json.object()
+                .put("principal", principal.name())
+                .set(
+                        "identities",
+                        Json.tree(state.logins().identitiesOf(principal.id()).stream()
+                                .map(Identity::user)
+                                .sorted(Comparator.comparing(Identity.User::toString))
+                                .toList()));
+    }
+}

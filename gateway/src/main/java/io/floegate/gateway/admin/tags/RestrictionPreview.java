@@ -1,0 +1,120 @@
+package io.floegate.gateway.admin.tags;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.TagName;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.TagView;
+import io.floegate.gateway.http.Json;
+import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Binding;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Asks the policy, before and after a restriction, what each principal, group and running job can do with what carries the tag.
+ *
+ * @param caller on the state before
+ */
+record RestrictionPreview(Inquiry caller, AccessState after, TagName tag) {
+    private static final int MAX_LISTED = 10_000;
+
+    private static final Map<Kind, List<Privilege>> ASKED = Map.of(
+            Kind.TABLE,
+                    List.of(Privilege.TABLE_READ_PROPERTIES, Privilege.TABLE_READ_DATA, Privilege.TABLE_ADD_SNAPSHOT),
+            Kind.VIEW, List.of(Privilege.VIEW_READ_PROPERTIES));
+
+    ObjectNode find() {
+        var under = new HashMap<ObjectPath, List<Binding>>();
+        for (Binding binding : after.bindings().attached().values()) {
+            if (after.tags().carriedBy(binding.path(), binding.id()).stream().anyMatch(carried -> carried.isA(tag))) {
+                Stream.concat(
+                                IntStream.range(0, binding.path().depth()).mapToObj(binding.path()::ancestor),
+                                Stream.of(binding.path()))
+                        .forEach(place -> under.computeIfAbsent(place, first -> new ArrayList<>())
+                                .add(binding));
+            }
+        }
+        Predicate<Target> visible = caller.filter("restrictTag");
+        List<ObjectNode> losses = subjects()
+                .flatMap(subject -> lossesOf(subject, under, visible))
+                .limit(MAX_LISTED + 1)
+                .toList();
+        return PolarisJson.list("losses", losses.stream().limit(MAX_LISTED))
+                .put("truncated", losses.size() > MAX_LISTED)
+                .put(
+                        "objects",
+                        under.getOrDefault(ObjectPath.SERVICE, List.of()).size());
+    }
+
+    private Stream<ObjectNode> lossesOf(
+            Subject subject, Map<ObjectPath, List<Binding>> under, Predicate<Target> visible) {
+        Inquiry inquiry = caller.about(subject);
+        Predicate<Target> could = inquiry.filter("loadTable");
+        Predicate<Target> can = inquiry.in(after).filter("loadTable");
+        return inquiry.placesOfGrants()
+                .filter(place -> place.depth() > 0)
+                .distinct()
+                .flatMap(place -> under.getOrDefault(place, List.of()).stream())
+                .distinct()
+                .sorted(Comparator.comparing(binding -> binding.path().toString()))
+                .flatMap(binding -> {
+                    List<Privilege> lost = requireNonNull(
+                                    ASKED.get(binding.path().kind()))
+                            .stream()
+                            .filter(privilege -> could.and(can.negate()).test(Target.of(binding.path(), privilege)))
+                            .toList();
+                    return lost.isEmpty()
+                            ? Stream.empty()
+                            : Stream.of(Json.object()
+                                    .put("principal", subject.name())
+                                    .put("job", subject.job())
+                                    .put(
+                                            "on",
+                                            visible.test(Target.of(binding.path(), Need.SEE))
+                                                    ? binding.path().toString()
+                                                    : TagView.HIDDEN)
+                                    .<ObjectNode>set("privileges", Json.tree(lost)));
+                });
+    }
+
+    private Stream<Subject> subjects() {
+        Stream<Subject> jobs = after.logins().jobTokens().values().stream()
+                .filter(token -> token.expiresAt().isAfter(caller.now()))
+                .flatMap(token -> after.principals().get(token.principal()).map(after::subjectOf).stream()
+                        .map(holder -> new Subject(
+                                holder.principal(),
+                                holder.name(),
+                                null,
+                                holder.groups(),
+                                token.job(),
+                                null,
+                                token.narrowings(),
+                                null,
+                                null,
+                                null)));
+        return Stream.of(
+                        after.principals().all().stream().map(after::subjectOf),
+                        after.roles().groups().map(Subject::memberOf),
+                        jobs.distinct())
+                .flatMap(Function.identity())
+                .sorted(Comparator.comparing(Subject::name)
+                        .thenComparing(subject -> Objects.toString(subject.job(), "")));
+    }
+}

@@ -1,0 +1,78 @@
+package io.floegate.gateway.audit.history;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.audit.Auditor;
+import io.floegate.gateway.audit.Trail;
+import io.floegate.gateway.enforce.GrantJson;
+import io.floegate.gateway.http.Json;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.projections.activity.Facets;
+import io.floegate.projections.history.AccessHistory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Finds a recorded decision, and tells it with the grants and roles of its time. */
+@Internal
+public record DecisionLookup(Trail trail, AccessHistory history, Auditor auditor) {
+
+    public ObjectNode explain(Id id) {
+        var found = new ArrayList<Decision>();
+        Consumer<Decision> compare = decision -> {
+            if (decision.id().equals(id)) {
+                found.add(decision);
+            }
+        };
+        history.decisions().forEach(compare);
+        id.time()
+                .filter(time -> found.isEmpty())
+                .ifPresent(time -> trail.read(Trail.WITH_READS, view -> {
+                    view.find(
+                            List.of(Facets.ALL),
+                            time,
+                            time,
+                            false,
+                            second -> true,
+                            hit -> hit.event().decided().ifPresent(compare));
+                    return found;
+                }));
+        return found.stream()
+                .filter(auditor::mayAudit)
+                .findFirst()
+                .map(this::describe)
+                .orElseThrow(
+                        () -> Refusal.notFound("No decision %.64s is on record in what you may audit".formatted(id)));
+    }
+
+    private ObjectNode describe(Decision decision) {
+        Subject subject = decision.subject();
+        ObjectNode body = Json.object()
+                .put("id", decision.id().value())
+                .put("time", decision.time().toString())
+                .put("principal", subject.name())
+                .put("actor", subject.actor() == null ? null : subject.actor().name())
+                .put("job", subject.job())
+                .put("operation", decision.action().name())
+                .put("revision", decision.revision())
+                .put("policy", decision.policy());
+        body.putArray("objects")
+                .addAll(decision.action().targets().stream()
+                        .map(Target::path)
+                        .distinct()
+                        .map(GrantJson::place)
+                        .toList());
+        List<Id> involved = decision.verdict().involvedGrants();
+        return GrantJson.withVerdict(body, decision)
+                .<ObjectNode>set("grantIds", Json.tree(involved))
+                .set(
+                        "grants",
+                        new GrantProvenance(
+                                        history, history.at(decision.revision()).orElse(history.latest()))
+                                .of(subject, involved.stream()));
+    }
+}

@@ -1,0 +1,62 @@
+package io.floegate.gateway.audit.history;
+
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
+import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.audit.AuditParameters;
+import io.floegate.gateway.audit.Auditor;
+import io.floegate.gateway.audit.log.Entry;
+import io.floegate.gateway.http.Refusal;
+import io.floegate.projections.state.AccessState;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the object that a question about the past names. */
+record NamedObject(Auditor auditor) {
+    /** Reads {@code on} and {@code kind}, and refuses what the caller may not audit. */
+    Target at(PointInTime moment, AuditParameters query) {
+        Target object = named(moment.state(), query);
+        if (!auditor.mayAudit(Entry.About.of(object))) {
+            throw Refusal.forbidden("That takes AUDIT_READ on " + query.required("on"));
+        }
+        return object;
+    }
+
+    /** What held the name then; or else what holds it now, under its name of then. */
+    private Target named(AccessState then, AuditParameters query) {
+        List<String> parts = query.read("on", ObjectPath::split).orElseThrow(() -> AuditParameters.missing("on"));
+        Optional<String> kind = query.oneOf("kind", List.of("catalog", "namespace", "table", "view"));
+        List<ObjectPath> meanings = ObjectPath.meanings(parts).stream()
+                .filter(path -> kind.map(path.kind().label()::equals).orElse(true))
+                .toList();
+        if (meanings.isEmpty()) {
+            throw Refusal.badRequest("That is not the name of a " + kind.orElseThrow());
+        }
+        return Stream.concat(
+                        meanings.stream().flatMap(path -> then.bindings().at(path).stream()),
+                        meanings.stream()
+                                .flatMap(
+                                        path -> auditor
+                                                .state()
+                                                .bindings()
+                                                .at(path)
+                                                .flatMap(now -> then.bindings().get(now.id()))
+                                                .stream()))
+                .map(binding -> new Target(binding.path(), List.of(), binding.id()))
+                .findFirst()
+                .orElseGet(() -> new Target(
+                        meanings.stream()
+                                .filter(path -> isKnownNamespace(then, path))
+                                .findFirst()
+                                .orElse(meanings.get(0)),
+                        List.of(),
+                        null));
+    }
+
+    private static boolean isKnownNamespace(AccessState state, ObjectPath path) {
+        return path.kind().holdsOthers()
+                && (state.grants().on(new Securable.Container(path)).findAny().isPresent()
+                        || state.bindings().attached().keySet().stream().anyMatch(path::covers));
+    }
+}

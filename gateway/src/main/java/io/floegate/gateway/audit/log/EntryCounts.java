@@ -1,0 +1,114 @@
+package io.floegate.gateway.audit.log;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
+import io.floegate.gateway.audit.AuditParameters;
+import io.floegate.gateway.audit.Auditor;
+import io.floegate.gateway.audit.HistoryCache;
+import io.floegate.gateway.audit.Trail;
+import io.floegate.gateway.config.Durations;
+import io.floegate.gateway.http.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the entries that a query matches, in equal steps of time. Used by one thread. */
+@Internal
+public final class EntryCounts {
+    private static final int MAX_STEPS = 100;
+    /** Counting reads each entry, on the thread that all auditors share. */
+    private static final int MAX_COUNTED = 100_000;
+
+    private static final List<Duration> STEPS = Stream.of(
+                    "1s", "5s", "15s", "30s", "1m", "5m", "15m", "30m", "1h", "3h", "6h", "12h", "24h", "168h")
+            .map(Durations::parse)
+            .toList();
+
+    private final Trail trail;
+    private final Auditor auditor;
+    private final AuditQuery query;
+    private final EntryFilter selection;
+    /** Allowed and denied, by second. */
+    private final NavigableMap<Long, long[]> seconds = new TreeMap<>();
+
+    private long looked;
+    private @Nullable Long stoppedAt;
+
+    public EntryCounts(Trail trail, HistoryCache recall, Auditor auditor, AuditParameters query) {
+        this.trail = trail;
+        this.auditor = auditor;
+        this.query = AuditQuery.parse(
+                query.only("principal", "object", "kind", "outcome", "job", "tag", "quiet", "since", "until"),
+                auditor.now());
+        this.selection = new EntryFilter(recall, auditor, this.query);
+    }
+
+    public ObjectNode answer() {
+
+        Consumer<Entry> count = entry -> {
+            if (selection.wanted(entry)) {
+                seconds.computeIfAbsent(entry.time().getEpochSecond(), first -> new long[2])[
+                        entry.outcome().equals(Entry.DENIED) ? 1 : 0]++;
+            }
+        };
+        Set<String> facets = selection.facets(selection.readAccess(0, count).history());
+        return trail.read(query.topics(), view -> {
+            view.find(
+                    facets,
+                    query.since(),
+                    query.until(),
+                    true,
+                    this::goesOn,
+                    new ActivityEntries(count.andThen(entry -> looked++)));
+            return reply();
+        });
+    }
+
+    private boolean goesOn(long second) {
+        if (looked >= MAX_COUNTED) {
+            stoppedAt = second;
+        }
+        return stoppedAt == null;
+    }
+
+    private ObjectNode reply() {
+        long last =
+                (query.until().isBefore(auditor.now()) ? query.until().minusMillis(1) : auditor.now()).getEpochSecond();
+        long asked = query.since().isAfter(Instant.EPOCH)
+                ? query.since().getEpochSecond()
+                : seconds.isEmpty() ? last : seconds.firstKey();
+        // Where counting stopped, the steps do too: one that is counted in part would look like a quiet time.
+        long first = Math.min(last, stoppedAt == null ? asked : stoppedAt + 1);
+        long step = STEPS.stream()
+                .mapToLong(Duration::toSeconds)
+                .filter(length -> (last - first) / length < MAX_STEPS - 1)
+                .findFirst()
+                .orElse((last - first) / (MAX_STEPS - 2) + 1);
+        ObjectNode json = Json.object()
+                .put("step-seconds", step)
+                .put("truncated", stoppedAt != null)
+                .put("since", Instant.ofEpochSecond(first).toString());
+        ArrayNode steps = json.putArray("steps");
+        for (long start = Math.floorDiv(first, step) * step; start <= last; start += step) {
+            Collection<long[]> within =
+                    seconds.subMap(Math.max(start, first), start + step).values();
+            steps.addObject()
+                    .put("time", Instant.ofEpochSecond(start).toString())
+                    .put(
+                            "allowed",
+                            within.stream().mapToLong(counts -> counts[0]).sum())
+                    .put(
+                            "denied",
+                            within.stream().mapToLong(counts -> counts[1]).sum());
+        }
+        return json;
+    }
+}

@@ -1,0 +1,169 @@
+package io.floegate.gateway.cli.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.floegate.eventlog.Internal;
+import io.floegate.gateway.config.ProviderConfig;
+import io.floegate.gateway.identity.AddressedToken;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Signs a person in at an identity provider by the device flow of RFC 8628, and keeps the session fresh. */
+@Internal
+public final class DeviceLogin {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration RENEW_AHEAD = Duration.ofSeconds(30);
+
+    private final ObjectMapper json = new ObjectMapper();
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(TIMEOUT)
+            .build();
+
+    /** @param token the one of the provider's tokens that is meant for the gateway */
+    record Session(
+            String tokenEndpoint,
+            String audience,
+            String token,
+            long expiresAtSeconds,
+            @Nullable String refreshToken) {
+        boolean expiring() {
+            return Instant.now().plus(RENEW_AHEAD).getEpochSecond() >= expiresAtSeconds;
+        }
+
+        @Override
+        public String toString() {
+            return "a session";
+        }
+    }
+
+    /** The providers that the gateway offers for this. */
+    public List<JsonNode> providers(String url) {
+        return send(HttpRequest.newBuilder(URI.create(url + GatewayClient.own("providers"))))
+                .path("providers")
+                .valueStream()
+                .toList();
+    }
+
+    public Credentials signIn(String url, JsonNode provider, Terminal terminal) throws InterruptedException {
+        JsonNode discovery = send(HttpRequest.newBuilder(endpoint(
+                provider.path("issuer").asText().replaceFirst("/$", "") + "/.well-known/openid-configuration")));
+        String clientId = provider.path("clientId").asText();
+        if (!discovery.has("device_authorization_endpoint")) {
+            throw new Failure("The identity provider does not offer the device flow");
+        }
+        JsonNode code = orFail(
+                post(
+                        discovery.get("device_authorization_endpoint").asText(),
+                        "client_id",
+                        clientId,
+                        "scope",
+                        provider.path("scope").asText()),
+                "device_code");
+        terminal.warn("To sign in, open %s and enter the code %s"
+                .formatted(
+                        code.path("verification_uri_complete")
+                                .asText(code.path("verification_uri").asText()),
+                        code.path("user_code").asText()));
+        String tokenEndpoint = discovery.path("token_endpoint").asText();
+        Instant deadline = Instant.now().plusSeconds(code.path("expires_in").asLong(600));
+        for (long interval = Math.max(code.path("interval").asLong(5), 1);
+                Instant.now().isBefore(deadline); ) {
+            TimeUnit.SECONDS.sleep(interval);
+            JsonNode reply = post(
+                    tokenEndpoint,
+                    "grant_type",
+                    "urn:ietf:params:oauth:grant-type:device_code",
+                    "device_code",
+                    code.get("device_code").asText(),
+                    "client_id",
+                    clientId);
+            String error = reply.path("error").asText();
+            if (error.equals("slow_down")) {
+                interval += 5;
+            } else if (!error.equals("authorization_pending")) {
+                return new Credentials(
+                        url,
+                        clientId,
+                        "",
+                        session(tokenEndpoint, provider.path("audience").asText(), reply, null));
+            }
+        }
+        throw new Failure("The code expired before it was entered: run 'floegate login' again");
+    }
+
+    Credentials refresh(Credentials login, Session old) {
+        JsonNode reply = old.refreshToken() == null
+                ? json.createObjectNode().put("error", "the session has ended")
+                : post(
+                        old.tokenEndpoint(),
+                        "grant_type",
+                        "refresh_token",
+                        "refresh_token",
+                        old.refreshToken(),
+                        "client_id",
+                        login.clientId());
+        return new Credentials(
+                login.url(),
+                login.clientId(),
+                "",
+                session(old.tokenEndpoint(), old.audience(), reply, old.refreshToken()));
+    }
+
+    private static Session session(
+            String tokenEndpoint, String audience, JsonNode reply, @Nullable String refreshToken) {
+        AddressedToken token = AddressedToken.in(orFail(reply, "access_token"), audience)
+                .orElseThrow(() ->
+                        new Failure("The identity provider gave no token for the audience '%s'".formatted(audience)));
+        return new Session(
+                tokenEndpoint,
+                audience,
+                token.text(),
+                token.expiresAt().getEpochSecond(),
+                reply.path("refresh_token").asText(refreshToken));
+    }
+
+    private static JsonNode orFail(JsonNode reply, String needed) {
+        if (!reply.has(needed)) {
+            throw new Failure("The identity provider refused (%s): run 'floegate login' again"
+                    .formatted(reply.path("error_description")
+                            .asText(reply.path("error").asText())));
+        }
+        return reply;
+    }
+
+    private JsonNode post(String url, Object... fields) {
+        return send(HttpRequest.newBuilder(endpoint(url))
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(HttpRequest.BodyPublishers.ofString(GatewayClient.form(GatewayClient.fields(fields)))));
+    }
+
+    private static URI endpoint(String url) {
+        URI uri = URI.create(url);
+        if (!ProviderConfig.isProtected(uri)) {
+            throw new Failure("The identity provider's address %s is not an https URL".formatted(url));
+        }
+        return uri;
+    }
+
+    private JsonNode send(HttpRequest.Builder builder) {
+        HttpRequest request = builder.timeout(TIMEOUT).build();
+        try {
+            return json.readTree(
+                    http.send(request, HttpResponse.BodyHandlers.ofString()).body());
+        } catch (IOException e) {
+            throw new Failure("No usable answer from " + request.uri());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("Interrupted while waiting for " + request.uri());
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.floegate.gateway.cli.node;
+
+import static io.floegate.gateway.cli.client.GatewayClient.fields;
+import static io.floegate.gateway.cli.client.GatewayClient.own;
+
+import io.floegate.eventlog.Internal;
+import io.floegate.gateway.cli.client.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Internal
+@Command(
+        name = "key",
+        description = "Follow and finish a rotation of the realm key.",
+        synopsisSubcommandLabel = "COMMAND")
+public final class KeyCommand {
+    private final Terminal terminal;
+
+    public KeyCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Command(description = "List the ids of the keys that the node holds.")
+    void list() {
+        terminal.show(
+                terminal.connect().get(own("keys")),
+                all -> terminal.table(
+                        all.path("keys"), "ID=/id", "STATE=/state", "SEALS HERE=/sealsHere", "RETIRED=/retiredAt"));
+    }
+
+    @Command(description = "End a key for good, and the tokens that were signed under it.")
+    void retire(
+            @Parameters(paramLabel = "ID") String id,
+            @Option(names = "--force", description = "Even if a node still seals with it, which then becomes unready.")
+                    boolean force) {
+        terminal.show(
+                terminal.connect().send("POST", own("keys", "retirements"), fields("id", id, "force", force)),
+                done -> terminal.say(
+                        "The key %s is retired. Keep it in other-keys: it verifies the older records.".formatted(id)));
+    }
+}

@@ -1,0 +1,81 @@
+package io.floegate.gateway.config.yaml;
+
+import io.floegate.gateway.config.Capability;
+import io.floegate.gateway.config.UpstreamAuth;
+import java.net.URI;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads a catalog's {@code auth}. */
+final class AuthSection {
+    private static final Set<String> FIXED_CLAIMS = Set.of("iss", "aud", "exp", "nbf", "iat", "jti");
+    private static final List<String> PLACEHOLDERS =
+            List.of("user", "actor", "job", "capability", "object", "roles", "groups");
+
+    private enum Type {
+        NONE,
+        BEARER,
+        OAUTH2,
+        SIGNED_JWT
+    }
+
+    private AuthSection() {}
+
+    static UpstreamAuth read(Section auth) {
+        return switch (auth.isEmpty() ? Type.NONE : auth.required("type", Values.oneOf(Type.class))) {
+            case NONE -> new UpstreamAuth.None();
+            case BEARER -> new UpstreamAuth.Bearer(auth.required("token", Values::headerValue));
+            case OAUTH2 -> oauth2(auth);
+            case SIGNED_JWT ->
+                new UpstreamAuth.SignedJwt(
+                        auth.required("audience", Values::text),
+                        auth.optional("lifetime", Values.durationBetween("2s", "60s"))
+                                .orElse(Duration.ofSeconds(60)),
+                        auth.optional("gateway-name", Values::text).orElse("floegate"),
+                        auth.section("claims", all -> all.each(name -> claim(all, name))));
+        };
+    }
+
+    private static UpstreamAuth oauth2(Section auth) {
+        URI tokenUri = auth.optional("token-uri", Values::url).orElse(null);
+        var base = new UpstreamAuth.Client(
+                auth.required("client-id", Values::text),
+                auth.required("client-secret", Values::secret),
+                auth.optional("scope", Values::text).orElse(null));
+        var clients = new EnumMap<Capability, UpstreamAuth.Client>(Capability.class);
+        for (Capability capability : Capability.values()) {
+            clients.put(capability, auth.section(capability.label(), own -> client(own, base)));
+        }
+        return new UpstreamAuth.OAuth2(tokenUri, clients);
+    }
+
+    private static UpstreamAuth.Client client(Section own, UpstreamAuth.Client base) {
+        Optional<String> id = own.optional("client-id", Values::text);
+        return new UpstreamAuth.Client(
+                id.orElse(base.id()),
+                id.isPresent()
+                        ? own.required("client-secret", Values::secret)
+                        : own.optional("client-secret", Values::secret).orElse(base.secret()),
+                own.optional("scope", Values::text).orElse(base.scope()));
+    }
+
+    private static String claim(Section claims, String name) {
+        if (FIXED_CLAIMS.contains(name)) {
+            throw claims.error(name, "is set by the gateway, and cannot be changed");
+        }
+        String template = claims.required(name, Values::text);
+        if (!UpstreamAuth.SignedJwt.PLACEHOLDER
+                .matcher(template)
+                .results()
+                .allMatch(found -> PLACEHOLDERS.contains(found.group(1)))) {
+            throw claims.error(name, "has an unknown placeholder: use one of " + PLACEHOLDERS);
+        }
+        if (template.matches(".*\\{(roles|groups)}.*") && !template.matches("\\{(roles|groups)}")) {
+            throw claims.error(name, "may hold {roles} or {groups} only by itself, since they are lists");
+        }
+        return template;
+    }
+}

@@ -1,0 +1,77 @@
+package io.floegate.gateway.config.yaml;
+
+import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.Shadow;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.Flavor;
+import io.floegate.gateway.config.Isolation;
+import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.config.Times;
+import io.floegate.gateway.config.UpstreamAuth;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads one entry under {@code catalogs}. */
+@Internal
+public final class CatalogSection {
+    private CatalogSection() {}
+
+    public static CatalogConfig read(Section catalogs, String name) {
+        try {
+            Values.name(name);
+        } catch (IllegalArgumentException e) {
+            throw catalogs.error(name, String.valueOf(e.getMessage()));
+        }
+        return catalogs.section(name, catalog -> {
+            String environment = catalog.optional("environment", Values::text).orElse(null);
+            Flavor flavor =
+                    catalog.optional("flavor", Values.oneOf(Flavor.class)).orElse(Flavor.GENERIC);
+            URI uri = catalog.required("uri", Values::baseUrl);
+            UpstreamAuth auth = catalog.section("auth", AuthSection::read);
+            List<Location> locations =
+                    catalog.optionalList("locations", StorageConfig::locations).orElse(List.of());
+            return new CatalogConfig(
+                    name,
+                    environment,
+                    flavor,
+                    uri,
+                    catalog.optional("warehouse", Values::text).orElse(null),
+                    catalog.optional("branch", text -> branch(flavor, text)).orElse(null),
+                    auth,
+                    catalog.section("headers", HeadersSection::read),
+                    catalog.optional("read-only", Values::flag).orElse(false),
+                    catalog.optional("ca-certificates", Values::readableFile).orElse(null),
+                    catalog.optional("timeout", Values.durationBetween("1ms", "1h"))
+                            .orElse(Duration.ofSeconds(60)),
+                    locations,
+                    catalog.optional("sync-interval", Values.durationBetween("1s", "30d"))
+                            .orElse(Duration.ofHours(1)),
+                    catalog.section("storage", storage -> StorageConfig.read(storage, locations, flavor, auth)),
+                    Isolation.read(catalog),
+                    catalog.section("shadow", CatalogSection::shadow).orElse(null),
+                    catalog.optional("allow-purge", Values::flag).orElse(true));
+        });
+    }
+
+    private static String branch(Flavor flavor, String text) {
+        if (flavor != Flavor.NESSIE) {
+            throw new IllegalArgumentException("is only for the flavor nessie");
+        }
+        if (!Flavor.isNessieBranch(text)) {
+            throw new IllegalArgumentException(
+                    "must be a branch's name, without a commit: a letter, then letters, digits, '.', '/', '_' or '-'");
+        }
+        return text;
+    }
+
+    private static Optional<Shadow> shadow(Section shadow) {
+        return shadow.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Shadow(
+                        shadow.required("until", Times::parse),
+                        shadow.optional("commits", Values::flag).orElse(false)));
+    }
+}
