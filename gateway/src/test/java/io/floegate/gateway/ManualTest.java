@@ -88,13 +88,13 @@ class ManualTest {
     }
 
     @Test
-    void theReadmeListsEveryPage() throws IOException {
-        List<Path> pages = Manual.pages();
+    void theIndexListsEveryPage() throws IOException {
+        Path index = Manual.PROJECT.resolve("docs/README.md");
 
-        assertThat(Files.readString(pages.get(0)))
-                .contains(pages.stream()
-                        .skip(1)
-                        .map(page -> "](docs/%s) |".formatted(page.getFileName()))
+        assertThat(Files.readString(index))
+                .contains(Manual.pages().stream()
+                        .filter(page -> !page.endsWith("README.md"))
+                        .map(page -> "](%s) |".formatted(page.getFileName()))
                         .toList());
     }
 
