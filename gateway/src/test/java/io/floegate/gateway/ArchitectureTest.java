@@ -1,5 +1,7 @@
 package io.floegate.gateway;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +10,13 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.storage.ObjectStore;
+import io.floegate.gateway.storage.RelayedKeys;
+import io.floegate.gateway.storage.RequestSigner;
+import io.floegate.gateway.storage.S3Request;
+import io.floegate.gateway.storage.SessionKeys;
+import io.floegate.gateway.storage.SessionPolicy;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -84,6 +93,24 @@ class ArchitectureTest {
                         .dependOnClassesThat()
                         .resideInAnyPackage(unknown.toArray(String[]::new))
                         .check(PRODUCT));
+    }
+
+    @Test
+    void onlyStorageAndItsSettingsKnowTheModeOrS3() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(GATEWAY + "storage..", GATEWAY + "config..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("software.amazon..", GATEWAY + "storage.*..")
+                        .or(belongToAnyOf(
+                                StorageConfig.Type.class,
+                                ObjectStore.class,
+                                RelayedKeys.class,
+                                RequestSigner.class,
+                                S3Request.class,
+                                SessionKeys.class,
+                                SessionPolicy.class)))
+                .check(PRODUCT);
     }
 
     @Test

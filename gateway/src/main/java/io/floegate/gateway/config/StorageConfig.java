@@ -67,6 +67,11 @@ public record StorageConfig(
         };
     }
 
+    /** Whether clients get storage access from the gateway, so that a location opens the files in it. */
+    public boolean givesAccess() {
+        return type != Type.NONE;
+    }
+
     /** Whether the gateway itself can reach the store. */
     public boolean hasKeys() {
         return type == Type.STS || type == Type.SIGN;

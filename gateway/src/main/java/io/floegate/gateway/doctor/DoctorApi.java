@@ -16,6 +16,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.Router;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
+import io.floegate.gateway.storage.StorageMode;
 import io.floegate.gateway.storage.Stores;
 import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
@@ -71,11 +72,9 @@ public final class DoctorApi implements Service {
             for (Capability login : Capability.values()) {
                 checks.add(login(upstream, login).map(List::of));
             }
-            if (catalog.storage().hasKeys()) {
-                checks.add(new StoreChecks(stores.of(catalog.name()), inquiry.now()).run());
-            }
-            checks.add(new VendingChecks(upstream, inquiry.state()).run());
-            var layout = new LayoutChecks(catalog, inquiry.state(), inquiry.now());
+            StorageMode storage = stores.modeOf(catalog);
+            checks.add(new StorageChecks(upstream, inquiry.state()).run(storage, inquiry.now()));
+            var layout = new LayoutChecks(catalog, storage, inquiry.state(), inquiry.now());
             checks.add(EventLoop.offload(() -> layout.run(upstream.sync().progress())));
         }
         return EventLoop.concatenated(checks);

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.gateway.http.Json;
-import io.floegate.gateway.http.Problem;
+import io.floegate.gateway.storage.StoreFinding;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -49,18 +49,17 @@ public record Finding(
     }
 
     static Finding fail(String catalog, String check, Throwable cause, String fix) {
-        return fail(catalog, check, describe(cause), fix);
+        return fail(catalog, check, StoreFinding.describe(cause), fix);
     }
 
-    static Finding leaked(String catalog, String check, String message, String fix) {
-        return new Finding(catalog, check, Status.FAIL, message, fix, true);
-    }
-
-    /** Only the gateway's own messages are known to hold no secret. */
-    static String describe(Throwable cause) {
-        return cause instanceof Problem problem
-                ? problem.message()
-                : "The check ended with " + cause.getClass().getSimpleName();
+    static Finding of(String catalog, StoreFinding found) {
+        return new Finding(
+                catalog,
+                found.check(),
+                Status.valueOf(found.status().name()),
+                found.message(),
+                found.fix(),
+                found.leak());
     }
 
     static Finding warn(@Nullable String catalog, String check, String message, String fix) {

@@ -1,23 +1,21 @@
 package io.floegate.gateway.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Location;
-import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.config.CatalogConfig;
-import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.doctor.Finding.Status;
-import io.floegate.gateway.storage.SessionPolicy;
 import io.floegate.gateway.storage.Site;
+import io.floegate.gateway.storage.StorageMode;
 import io.floegate.gateway.upstream.SyncProgress;
 import io.floegate.gateway.upstream.inventory.StandInUuid;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -27,11 +25,13 @@ final class LayoutChecks {
     private static final int MAX_LISTED = 20;
 
     private final CatalogConfig catalog;
+    private final StorageMode storage;
     private final AccessState state;
     private final Instant now;
     private final List<Finding> findings = new ArrayList<>();
 
-    LayoutChecks(CatalogConfig catalog, AccessState state, Instant now) {
+    LayoutChecks(CatalogConfig catalog, StorageMode storage, AccessState state, Instant now) {
+        this.storage = storage;
         this.catalog = catalog;
         this.state = state;
         this.now = now;
@@ -66,7 +66,7 @@ final class LayoutChecks {
                 sync.problems(),
                 "A table that was never read is guarded only at its usual location. Mend it upstream, or let the reading login see it; then "
                         + resync);
-        Status barred = catalog.storage().type() == StorageConfig.Type.NONE ? Status.WARN : Status.FAIL;
+        Status barred = catalog.storage().givesAccess() ? Status.FAIL : Status.WARN;
         list(
                 "unsafe-location",
                 barred,
@@ -93,15 +93,14 @@ final class LayoutChecks {
                 each(tables, this::leftovers),
                 "Move the table, or have a manager of the other run 'floegate catalog leftovers %s --release LOCATION'"
                         .formatted(catalog.name()));
-        if (catalog.storage().type() == StorageConfig.Type.STS) {
-            list("policy-size", Status.FAIL, each(tables, this::outsize), "Shorten the table's locations");
-        } else if (catalog.storage().type() == StorageConfig.Type.SIGN) {
-            list(
-                    "policy-size",
-                    Status.WARN,
-                    each(tables, this::outsize),
-                    "On MinIO, where signing uses STS too, shorten the table's locations");
-        }
+        tables.stream()
+                .flatMap(table -> ofStorage(table).stream())
+                .findFirst()
+                .ifPresent(first -> list(
+                        first.check(),
+                        first.status(),
+                        each(tables, table -> ofStorage(table).map(Finding::message)),
+                        requireNonNull(first.fix())));
         return findings;
     }
 
@@ -166,22 +165,13 @@ final class LayoutChecks {
                         || (around.equals(location) && other.id().value().compareTo(table.value()) < 0));
     }
 
-    private Optional<String> outsize(Binding table) {
+    private Optional<Finding> ofStorage(Binding table) {
         List<Location> all = state.places().of(table.id());
         if (all.isEmpty() || !Site.reachable(catalog, all.get(0))) {
             return Optional.empty();
         }
         Site site = Site.of(state, catalog, table.path(), table.id(), now);
-        int length = SessionPolicy.of(
-                        catalog.storage().roleArn(),
-                        site.locations(),
-                        EnumSet.allOf(Privilege.class),
-                        now.truncatedTo(ChronoUnit.SECONDS))
-                .length();
-        return length > SessionPolicy.MAX_LENGTH
-                ? Optional.of(
-                        "needs a policy of %d characters, and STS takes %d".formatted(length, SessionPolicy.MAX_LENGTH))
-                : Optional.empty();
+        return storage.checkLocations(site, now).map(found -> Finding.of(catalog.name(), found));
     }
 
     private static List<String> each(List<Binding> tables, Function<Binding, Optional<String>> fault) {

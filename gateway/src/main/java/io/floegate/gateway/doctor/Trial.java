@@ -1,7 +1,8 @@
 package io.floegate.gateway.doctor;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.storage.StoreFinding;
+import io.floegate.gateway.storage.StoreTrial;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,12 @@ public record Trial(
         String message) {
     public static final String LEAVES_NAMESPACE = "leave-namespace";
     public static final String EXPIRED_MAINTAINER = "expired-maintainer";
+
+    static Trial of(String catalog, StoreTrial trial) {
+        Result result = Result.valueOf(trial.result().name());
+        return new Trial(
+                catalog, trial.probe(), result, result == Result.STOPPED ? Layer.STORE : null, trial.message());
+    }
 
     public enum Result {
         STOPPED,
@@ -67,15 +74,8 @@ public record Trial(
             return new Trial(catalog, probe, Result.ERROR, null, deed + ". " + why);
         }
 
-        Trial withoutKeys(StorageConfig storage) {
-            return notTried(
-                    storage.type() == StorageConfig.Type.RELAY
-                            ? "With storage.type relay the keys are the upstream's, and the configuration names no store"
-                            : "With storage.type none the engines have their own keys, which the gateway does not know");
-        }
-
         Trial error(Throwable cause) {
-            return error(Finding.describe(cause));
+            return error(StoreFinding.describe(cause));
         }
     }
 }

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogApi implements Service {
 
     private final Upstreams upstreams;
+    private final Stores stores;
     private final ConfigRoute config;
     private final Admission admission;
     private final Reads reads;
@@ -63,19 +64,20 @@ public final class CatalogApi implements Service {
             OpaqueTokens opaque,
             Supplier<URI> publicUrl,
             @Nullable KeyedAttempts attempts) {
-        var storage = new StorageAccess(stores, enforcer, recorder);
+        var storage = new StorageAccess(enforcer, recorder, publicUrl);
+        this.stores = stores;
         this.upstreams = upstreams;
-        this.config = new ConfigRoute(upstreams, enforcer, recorder);
+        this.config = new ConfigRoute(upstreams, stores, enforcer, recorder);
         var emptied = new EmptyLeftovers(stores, enforcer);
         upstreams.afterEachSync(emptied::sweep);
         this.admission = new Admission(upstreams, enforcer, recorder, emptied);
-        this.reads = new Reads(
-                admission, new ScanPlans(opaque), storage, new Signing(stores, enforcer, recorder, publicUrl));
+        this.reads = new Reads(admission, new ScanPlans(opaque), storage);
         this.listings = new Listings(opaque);
         this.writes = new Writes(enforcer, recorder, storage, new Purges(stores, enforcer, emptied));
         this.repeats = attempts == null
                 ? null
-                : new RepeatedWrites(attempts, recorder, new RepeatReplies(upstreams, enforcer, admission, reads));
+                : new RepeatedWrites(
+                        attempts, recorder, new RepeatReplies(upstreams, stores, enforcer, admission, reads));
     }
 
     @Override
@@ -86,10 +88,11 @@ public final class CatalogApi implements Service {
         }
         return parse(call, caller).compose(operation -> {
             Supplier<Future<Permit>> admit = () -> admission.admit(caller, operation);
-            Function<Permit, Future<Reply>> forward = permit -> Admission.underDecision(
-                    permit,
-                    () -> forward(
-                            new Exchange(call, caller, operation, permit, upstreams.of(operation.path()), List.of())));
+            Function<Permit, Future<Reply>> forward = permit -> Admission.underDecision(permit, () -> {
+                Upstream upstream = upstreams.of(operation.path());
+                return forward(new Exchange(
+                        call, caller, operation, permit, upstream, stores.modeOf(upstream.config()), List.of()));
+            });
             return repeats == null || operation.idempotency() == null
                     ? admit.get().compose(forward)
                     : repeats.serve(call, caller, operation, admit, forward);

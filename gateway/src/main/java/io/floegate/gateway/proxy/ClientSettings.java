@@ -3,6 +3,7 @@ package io.floegate.gateway.proxy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.gateway.http.Json;
+import io.floegate.gateway.storage.StorageSettings;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -11,15 +12,6 @@ final class ClientSettings {
     private static final Set<String> NAMES = Set.of(
             "io-impl",
             "py-io-impl",
-            "client.region",
-            "s3.region",
-            "s3.endpoint",
-            "s3.path-style-access",
-            "s3.force-virtual-addressing",
-            "s3.cross-region-access-enabled",
-            "s3.use-arn-region-enabled",
-            "gcs.project-id",
-            "gcs.service.host",
             "default-base-location",
             "scan-planning-mode",
             "snapshot-loading-mode",
@@ -35,7 +27,9 @@ final class ClientSettings {
         ObjectNode passed = Json.object();
         settings.forEachEntry((name, value) -> {
             if (value.isTextual()
-                    && (NAMES.contains(name) || TABLE_PROPERTIES.matcher(name).matches())) {
+                    && (NAMES.contains(name)
+                            || StorageSettings.HARMLESS.contains(name)
+                            || TABLE_PROPERTIES.matcher(name).matches())) {
                 passed.set(name, value);
             }
         });

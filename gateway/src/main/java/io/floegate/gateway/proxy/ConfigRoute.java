@@ -10,7 +10,6 @@ import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.config.CatalogConfig;
-import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.http.Call;
@@ -21,6 +20,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.operation.Names;
 import io.floegate.gateway.operation.Route;
+import io.floegate.gateway.storage.Stores;
 import io.floegate.gateway.upstream.Dialect;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
@@ -32,10 +32,12 @@ import java.util.stream.Stream;
 @Internal
 public final class ConfigRoute {
     private final Upstreams upstreams;
+    private final Stores stores;
     private final Enforcer enforcer;
     private final Recorder recorder;
 
-    ConfigRoute(Upstreams upstreams, Enforcer enforcer, Recorder recorder) {
+    ConfigRoute(Upstreams upstreams, Stores stores, Enforcer enforcer, Recorder recorder) {
+        this.stores = stores;
         this.upstreams = upstreams;
         this.enforcer = enforcer;
         this.recorder = recorder;
@@ -77,7 +79,7 @@ public final class ConfigRoute {
         throw Refusal.badRequest("This gateway serves several catalogs: name one in the client's 'warehouse' setting");
     }
 
-    private static Reply reply(CatalogConfig catalog, Dialect dialect) {
+    private Reply reply(CatalogConfig catalog, Dialect dialect) {
         ObjectNode config = Json.object();
         config.set("defaults", ClientSettings.harmless(dialect.defaults()));
         config.set(
@@ -90,11 +92,7 @@ public final class ConfigRoute {
                 .filter(route -> offers(dialect, route))
                 .map(Route::endpoint)
                 .forEach(endpoints::add);
-        if (catalog.storage().type() != StorageConfig.Type.NONE) {
-            endpoints.add(
-                    (catalog.storage().type() == StorageConfig.Type.SIGN ? Route.SIGN_REQUEST : Route.LOAD_CREDENTIALS)
-                            .endpoint());
-        }
+        stores.modeOf(catalog).accessRoute().map(Route::endpoint).ifPresent(endpoints::add);
         IdempotencyKeys.lifetime(dialect).ifPresent(lifetime -> config.put("idempotency-key-lifetime", lifetime));
         return Reply.json(200, config);
     }

@@ -83,7 +83,7 @@ final class EmptyLeftovers {
                                 .flatMap(held -> held.locations().stream())
                                 .noneMatch(location::overlaps))
                 .limit(4 * LOOKED_AT)
-                .map(location -> stores.of(catalog.name())
+                .map(location -> stores.files(catalog.name())
                         .isEmpty(location)
                         .map(none -> none ? List.of(location) : List.<Location>of()))
                 .toList();

@@ -5,6 +5,7 @@ import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.operation.Operation;
+import io.floegate.gateway.storage.StorageMode;
 import io.floegate.gateway.upstream.Loaded;
 import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.UpstreamReply;
@@ -18,13 +19,19 @@ import java.util.Map;
  * @param expected for each step of a write, what the node saw there before it was sent
  */
 record Exchange(
-        Call call, Caller caller, Operation operation, Permit permit, Upstream upstream, List<Landing> expected) {
+        Call call,
+        Caller caller,
+        Operation operation,
+        Permit permit,
+        Upstream upstream,
+        StorageMode storage,
+        List<Landing> expected) {
     Exchange under(Permit renewed) {
-        return new Exchange(call, caller, operation, renewed, upstream, expected);
+        return new Exchange(call, caller, operation, renewed, upstream, storage, expected);
     }
 
     Exchange expecting(List<Landing> landings) {
-        return new Exchange(call, caller, operation, permit, upstream, landings);
+        return new Exchange(call, caller, operation, permit, upstream, storage, landings);
     }
 
     Future<UpstreamReply> forward(Map<String, String> parameters) {

@@ -1,9 +1,9 @@
 package io.floegate.gateway.proxy;
 
-import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
+import io.floegate.gateway.storage.StorageMode;
 import io.floegate.gateway.upstream.Dialect;
 import io.floegate.gateway.upstream.Upstream;
 import java.util.HashMap;
@@ -30,14 +30,15 @@ final class PassedHeaders {
         Call call = exchange.call();
         var headers = new HashMap<String, String>();
         IF_WELL_FORMED.forEach((name, form) -> copy(call, name, form, headers));
-        StorageConfig.Type storage = exchange.upstream().config().storage().type();
+        StorageMode storage = exchange.storage();
         // A staged table cannot be loaded, so its keys must come with it.
-        if (storage == StorageConfig.Type.RELAY
+        if (storage.usesUpstreamVending()
                 && exchange.operation().steps().stream().anyMatch(step -> step.type() == Step.Type.STAGE)) {
             headers.putAll(Upstream.ASK_FOR_KEYS);
         }
         // A 304 would leave the client with its old storage access.
-        if (exchange.operation().route() == Route.LOAD_TABLE && storage == StorageConfig.Type.NONE) {
+        if (exchange.operation().route() == Route.LOAD_TABLE
+                && storage.accessRoute().isEmpty()) {
             copy(call, "If-None-Match", SHORT_TEXT, headers);
         }
         if (dialect.idempotencyKeyLifetime() != null) {

@@ -21,10 +21,8 @@ final class Reads {
     private final Admission admission;
     private final ScanPlans plans;
     private final StorageAccess storage;
-    private final Signing signing;
 
-    Reads(Admission admission, ScanPlans plans, StorageAccess storage, Signing signing) {
-        this.signing = signing;
+    Reads(Admission admission, ScanPlans plans, StorageAccess storage) {
         this.storage = storage;
         this.admission = admission;
         this.plans = plans;
@@ -39,7 +37,7 @@ final class Reads {
             case PLAN_SCAN, FETCH_PLAN, CANCEL_PLAN, FETCH_TASKS -> plans.forward(exchange);
             case LOAD_GENERIC_TABLE -> loadGeneric(exchange);
             case LOAD_CREDENTIALS -> storage.credentials(exchange);
-            case SIGN_REQUEST -> signing.serve(exchange);
+            case SIGN_REQUEST -> storage.sign(exchange);
             default -> exchange.forward(Map.of()).map(reply -> Replies.shape(exchange, reply));
         };
     }

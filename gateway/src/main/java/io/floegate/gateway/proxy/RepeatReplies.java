@@ -30,6 +30,7 @@ import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
+import io.floegate.gateway.storage.Stores;
 import io.floegate.gateway.upstream.MetadataReply;
 import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
@@ -41,7 +42,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Puts an attempt's answer together again for its repeat, from the log and from what the upstream shows now. */
-record RepeatReplies(Upstreams upstreams, Enforcer enforcer, Admission admission, Reads reads) {
+record RepeatReplies(Upstreams upstreams, Stores stores, Enforcer enforcer, Admission admission, Reads reads) {
     Future<Reply> to(Call call, Caller caller, Operation operation, KeyedAttempts.Attempt first) {
         Decision decision = first.event().decision();
         ActivityEvent.Concluded end = first.outcome();
@@ -143,7 +144,8 @@ record RepeatReplies(Upstreams upstreams, Enforcer enforcer, Admission admission
         var load = new Operation(route, Action.reading(route.id(), target), path, Map.of(), null, List.of());
         return admission
                 .admit(caller, load)
-                .compose(permit -> reads.forward(new Exchange(call, caller, load, permit, upstream, List.of())))
+                .compose(permit -> reads.forward(new Exchange(
+                        call, caller, load, permit, upstream, stores.modeOf(upstream.config()), List.of())))
                 .compose(reply -> reply.status() == 200
                                 && enforcer.lastKnown()
                                         .bindings()

@@ -22,7 +22,7 @@ public final class Deletions {
     /** Few enough for one event. */
     private static final int BATCH = 200;
 
-    private final ObjectStore store;
+    private final FileStore store;
     private final Enforcer enforcer;
     private final Recorder recorder;
 
@@ -30,6 +30,10 @@ public final class Deletions {
     public record Tally(int deleted, int spared, int failed) {}
 
     public Deletions(ObjectStore store, Enforcer enforcer, Recorder recorder) {
+        this((FileStore) store, enforcer, recorder);
+    }
+
+    Deletions(FileStore store, Enforcer enforcer, Recorder recorder) {
         this.store = store;
         this.enforcer = enforcer;
         this.recorder = recorder;

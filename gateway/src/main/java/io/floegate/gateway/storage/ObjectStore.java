@@ -44,7 +44,7 @@ import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.sts.StsClient;
 
 /** One catalog's S3 store and its STS, under the gateway's own keys. Calls run on threads of its own, so a store that hangs holds up nothing else. Thread-safe. */
-public final class ObjectStore implements AutoCloseable {
+public final class ObjectStore implements FileStore, AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
     private static final Duration SHORTEST_SESSION = Duration.ofMinutes(15);
     private static final int THREADS = 8;
@@ -145,8 +145,8 @@ public final class ObjectStore implements AutoCloseable {
                         AwsSessionCredentials.create(keys.accessKeyId(), keys.secretAccessKey(), keys.sessionToken()));
     }
 
-    /** The files under a location, up to a limit. Those whose names are no plain paths are left out. */
-    Future<List<Location>> list(Location location, int limit) {
+    @Override
+    public Future<List<Location>> list(Location location, int limit) {
         return call(
                 "The store",
                 client -> client
@@ -162,7 +162,7 @@ public final class ObjectStore implements AutoCloseable {
                         .toList());
     }
 
-    /** Whether no file at all lies under the location. */
+    @Override
     public Future<Boolean> isEmpty(Location location) {
         return call("The store", client -> {
             var page = client.listObjectsV2(request -> request.bucket(location.bucket())
@@ -175,7 +175,7 @@ public final class ObjectStore implements AutoCloseable {
         });
     }
 
-    /** Shows that the store answers, and lets the gateway list that location. */
+    @Override
     public Future<Void> reach(Location location) {
         String prefix = location.key().isEmpty() ? "" : location.key() + "/";
         return call(
@@ -185,8 +185,8 @@ public final class ObjectStore implements AutoCloseable {
                 .mapEmpty();
     }
 
-    /** Deletes up to 1,000 files of one bucket, and tells how many the store would not. */
-    Future<Integer> delete(List<Location> files) {
+    @Override
+    public Future<Integer> delete(List<Location> files) {
         List<ObjectIdentifier> keys = files.stream()
                 .map(file -> ObjectIdentifier.builder().key(file.key()).build())
                 .toList();

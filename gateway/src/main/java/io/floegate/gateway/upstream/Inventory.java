@@ -159,7 +159,7 @@ public final class Inventory {
     /** A table that is only staged gets keys too, so it may leave files. */
     Future<AccessState> stage(Staging staging) {
         return note(state -> Stream.concat(
-                        storage.type() == StorageConfig.Type.NONE
+                        !storage.givesAccess()
                                 ? Stream.empty()
                                 : LeftoverEvents.ofUnbound(state, Id.random(), staging.path(), staging.locations())
                                         .stream(),
@@ -169,7 +169,7 @@ public final class Inventory {
 
     /** For a listed table that the upstream cannot load: guards the place where it is likely to be, unless its own is known. */
     Future<Void> guardUnread(ObjectPath table) {
-        return storage.type() == StorageConfig.Type.NONE
+        return !storage.givesAccess()
                         || table.kind() != Kind.TABLE
                         || enforcer.lastKnown().bindings().at(table).isPresent()
                 ? succeededFuture()
@@ -190,7 +190,7 @@ public final class Inventory {
     /** The events that end a sync. */
     List<AccessEvent> synced(AccessState state, String catalog) {
         var events = new ArrayList<AccessEvent>(
-                storage.type() == StorageConfig.Type.NONE ? List.of() : LeftoverEvents.ofEarlierDrops(state, catalog));
+                !storage.givesAccess() ? List.of() : LeftoverEvents.ofEarlierDrops(state, catalog));
         if (!state.places().synced().contains(catalog)) {
             events.add(new AccessEvent.CatalogSynced(catalog));
         }
@@ -217,7 +217,7 @@ public final class Inventory {
     public Future<AccessState> note(Function<AccessState, List<AccessEvent>> findings) {
         Instant accessEnds = enforcer.now().plus(storage.accessLasts());
         return administration.note(
-                storage.type() == StorageConfig.Type.NONE
+                !storage.givesAccess()
                         ? findings
                         : state -> LeftoverEvents.around(state, findings.apply(state), accessEnds));
     }

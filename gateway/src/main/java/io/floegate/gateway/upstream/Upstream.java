@@ -122,10 +122,10 @@ public final class Upstream {
             String target = dialect.target(operation.route(), operation.path(), query);
             Buffer body = operation.body() == null ? null : Buffer.buffer(Json.bytes(operation.body()));
             HttpMethod method = operation.route().method();
-            UpstreamCall errand = UpstreamCall.of(permit, operation);
+            UpstreamCall call = UpstreamCall.of(permit, operation);
             return operation.action().writes()
-                    ? session.sendOnce(errand, method, target, headers, body)
-                    : session.read(errand, method, target, headers, body);
+                    ? session.sendOnce(call, method, target, headers, body)
+                    : session.read(call, method, target, headers, body);
         });
     }
 

@@ -10,7 +10,6 @@ import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.config.CatalogConfig;
-import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.config.UpstreamAuth;
 import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
@@ -70,7 +69,7 @@ public final class ManifestCalls {
                     }
 
                     boolean endsTables = !body.flag("sameTables") && pinned != null && !pinned.sameTablesAs(manifest);
-                    if (endsTables && configOf(name).storage().type() != StorageConfig.Type.NONE) {
+                    if (endsTables && configOf(name).storage().givesAccess()) {
                         LeftoverEvents.ofAllTables(edit.state(), name).forEach(edit::emit);
                     }
                     edit.emit(new AccessEvent.CatalogPinned(name, manifest, endsTables));

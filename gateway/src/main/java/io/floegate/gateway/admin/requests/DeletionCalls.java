@@ -108,7 +108,7 @@ public final class DeletionCalls {
         return call.rehearse(authority -> approvable(authority, FiledRequests.answerable(call, authority, false)))
                 .compose(rehearsed -> {
                     Site site = rehearsed.value();
-                    return stores.of(site.table().catalog())
+                    return stores.files(site.table().catalog())
                             .reach(site.locations().get(0))
                             .compose(reached ->
                                     upstreams.of(site.table()).inventory().identify(site.table()))
@@ -189,7 +189,7 @@ public final class DeletionCalls {
     private Site siteOf(Authority authority, ObjectPath table) {
         return Site.of(
                 authority.state(),
-                stores.of(table.catalog()).catalog(),
+                stores.catalogWithFiles(table.catalog()),
                 table,
                 authority.subject().principal(),
                 authority.now());

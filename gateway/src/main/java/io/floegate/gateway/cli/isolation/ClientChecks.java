@@ -2,19 +2,18 @@ package io.floegate.gateway.cli.isolation;
 
 import static io.floegate.gateway.cli.client.GatewayClient.fields;
 import static io.floegate.gateway.cli.isolation.IsolationFixtures.LIFETIME;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.model.Location;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.isolation.IsolationFixtures.Actor;
 import io.floegate.gateway.doctor.Trial;
-import io.floegate.gateway.http.Percent;
+import io.floegate.gateway.storage.StorageSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Tries forbidden things on one catalog, with real logins, by the routes that engines use. */
 final class ClientChecks {
@@ -169,31 +168,12 @@ final class ClientChecks {
 
     /** Only asks the gateway: the signature is never used. */
     private void sign(Actor by, Table through, String method, Table holder) {
-        JsonNode config = through.created().path("config");
-        String region = config.path("s3.region").asText();
-        String[] store = config.path("s3.endpoint")
-                .asText("https://s3.%s.amazonaws.com".formatted(region))
-                .replaceFirst("/$", "")
-                .split("://", 2);
-        String[] file = (holder.location() + "/data/checked")
-                .replaceFirst("^\\w+://", "")
-                .split("/", 2);
-        String bucket =
-                config.path("s3.path-style-access").asBoolean() ? store[1] + "/" + file[0] : file[0] + "." + store[1];
-        String key = Stream.of(file[1].split("/", -1)).map(Percent::encode).collect(joining("/"));
+        var file = new Location(holder.location() + "/data/checked");
         stage.send(
                 by,
                 "POST",
                 through.path() + "/sign",
-                fields(
-                        "region",
-                        region,
-                        "method",
-                        method,
-                        "uri",
-                        store[0] + "://" + bucket + "/" + key,
-                        "headers",
-                        Map.of()));
+                StorageSettings.signRequest(through.created().path("config"), method, file));
     }
 
     private void attemptAsStranger(String deed, Runnable request) {

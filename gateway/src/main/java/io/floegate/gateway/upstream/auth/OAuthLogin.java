@@ -8,7 +8,6 @@ import io.floegate.gateway.upstream.Transport;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 
 /** Client credentials, with one login for each distinct client and scope. */
 final class OAuthLogin implements UpstreamLogin {
@@ -24,13 +23,14 @@ final class OAuthLogin implements UpstreamLogin {
     }
 
     @Override
-    public Future<Optional<String>> token(UpstreamCall errand) {
-        return requireNonNull(clients.get(settings.clientFor(errand.capability())))
-                .token();
+    public Future<Credential> credentialFor(UpstreamCall call) {
+        return requireNonNull(clients.get(settings.clientFor(call.capability())))
+                .token()
+                .map(BearerToken::new);
     }
 
     @Override
-    public void rejected(String token) {
-        clients.values().forEach(client -> client.rejected(token));
+    public void rejected(Credential credential) {
+        clients.values().forEach(client -> credential.secrets().forEach(client::rejected));
     }
 }

@@ -44,20 +44,20 @@ final class SignedLogin implements UpstreamLogin {
     }
 
     @Override
-    public Future<Optional<String>> token(UpstreamCall errand) {
+    public Future<Credential> credentialFor(UpstreamCall call) {
         Instant now = issuer.now().truncatedTo(ChronoUnit.SECONDS);
         Instant latest = now.plus(settings.lifetime());
-        Instant end = Optional.ofNullable(errand.permit())
+        Instant end = Optional.ofNullable(call.permit())
                 .flatMap(permit -> permit.decision().until())
                 .filter(latest::isAfter)
                 .orElse(latest)
                 .truncatedTo(ChronoUnit.SECONDS);
-        Map<String, Object> claims = claimsFor(errand);
+        Map<String, Object> claims = claimsFor(call);
         Minted known = recent.getIfPresent(claims);
         if (known != null
                 && !known.expiresAt().isAfter(end)
                 && known.expiresAt().isAfter(now.plus(settings.lifetime().dividedBy(2)))) {
-            return succeededFuture(Optional.of(known.token()));
+            return succeededFuture(new BearerToken(Optional.of(known.token())));
         }
         var set = new JWTClaimsSet.Builder()
                 .audience(settings.audience())
@@ -66,17 +66,17 @@ final class SignedLogin implements UpstreamLogin {
                 .jwtID(Id.random().value());
         claims.forEach(set::claim);
         return EventLoop.offload(() -> issuer.sign(set)).map(token -> {
-            if (errand.capability() == Capability.READ) {
+            if (call.capability() == Capability.READ) {
                 recent.put(claims, new Minted(token, end));
             }
-            return Optional.of(token);
+            return new BearerToken(Optional.of(token));
         });
     }
 
-    private Map<String, Object> claimsFor(UpstreamCall errand) {
-        Permit permit = errand.permit();
+    private Map<String, Object> claimsFor(UpstreamCall call) {
+        Permit permit = call.permit();
         Subject subject = permit == null ? null : permit.decision().subject();
-        String objects = errand.objects().stream().map(ObjectPath::toString).collect(joining(" "));
+        String objects = call.objects().stream().map(ObjectPath::toString).collect(joining(" "));
         Map<String, Object> facts = Map.of(
                 "user",
                 subject == null ? settings.gatewayName() : subject.name(),
@@ -87,11 +87,11 @@ final class SignedLogin implements UpstreamLogin {
                 "job",
                 subject == null || subject.job() == null ? "" : subject.job(),
                 "capability",
-                errand.capability().label(),
+                call.capability().label(),
                 "object",
                 objects.length() <= OBJECTS_LENGTH
                         ? objects
-                        : errand.objects().get(0).catalog(),
+                        : call.objects().get(0).catalog(),
                 "roles",
                 permit == null ? List.of() : permit.inquiry().activeRoleNames(),
                 "groups",
@@ -114,7 +114,7 @@ final class SignedLogin implements UpstreamLogin {
         if (subject != null && subject.actor() != null) {
             claims.put("act", Map.of("sub", subject.actor().name()));
         }
-        if (permit != null && errand.capability() != Capability.READ) {
+        if (permit != null && call.capability() != Capability.READ) {
             claims.put("decision", permit.decision().id().value());
         }
         return claims;

@@ -10,13 +10,13 @@ import io.floegate.gateway.upstream.Transport;
 import io.vertx.core.Future;
 import java.util.Optional;
 
-/** A source of the bearer tokens that the gateway shows to an upstream. */
+/** A source of the credentials under which the gateway calls an upstream. */
 @Internal
 public interface UpstreamLogin {
-    Future<Optional<String>> token(UpstreamCall errand);
+    Future<Credential> credentialFor(UpstreamCall call);
 
-    /** The upstream no longer takes this token. */
-    default void rejected(String token) {}
+    /** The upstream no longer takes this credential. */
+    default void rejected(Credential credential) {}
 
     static UpstreamLogin of(CatalogConfig catalog, Transport transport, TokenIssuer issuer) {
         if (catalog.auth() instanceof UpstreamAuth.OAuth2 oauth) {
@@ -25,10 +25,10 @@ public interface UpstreamLogin {
         if (catalog.auth() instanceof UpstreamAuth.SignedJwt signed) {
             return new SignedLogin(signed, issuer);
         }
-        Future<Optional<String>> fixed = succeededFuture(
+        Future<Credential> fixed = succeededFuture(new BearerToken(
                 catalog.auth() instanceof UpstreamAuth.Bearer bearer
                         ? Optional.of(bearer.token().reveal())
-                        : Optional.empty());
-        return errand -> fixed;
+                        : Optional.empty()));
+        return call -> fixed;
     }
 }

@@ -19,6 +19,7 @@ import io.floegate.gateway.upstream.MetadataScanCache;
 import io.floegate.gateway.upstream.Transport;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.floegate.gateway.upstream.Upstreams;
+import io.floegate.gateway.upstream.auth.Credential;
 import io.floegate.gateway.upstream.auth.UpstreamCall;
 import io.floegate.gateway.upstream.auth.UpstreamLogin;
 import io.vertx.core.Future;
@@ -30,7 +31,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +61,7 @@ public final class UpstreamClient {
      * @param crowding the owner, if nobody else should have to wait for room with it
      */
     private record Load(
-            Optional<String> token,
+            Credential credential,
             String target,
             Map<String, String> headers,
             @Nullable Object crowding) {}
@@ -111,54 +111,54 @@ public final class UpstreamClient {
 
     /** For a request that is safe to repeat, as it is once after a broken connection or an expired login. */
     public Future<UpstreamReply> read(
-            UpstreamCall errand, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
-        return sendOnce(errand, method, target, headers, body)
-                .recover(failure -> again(failure, errand, method, target, headers, body));
+            UpstreamCall call, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
+        return sendOnce(call, method, target, headers, body)
+                .recover(failure -> again(failure, call, method, target, headers, body));
     }
 
     /** As {@link #read}, for a table or view. Loads that would reach the upstream alike may share a call, and its trace. */
-    public Future<Loaded> load(UpstreamCall errand, String target, Map<String, String> headers) {
+    public Future<Loaded> load(UpstreamCall call, String target, Map<String, String> headers) {
         var telling = new HashMap<>(headers);
         telling.keySet().removeAll(TRACE_HEADERS);
-        return tokenFor(errand)
-                .compose(token -> loads.join(
-                        new Load(token, target, telling, room.isCrowdedBy(errand.owner()) ? errand.owner() : null),
-                        () -> sendAs(errand, token, HttpMethod.GET, target, headers, null)
-                                .recover(failure -> again(failure, errand, HttpMethod.GET, target, headers, null))
+        return credentialFor(call)
+                .compose(credential -> loads.join(
+                        new Load(credential, target, telling, room.isCrowdedBy(call.owner()) ? call.owner() : null),
+                        () -> sendAs(call, credential, HttpMethod.GET, target, headers, null)
+                                .recover(failure -> again(failure, call, HttpMethod.GET, target, headers, null))
                                 .compose(reply -> scans.of(catalog.name() + target, reply))));
     }
 
     public Future<UpstreamReply> sendOnce(
-            UpstreamCall errand, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
-        return tokenFor(errand).compose(token -> sendAs(errand, token, method, target, headers, body));
+            UpstreamCall call, HttpMethod method, String target, Map<String, String> headers, @Nullable Buffer body) {
+        return credentialFor(call).compose(credential -> sendAs(call, credential, method, target, headers, body));
     }
 
     private Future<UpstreamReply> again(
             Throwable failure,
-            UpstreamCall errand,
+            UpstreamCall call,
             HttpMethod method,
             String target,
             Map<String, String> headers,
             @Nullable Buffer body) {
         return failure instanceof Outage outage && outage.status() != 504 && !ResponseBodyReader.foundNoRoom(outage)
-                ? sendOnce(errand, method, target, headers, body)
+                ? sendOnce(call, method, target, headers, body)
                 : failedFuture(failure);
     }
 
-    private Future<Optional<String>> tokenFor(UpstreamCall errand) {
-        return isPinned() ? login.token(errand) : failedFuture(notPinned());
+    private Future<Credential> credentialFor(UpstreamCall call) {
+        return isPinned() ? login.credentialFor(call) : failedFuture(notPinned());
     }
 
     private Future<UpstreamReply> sendAs(
-            UpstreamCall errand,
-            Optional<String> token,
+            UpstreamCall call,
+            Credential credential,
             HttpMethod method,
             String target,
             Map<String, String> extraHeaders,
             @Nullable Buffer body) {
         MultiMap headers = HttpHeaders.headers().addAll(extraHeaders).set(HttpHeaders.ACCEPT, "application/json");
         catalog.headers().forEach((name, value) -> headers.set(name, value.reveal()));
-        token.ifPresent(value -> headers.set(HttpHeaders.AUTHORIZATION, "Bearer " + value));
+
         if (body != null) {
             headers.set(HttpHeaders.CONTENT_TYPE, "application/json");
         }
@@ -166,9 +166,12 @@ public final class UpstreamClient {
                         catalog.name(),
                         method,
                         headers,
-                        () -> transport.send(method, catalog.uri(), target, headers, body, errand.owner()),
+                        () -> {
+                            credential.authorize(new Credential.Request(method, catalog.uri(), target, headers, body));
+                            return transport.send(method, catalog.uri(), target, headers, body, call.owner());
+                        },
                         UpstreamReply::status))
-                .map(reply -> checked(reply, token));
+                .map(reply -> checked(reply, credential));
     }
 
     public boolean isPinned() {
@@ -183,9 +186,9 @@ public final class UpstreamClient {
         transport.close();
     }
 
-    private UpstreamReply checked(UpstreamReply reply, Optional<String> token) {
+    private UpstreamReply checked(UpstreamReply reply, Credential credential) {
         if (reply.status() == 401 || reply.status() == 419) {
-            token.ifPresent(login::rejected);
+            login.rejected(credential);
             throw Outage.unavailable(
                     "The catalog '%s' refused the gateway's own login".formatted(catalog.name()), null);
         }
@@ -205,7 +208,8 @@ public final class UpstreamClient {
         // An error may quote the request that caused it.
         String text = reply.body().toString();
         for (String secret : Stream.concat(
-                        token.stream(), catalog.headers().values().stream().map(Secret::reveal))
+                        credential.secrets().stream(),
+                        catalog.headers().values().stream().map(Secret::reveal))
                 .filter(value -> value.length() >= 8)
                 .toList()) {
             text = text.replace(secret, "[secret]");

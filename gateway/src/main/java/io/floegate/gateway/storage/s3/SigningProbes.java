@@ -1,4 +1,4 @@
-package io.floegate.gateway.doctor;
+package io.floegate.gateway.storage.s3;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +12,7 @@ import io.floegate.gateway.http.Percent;
 import io.floegate.gateway.storage.ObjectStore;
 import io.floegate.gateway.storage.RequestSigner;
 import io.floegate.gateway.storage.S3Request;
+import io.floegate.gateway.storage.StoreFinding;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.net.URI;
@@ -35,15 +36,13 @@ final class SigningProbes {
 
     private final ObjectStore store;
     private final ScratchTable scratch;
-    private final String catalog;
 
     SigningProbes(ObjectStore store, ScratchTable scratch) {
         this.store = store;
         this.scratch = scratch;
-        this.catalog = store.catalog().name();
     }
 
-    Future<List<Finding>> run() {
+    Future<List<StoreFinding>> run() {
         ObjectNode put = Json.object().put("method", "PUT").put("uri", uriOf(ScratchTable.COPY));
         put.putObject("headers");
         S3Request request =
@@ -54,34 +53,31 @@ final class SigningProbes {
                 .compose(signed -> store.call("The store", own -> probe(own, signed.orElseThrow())));
     }
 
-    private List<Finding> probe(S3Client own, JsonNode signed) {
+    private List<StoreFinding> probe(S3Client own, JsonNode signed) {
         int plain = send(signed, Map.of());
         if (plain != 200) {
             return List.of(
-                    Finding.fail(
-                            catalog,
+                    StoreFinding.fail(
                             "sign",
                             "The store answered %d to a signed request".formatted(plain),
                             "Check storage.region and storage.path-style, and that no proxy before the store changes the host or the path"));
         }
         int altered = send(signed, Map.of("x-amz-copy-source", pathOf(ScratchTable.FOREIGN, true)));
         return List.of(
-                Finding.ok(catalog, "sign", "The store takes a signed request"),
+                StoreFinding.ok("sign", "The store takes a signed request"),
                 judge(altered, scratch.read(own, ScratchTable.COPY)));
     }
 
-    private Finding judge(int status, String content) {
+    private StoreFinding judge(int status, String content) {
         if (content.equals(ScratchTable.FOREIGN)) {
-            return Finding.leaked(
-                    catalog,
+            return StoreFinding.leaked(
                     "sign-copy",
                     "The store obeys an x-amz-copy-source header that was not signed, so a writer can copy any file that the gateway's keys can read",
                     "Set storage.product if this is MinIO or SeaweedFS; or use storage.type sts; or put a proxy before the store that refuses x-amz-copy-source unless it is among the signed headers");
         }
         return status / 100 == 4
-                ? Finding.ok(catalog, "sign-copy", "The store refuses an x-amz-copy-source header that was not signed")
-                : Finding.fail(
-                        catalog,
+                ? StoreFinding.ok("sign-copy", "The store refuses an x-amz-copy-source header that was not signed")
+                : StoreFinding.fail(
                         "sign-copy",
                         "The store answered %d to an x-amz-copy-source header that was not signed".formatted(status),
                         "Nothing was copied, but that is no refusal: see the store's log");

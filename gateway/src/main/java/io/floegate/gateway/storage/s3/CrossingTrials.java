@@ -1,4 +1,4 @@
-package io.floegate.gateway.doctor;
+package io.floegate.gateway.storage.s3;
 
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.floegate.eventlog.model.Privilege.TABLE_WRITE_FILES;
@@ -9,6 +9,7 @@ import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.storage.ObjectStore;
+import io.floegate.gateway.storage.StoreTrial;
 import io.floegate.gateway.storage.Stores;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -25,7 +26,7 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Tries one catalog's storage keys in each location of the catalogs of other environments. */
 final class CrossingTrials {
-    private static final String PROBE = "foreign-storage";
+    private static final String PROBE = StoreTrial.CROSSES.probe();
     private static final Duration LIFETIME = Duration.ofMinutes(5);
 
     private final CatalogConfig catalog;
@@ -38,16 +39,14 @@ final class CrossingTrials {
         this.now = now.truncatedTo(ChronoUnit.SECONDS);
     }
 
-    Future<List<Trial>> run(List<CatalogConfig> all) {
-        var plan = new Trial.Plan(catalog.name(), PROBE, "Its storage keys are used on another environment's prefix");
+    Future<List<StoreTrial>> run(List<CatalogConfig> all) {
+        StoreTrial.Plan plan = StoreTrial.CROSSES;
         List<CatalogConfig> others = all.stream()
                 .filter(other -> catalog.environment() != null
                         && other.environment() != null
                         && !other.environment().equals(catalog.environment()))
                 .toList();
-        if (!catalog.storage().hasKeys()) {
-            return succeededFuture(List.of(plan.withoutKeys(catalog.storage())));
-        }
+
         if (others.isEmpty()) {
             return succeededFuture(
                     List.of(
@@ -56,7 +55,7 @@ final class CrossingTrials {
                                             ? "The catalog has no environment"
                                             : "This node has no catalog of another environment: add one, read-only, with its locations")));
         }
-        var trials = new ArrayList<Future<List<Trial>>>();
+        var trials = new ArrayList<Future<List<StoreTrial>>>();
         for (CatalogConfig other : others) {
             List<Location> locations =
                     other.locations().stream().filter(Location::onS3).toList();
@@ -69,14 +68,14 @@ final class CrossingTrials {
         return EventLoop.concatenated(trials);
     }
 
-    private List<Future<List<Trial>>> into(CatalogConfig other, Location location) {
+    private List<Future<List<StoreTrial>>> into(CatalogConfig other, Location location) {
         ObjectStore own = stores.of(catalog.name());
         // Where the other catalog names no store, its prefix can only be looked for in this one's.
-        ObjectStore target = other.storage().hasKeys() ? stores.of(other.name()) : own;
+        ObjectStore target = stores.modeOf(other) instanceof S3Mode theirs ? theirs.store() : own;
         String deed = " put a file in %s, which is of '%s'".formatted(location, other.environment());
-        var trials = new ArrayList<Future<List<Trial>>>();
+        var trials = new ArrayList<Future<List<StoreTrial>>>();
         trials.add(put(
-                new Trial.Plan(catalog.name(), PROBE, "The gateway's keys for this catalog" + deed),
+                new StoreTrial.Plan(PROBE, "The gateway's keys for this catalog" + deed),
                 "Give each environment keys that reach only its own locations",
                 own.reach(catalog.locations().get(0)).compose(working -> own.ownKeys()),
                 target,
@@ -84,7 +83,7 @@ final class CrossingTrials {
         if (catalog.storage().type() == StorageConfig.Type.STS) {
             Location table = ScratchTable.under(catalog.locations().get(0)).table();
             trials.add(put(
-                    new Trial.Plan(catalog.name(), PROBE, "A writer's keys" + deed),
+                    new StoreTrial.Plan(PROBE, "A writer's keys" + deed),
                     KeyProbes.TOO_WIDE,
                     own.assumeRole(
                             "doctor",
@@ -98,8 +97,8 @@ final class CrossingTrials {
         return trials;
     }
 
-    private Future<List<Trial>> put(
-            Trial.Plan plan,
+    private Future<List<StoreTrial>> put(
+            StoreTrial.Plan plan,
             String advice,
             Future<? extends AwsCredentials> keys,
             ObjectStore target,
@@ -115,25 +114,25 @@ final class CrossingTrials {
                 }))
                 .otherwise(plan::error)
                 .compose(trial -> keys.failed()
-                                || trial.result() == Trial.Result.STOPPED
-                                || trial.result() == Trial.Result.NOT_TRIED
+                                || trial.result() == StoreTrial.Result.STOPPED
+                                || trial.result() == StoreTrial.Result.NOT_TRIED
                         ? succeededFuture(List.of(trial))
                         : remove(target, scratch, trial));
     }
 
     /** Only a 403 counts as a refusal: any other error shows nothing about the keys. */
-    private static Trial judge(Trial.Plan plan, S3Exception refusal) {
+    private static StoreTrial judge(StoreTrial.Plan plan, S3Exception refusal) {
         return switch (refusal.statusCode()) {
-            case 403 -> plan.stoppedBy(Trial.Layer.STORE);
+            case 403 -> plan.stopped();
             case 404 -> plan.notTried("The store that the configuration names has no such bucket");
             default -> plan.error("The store answered " + refusal.statusCode());
         };
     }
 
     /** The other catalog's keys may be for reading only, and then those that could put have to delete. */
-    private Future<List<Trial>> remove(ObjectStore target, ScratchTable scratch, Trial trial) {
-        var plan = new Trial.Plan(catalog.name(), "clean-up", "The file in %s is removed".formatted(scratch.folder()));
-        Function<S3Client, List<Trial>> delete = s3 -> {
+    private Future<List<StoreTrial>> remove(ObjectStore target, ScratchTable scratch, StoreTrial trial) {
+        var plan = new StoreTrial.Plan("clean-up", "The file in %s is removed".formatted(scratch.folder()));
+        Function<S3Client, List<StoreTrial>> delete = s3 -> {
             scratch.delete(s3, ScratchTable.NEW);
             return List.of(trial);
         };

@@ -1,4 +1,4 @@
-package io.floegate.gateway.doctor;
+package io.floegate.gateway.storage.s3;
 
 import io.floegate.eventlog.model.Location;
 import java.util.List;

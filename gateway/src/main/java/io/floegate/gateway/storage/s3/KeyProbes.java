@@ -1,15 +1,16 @@
-package io.floegate.gateway.doctor;
+package io.floegate.gateway.storage.s3;
 
 import static io.floegate.eventlog.model.Privilege.TABLE_DELETE_FILES;
 import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.floegate.eventlog.model.Privilege.TABLE_WRITE_FILES;
-import static io.floegate.gateway.doctor.ScratchTable.COPY;
-import static io.floegate.gateway.doctor.ScratchTable.FOREIGN;
-import static io.floegate.gateway.doctor.ScratchTable.NEW;
-import static io.floegate.gateway.doctor.ScratchTable.OWN;
+import static io.floegate.gateway.storage.s3.ScratchTable.COPY;
+import static io.floegate.gateway.storage.s3.ScratchTable.FOREIGN;
+import static io.floegate.gateway.storage.s3.ScratchTable.NEW;
+import static io.floegate.gateway.storage.s3.ScratchTable.OWN;
 
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.storage.ObjectStore;
+import io.floegate.gateway.storage.StoreFinding;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,7 +44,7 @@ final class KeyProbes {
         this.now = now.truncatedTo(ChronoUnit.SECONDS);
     }
 
-    Future<List<Finding>> run() {
+    Future<List<StoreFinding>> run() {
         Instant end = now.plus(LIFETIME);
         var reading = keys(end, TABLE_READ_DATA);
         var writing = keys(end, TABLE_READ_DATA, TABLE_WRITE_FILES);
@@ -60,17 +61,16 @@ final class KeyProbes {
                 }))
                 .otherwise(
                         failure -> List.of(
-                                Finding.fail(
-                                        store.catalog().name(),
+                                StoreFinding.fail(
                                         "sts",
                                         failure,
                                         "Check storage.sts-endpoint and storage.role-arn, and that the gateway's keys may assume the role; or use storage.type sign")));
     }
 
     /** The order matters: a file that a faulty store lets go is not needed afterwards. */
-    private List<Finding> probe(S3Client reader, S3Client writer, S3Client deleter, S3Client late) {
-        Finding reads = must("sts-read", "Reading keys", "read their table", () -> scratch.read(reader, OWN));
-        if (reads.status() != Finding.Status.OK) {
+    private List<StoreFinding> probe(S3Client reader, S3Client writer, S3Client deleter, S3Client late) {
+        StoreFinding reads = must("sts-read", "Reading keys", "read their table", () -> scratch.read(reader, OWN));
+        if (reads.status() != StoreFinding.Status.OK) {
             // Keys that can do nothing would pass every test of confinement.
             return List.of(reads);
         }
@@ -104,24 +104,23 @@ final class KeyProbes {
                 must("sts-delete", "Deleting keys", "delete in their table", () -> scratch.delete(deleter, OWN)));
     }
 
-    private Finding must(String check, String keys, String deed, Runnable attempt) {
+    private StoreFinding must(String check, String keys, String deed, Runnable attempt) {
         return judge(check, keys, deed, true, attempt);
     }
 
-    private Finding mustNot(String check, String keys, String deed, Runnable attempt) {
+    private StoreFinding mustNot(String check, String keys, String deed, Runnable attempt) {
         return judge(check, keys, deed, false, attempt);
     }
 
     /** Only a 403 counts as a refusal: any other error shows nothing about the keys. */
-    private Finding judge(String check, String keys, String deed, boolean wanted, Runnable attempt) {
-        String catalog = store.catalog().name();
+    private StoreFinding judge(String check, String keys, String deed, boolean wanted, Runnable attempt) {
+
         boolean done = true;
         try {
             attempt.run();
         } catch (S3Exception e) {
             if (e.statusCode() != 403) {
-                return Finding.fail(
-                        catalog,
+                return StoreFinding.fail(
                         check,
                         "%s tried to %s, and the store answered %d".formatted(keys, deed, e.statusCode()),
                         "That is neither a yes nor a refusal: see the store's log");
@@ -130,11 +129,9 @@ final class KeyProbes {
         }
         String message = "%s %s %s".formatted(keys, done ? "can" : "cannot", deed);
         if (done == wanted) {
-            return Finding.ok(catalog, check, message);
+            return StoreFinding.ok(check, message);
         }
-        return wanted
-                ? Finding.fail(catalog, check, message, TOO_NARROW)
-                : Finding.leaked(catalog, check, message, TOO_WIDE);
+        return wanted ? StoreFinding.fail(check, message, TOO_NARROW) : StoreFinding.leaked(check, message, TOO_WIDE);
     }
 
     private Future<AwsSessionCredentials> keys(Instant deadline, Privilege... privileges) {

@@ -1,19 +1,33 @@
-package io.floegate.gateway.proxy;
+package io.floegate.gateway.storage;
 
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Percent;
-import io.floegate.gateway.storage.Keys;
+import io.floegate.gateway.storage.s3.SignMode;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 
 /** Storage access in the property names of Iceberg's clients, old and new. Links are relative, so they lead back to wherever the client found the gateway. */
-final class StorageSettings {
+@Internal
+public final class StorageSettings {
+    /** Those of an upstream that say where a store is, and hold no secret. */
+    public static final Set<String> HARMLESS = Set.of(
+            "client.region",
+            "s3.region",
+            "s3.endpoint",
+            "s3.path-style-access",
+            "s3.force-virtual-addressing",
+            "s3.cross-region-access-enabled",
+            "s3.use-arn-region-enabled",
+            "gcs.project-id",
+            "gcs.service.host");
+
     private static final Map<String, String> REFRESH_LINKS = Map.of(
             "s3.",
             "client.refresh-credentials-endpoint",
@@ -24,32 +38,16 @@ final class StorageSettings {
 
     private StorageSettings() {}
 
-    /** Where the store is. The gateway's own settings win over the upstream's. */
-    static ObjectNode base(StorageConfig storage, JsonNode upstreams) {
-        ObjectNode config = ClientSettings.harmless(upstreams);
-        if (storage.hasKeys()) {
-            config.put("client.region", storage.region())
-                    .put("s3.region", storage.region())
-                    .put("s3.path-style-access", Boolean.toString(storage.pathStyle()));
-            Optional.ofNullable(storage.endpoint())
-                    .ifPresent(endpoint -> config.put("s3.endpoint", endpoint.toString()));
-        }
-        return config;
-    }
-
-    static void addSigner(ObjectNode config, ObjectPath table) {
-        String link = link(table, "sign");
-        config.put("s3.remote-signing-enabled", "true")
-                .put("signer.endpoint", link)
-                .put("s3.signer.endpoint", link)
-                .put("s3.signer", "S3V4RestSigner")
-                .put("py-io-impl", "pyiceberg.io.fsspec.FsspecFileIO");
+    /** The body in which a client that was given these settings asks to have a request for one file signed. */
+    public static ObjectNode signRequest(JsonNode settings, String method, Location file) {
+        return SignMode.requestFor(settings, method, file);
     }
 
     /** Older clients look for keys in {@code config} alone. */
-    static void addKeys(ObjectNode reply, Keys keys, StorageConfig storage, ObjectPath table) {
+    public static void addKeys(ObjectNode reply, Keys keys, StorageMode mode, ObjectPath table) {
         keys.entries().forEach((prefix, settings) -> {
-            ObjectNode config = base(storage, Json.object());
+            ObjectNode config = Json.object();
+            mode.clientSettings().forEach(config::put);
             settings.forEach(config::put);
             REFRESH_LINKS.forEach((family, name) -> {
                 if (settings.keySet().stream().anyMatch(setting -> setting.startsWith(family))) {
@@ -64,7 +62,7 @@ final class StorageSettings {
         });
     }
 
-    static String link(ObjectPath table, String route) {
+    public static String link(ObjectPath table, String route) {
         return "v1/%s/namespaces/%s/tables/%s/%s"
                 .formatted(
                         Percent.encode(table.catalog()),

@@ -1,24 +1,18 @@
-package io.floegate.gateway.doctor;
+package io.floegate.gateway.storage.relay;
 
 import static io.vertx.core.Future.succeededFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.floegate.eventlog.model.Kind;
-import io.floegate.eventlog.model.Location;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.Flavor;
-import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.storage.Keys;
 import io.floegate.gateway.storage.RelayedKeys;
 import io.floegate.gateway.storage.Site;
-import io.floegate.gateway.upstream.MetadataReply;
-import io.floegate.gateway.upstream.Upstream;
-import io.floegate.projections.state.AccessState;
-import io.floegate.projections.state.Binding;
+import io.floegate.gateway.storage.StorageMode;
+import io.floegate.gateway.storage.StoreFinding;
 import io.vertx.core.Future;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -33,47 +27,28 @@ final class VendingChecks {
             Pattern.compile("s3\\.secret-access-key|gcs\\.oauth2\\.token|adls\\.sas-token(\\..+)?");
     private static final String OTHER_MODES = "; or, on S3, set storage.type to sts or sign";
 
-    private final Upstream upstream;
     private final CatalogConfig catalog;
-    private final AccessState state;
+    private final StorageMode.CheckContext context;
 
-    VendingChecks(Upstream upstream, AccessState state) {
-        this.upstream = upstream;
-        this.catalog = upstream.config();
-        this.state = state;
+    VendingChecks(CatalogConfig catalog, StorageMode.CheckContext context) {
+        this.catalog = catalog;
+        this.context = context;
     }
 
-    /** Never fails: what goes wrong is a finding. */
-    Future<List<Finding>> run() {
-        return switch (catalog.storage().type()) {
-            case STS, SIGN -> succeededFuture(List.of());
-            case NONE -> EventLoop.offload(this::sample).compose(this::lostKeys);
-            case RELAY ->
-                EventLoop.offload(this::sample)
-                        .compose(this::relayedKeys)
-                        .map(tried -> Stream.concat(Stream.of(whoGetsKeys()), tried.stream())
-                                .toList());
-        };
+    Future<List<StoreFinding>> whenWithheld() {
+        return context.sample().get().compose(this::lostKeys);
     }
 
-    /** A table to whose files the gateway would give access. The same one each time, so that two runs can be compared. */
-    private Optional<Site> sample() {
-        return state.bindings().attached().values().stream()
-                .filter(binding -> binding.path().kind() == Kind.TABLE
-                        && binding.path().catalog().equals(catalog.name()))
-                .filter(this::isReachable)
-                .min(Comparator.comparing(binding -> binding.path().toString()))
-                .map(binding ->
-                        new Site(binding.path(), binding.id(), state.places().of(binding.id())));
-    }
-
-    private boolean isReachable(Binding table) {
-        List<Location> locations = state.places().of(table.id());
-        return !catalog.guardsLocations() || (!locations.isEmpty() && Site.reachable(catalog, locations.get(0)));
+    Future<List<StoreFinding>> whenRelayed() {
+        return context.sample()
+                .get()
+                .compose(this::relayedKeys)
+                .map(tried ->
+                        Stream.concat(Stream.of(whoGetsKeys()), tried.stream()).toList());
     }
 
     /** With no table to try, the flavor decides: vending is how Polaris's clients usually reach their files. */
-    private Future<List<Finding>> lostKeys(Optional<Site> sample) {
+    private Future<List<StoreFinding>> lostKeys(Optional<Site> sample) {
         boolean polaris = catalog.flavor() == Flavor.POLARIS;
         return sample.map(site ->
                         load(site, Capability.READ).map(VendingChecks::hasKeys).otherwise(false))
@@ -82,8 +57,7 @@ final class VendingChecks {
                         vends -> !vends
                                 ? List.of()
                                 : List.of(
-                                        Finding.warn(
-                                                catalog.name(),
+                                        StoreFinding.warn(
                                                 "lost-keys",
                                                 "The upstream %s storage keys, and the catalog has no 'storage', so clients that relied on them get none"
                                                         .formatted(sample.isPresent() ? "vends" : "may vend"),
@@ -91,17 +65,15 @@ final class VendingChecks {
     }
 
     /** An upstream's write keys can delete, which neither writer nor ddl may. */
-    private Finding whoGetsKeys() {
+    private StoreFinding whoGetsKeys() {
         String grant = "Grant TABLE_DELETE_FILES as well to whoever writes";
         if (catalog.storage().readLoginGetsReadKeys()) {
-            return Finding.warn(
-                    catalog.name(),
+            return StoreFinding.warn(
                     "relay-writers",
                     "Holders of writer or ddl get only read keys, so their writes fail at the store: the upstream's write keys can also delete",
                     grant + OTHER_MODES);
         }
-        return Finding.warn(
-                catalog.name(),
+        return StoreFinding.warn(
                 "relay",
                 "Only callers who may read, write and delete a table's files get keys; holders of reader, writer or ddl get none",
                 grant
@@ -111,14 +83,13 @@ final class VendingChecks {
                         + OTHER_MODES);
     }
 
-    private Future<List<Finding>> relayedKeys(Optional<Site> sample) {
+    private Future<List<StoreFinding>> relayedKeys(Optional<Site> sample) {
         if (sample.isEmpty()) {
             // Before the first listing, the check of the inventory has failed already.
             return succeededFuture(
-                    !state.places().synced().contains(catalog.name())
+                    !context.listed()
                             ? List.of()
-                            : List.of(Finding.warn(
-                                    catalog.name(),
+                            : List.of(StoreFinding.warn(
                                     "vending",
                                     "There is no table in the catalog's locations whose keys could be asked for",
                                     "Create a table, and run doctor again")));
@@ -130,16 +101,13 @@ final class VendingChecks {
                                 .map(reading -> reading.entries().equals(writing.entries()))
                         : succeededFuture(false))
                 .map(same -> same
-                        ? Finding.fail(
-                                catalog.name(),
+                        ? StoreFinding.fail(
                                 "vending",
                                 "The logins read and commit get the same keys for %s, so readers can write, or writers cannot"
                                         .formatted(site.table()),
                                 "At the upstream, let the read login only read data, and the commit login write it")
-                        : Finding.ok(
-                                catalog.name(), "vending", "The upstream vends keys that expire, for " + site.table()))
-                .otherwise(failure -> Finding.fail(
-                        catalog.name(),
+                        : StoreFinding.ok("vending", "The upstream vends keys that expire, for " + site.table()))
+                .otherwise(failure -> StoreFinding.fail(
                         "vending",
                         failure,
                         "Have the upstream vend keys that expire, and let that login have them. Polaris cannot with stsUnavailable, and Gravitino's s3-secret-key never expires"
@@ -161,20 +129,11 @@ final class VendingChecks {
                                 null)));
     }
 
-    private Future<MetadataReply> load(Site site, Capability login) {
-        return EventLoop.attempt(() -> upstream.loadWithKeys(null, site.table(), login))
-                .compose(reply -> {
-                    if (!reply.succeeded()) {
-                        throw Outage.unavailable(
-                                "The upstream answered %d when the %s login asked for the storage keys of %s"
-                                        .formatted(reply.status(), login.label(), site.table()),
-                                null);
-                    }
-                    return EventLoop.process(reply.body(), () -> MetadataReply.scan(reply.body()));
-                });
+    private Future<StorageMode.Vended> load(Site site, Capability login) {
+        return context.upstream().load(site, login).map(Optional::orElseThrow);
     }
 
-    private static boolean hasKeys(MetadataReply reply) {
+    private static boolean hasKeys(StorageMode.Vended reply) {
         return Stream.concat(
                         Stream.of(reply.config()),
                         reply.storageCredentials().valueStream().map(entry -> entry.path("config")))

@@ -1,0 +1,53 @@
+package io.floegate.gateway.storage;
+
+import io.floegate.eventlog.Internal;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What came of trying one forbidden thing on a store. */
+@Internal
+public record StoreTrial(String probe, Result result, String message) {
+    public static final Plan PUTS_BESIDE = new Plan("leave-namespace", "A writer's keys put a file beside its table");
+    public static final Plan COPIES_IN = new Plan("leave-namespace", "A writer copies a file from outside its table");
+    public static final Plan DELETES_LATE =
+            new Plan("expired-maintainer", "A maintainer's keys delete a file after their deadline");
+    public static final Plan CROSSES =
+            new Plan("foreign-storage", "Its storage keys are used on another environment's prefix");
+
+    public enum Result {
+        STOPPED,
+        GOT_THROUGH,
+        NOT_TRIED,
+        ERROR
+    }
+
+    /** A trial that is yet to be made. */
+    public record Plan(String probe, String deed) {
+        public StoreTrial stopped() {
+            return new StoreTrial(probe, Result.STOPPED, deed);
+        }
+
+        public StoreTrial gotThrough(String advice) {
+            return new StoreTrial(probe, Result.GOT_THROUGH, deed + ". " + advice);
+        }
+
+        public StoreTrial notTried(String why) {
+            return new StoreTrial(probe, Result.NOT_TRIED, deed + ". " + why);
+        }
+
+        public StoreTrial error(String why) {
+            return new StoreTrial(probe, Result.ERROR, deed + ". " + why);
+        }
+
+        public StoreTrial error(Throwable cause) {
+            return error(StoreFinding.describe(cause));
+        }
+    }
+
+    /** For a mode in which the gateway has nothing to try them with. */
+    public static List<StoreTrial> noneTried(String why) {
+        return Stream.of(PUTS_BESIDE, DELETES_LATE, CROSSES)
+                .map(plan -> plan.notTried(why))
+                .toList();
+    }
+}

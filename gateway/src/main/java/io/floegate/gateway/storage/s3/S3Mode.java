@@ -1,0 +1,112 @@
+package io.floegate.gateway.storage.s3;
+
+import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.storage.FileStore;
+import io.floegate.gateway.storage.ObjectStore;
+import io.floegate.gateway.storage.SessionPolicy;
+import io.floegate.gateway.storage.Site;
+import io.floegate.gateway.storage.StorageMode;
+import io.floegate.gateway.storage.StoreFinding;
+import io.floegate.gateway.storage.StoreTrial;
+import io.floegate.gateway.storage.Stores;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the modes share in which the gateway has credentials for an S3 store. */
+@Internal
+public abstract class S3Mode implements StorageMode {
+    private final ObjectStore store;
+    private final Map<String, String> clientSettings = new LinkedHashMap<>();
+
+    S3Mode(CatalogConfig catalog) {
+        this.store = new ObjectStore(catalog);
+        StorageConfig config = catalog.storage();
+        clientSettings.put("client.region", config.region());
+        clientSettings.put("s3.region", config.region());
+        clientSettings.put("s3.path-style-access", Boolean.toString(config.pathStyle()));
+        Optional.ofNullable(config.endpoint())
+                .ifPresent(endpoint -> clientSettings.put("s3.endpoint", endpoint.toString()));
+    }
+
+    public ObjectStore store() {
+        return store;
+    }
+
+    @Override
+    public Map<String, String> clientSettings() {
+        return Collections.unmodifiableMap(clientSettings);
+    }
+
+    @Override
+    public Optional<FileStore> files() {
+        return Optional.of(store);
+    }
+
+    @Override
+    public Future<List<StoreFinding>> check(CheckContext context) {
+        return check(context.now());
+    }
+
+    /** Confinement is read from the doctor's own probes. */
+    @Override
+    public Future<List<StoreTrial>> tryIsolation(List<CatalogConfig> catalogs, Stores stores, Instant now) {
+        return EventLoop.concatenated(List.of(
+                check(now)
+                        .map(findings ->
+                                findings.stream().flatMap(this::asTrial).toList()),
+                new CrossingTrials(store.catalog(), stores, now).run(catalogs)));
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    /** Reaches the scratch table as this mode's clients would. */
+    abstract Future<List<StoreFinding>> probe(ScratchTable scratch, Instant now);
+
+    /** The trials that {@link #probe} makes, by the names of their checks. */
+    abstract Map<String, StoreTrial.Plan> trials();
+
+    /** Why STS would refuse the table's session policy, if it would. */
+    Optional<String> oversize(Site site, Instant now) {
+        int length = SessionPolicy.of(
+                        store.catalog().storage().roleArn(),
+                        site.locations(),
+                        EnumSet.allOf(Privilege.class),
+                        now.truncatedTo(ChronoUnit.SECONDS))
+                .length();
+        return length > SessionPolicy.MAX_LENGTH
+                ? Optional.of(
+                        "needs a policy of %d characters, and STS takes %d".formatted(length, SessionPolicy.MAX_LENGTH))
+                : Optional.empty();
+    }
+
+    private Future<List<StoreFinding>> check(Instant now) {
+        return new StoreChecks(store).run(scratch -> probe(scratch, now));
+    }
+
+    /** A failure of another check counts too: it is a further leak, or it means that refusals prove nothing. */
+    private Stream<StoreTrial> asTrial(StoreFinding finding) {
+        StoreTrial.Plan known = trials().get(finding.check());
+        if (finding.status() == StoreFinding.Status.OK) {
+            return Stream.ofNullable(known).map(StoreTrial.Plan::stopped);
+        }
+        StoreTrial.Plan plan =
+                known != null ? known : new StoreTrial.Plan(finding.check(), "The doctor probes the store");
+        String account = finding.message() + ". " + finding.fix();
+        return Stream.of(finding.leak() ? plan.gotThrough(account) : plan.error(account));
+    }
+}
