@@ -35,6 +35,8 @@
     <excludedGroups>programs</excludedGroups>
     <!-- The tests spend much of their time waiting for Kafka, so two JVMs share them. -->
     <forkCount>2</forkCount>
+    <!-- No test JVM lives long enough for the optimising compiler to earn back the processor time that it takes. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone>
   </properties>
 

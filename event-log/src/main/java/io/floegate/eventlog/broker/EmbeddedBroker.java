@@ -4,14 +4,17 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -22,6 +25,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 public final class EmbeddedBroker implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
     private static final int NODE_ID = 1;
+    private static final int TRIES = 3;
 
     private final DirectoryLock lock;
     private final KafkaRaftServer server;
@@ -44,24 +48,16 @@ public final class EmbeddedBroker implements AutoCloseable {
             }
             DiskSpace.require(dir);
             format(data);
-            int port;
-            int controllerPort;
-            try (ServerSocket clients = bind(portOrZero);
-                    ServerSocket controller = bind(0)) {
-                port = clients.getLocalPort();
-                controllerPort = controller.getLocalPort();
+            for (int tries = 1; ; tries++) {
+                try {
+                    return listen(lock, dir, data, portOrZero);
+                } catch (RuntimeException e) {
+                    // A port that was free a moment ago may have gone to some outgoing connection.
+                    if (tries == TRIES || !isPortTaken(e)) {
+                        throw e;
+                    }
+                }
             }
-            var server = new KafkaRaftServer(
-                    KafkaConfig.fromProps(settings(data, port, controllerPort), false), Time.SYSTEM);
-            try {
-                server.startup();
-            } catch (RuntimeException | InternalError e) {
-                server.shutdown();
-                // The start itself may have filled the disk.
-                DiskSpace.require(dir);
-                throw e;
-            }
-            return new EmbeddedBroker(lock, server, port);
         } catch (IOException e) {
             lock.close();
             throw new UncheckedIOException("The embedded broker cannot start: " + e.getMessage(), e);
@@ -87,6 +83,31 @@ public final class EmbeddedBroker implements AutoCloseable {
                 server.awaitShutdown();
             }
         }
+    }
+
+    private static EmbeddedBroker listen(DirectoryLock lock, Path dir, Path data, int portOrZero) throws IOException {
+        int port;
+        int controllerPort;
+        try (ServerSocket clients = bind(portOrZero);
+                ServerSocket controller = bind(0)) {
+            port = clients.getLocalPort();
+            controllerPort = controller.getLocalPort();
+        }
+        var server =
+                new KafkaRaftServer(KafkaConfig.fromProps(settings(data, port, controllerPort), false), Time.SYSTEM);
+        try {
+            server.startup();
+        } catch (RuntimeException | InternalError e) {
+            server.shutdown();
+            // The start itself may have filled the disk.
+            DiskSpace.require(dir);
+            throw e;
+        }
+        return new EmbeddedBroker(lock, server, port);
+    }
+
+    private static boolean isPortTaken(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(BindException.class::isInstance);
     }
 
     private static ServerSocket bind(int port) throws IOException {

@@ -120,7 +120,7 @@ public final class Minio {
 
     private static URI start(String accessKey) {
         Path dir = TestKafka.newDirectory("minio");
-        String address = "127.0.0.1:" + Ports.closed();
+        String address = "127.0.0.1:" + Ports.free();
         var command = new ProcessBuilder(
                         "minio",
                         "server",

@@ -98,6 +98,9 @@ public final class Rig implements AutoCloseable {
         changes.accept(new Settings(settings, catalog, catalogs, tap, catalogDirectory));
         Supplier<GatewayConfig> source = source();
         GatewayConfig config = source.get();
+        if (TestKafka.bootstrapServers().equals(config.kafka().bootstrapServers())) {
+            TestKafka.createSmallTopics(config.realm());
+        }
         nodes.add(Gateway.start(source, clock));
         log = new LogSettings(config.realm(), config.kafka().bootstrapServers(), RealmKey.of(KEY));
         replica = Replica.start(log, TestKafka.newDirectory("replica"), null, clock);

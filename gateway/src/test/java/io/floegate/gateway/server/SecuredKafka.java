@@ -36,7 +36,7 @@ final class SecuredKafka implements AutoCloseable {
     static final String PASSWORD = "kafka-password-MARKER";
 
     private final Path dir = TestKafka.newDirectory("secured");
-    private final int port = Ports.closed();
+    private final int port = Ports.free();
     private final KafkaRaftServer server;
     private final Admin admin;
 
@@ -54,7 +54,7 @@ final class SecuredKafka implements AutoCloseable {
                 .setMetadataLogDirectory(log)
                 .setScramArguments(List.of("SCRAM-SHA-512=[name=floegate,password=%s]".formatted(PASSWORD)))
                 .run();
-        int plain = Ports.closed();
+        int plain = Ports.free();
         var settings = new Properties();
         settings.load(new StringReader("""
                 process.roles=broker,controller
@@ -73,7 +73,7 @@ final class SecuredKafka implements AutoCloseable {
                 group.initial.rebalance.delay.ms=0
                 log.cleaner.dedupe.buffer.size=4194304
                 """.formatted(
-                port, plain, Ports.closed(), ScramLoginModule.class.getName(), StandardAuthorizer.class.getName())));
+                port, plain, Ports.free(), ScramLoginModule.class.getName(), StandardAuthorizer.class.getName())));
         settings.putAll(Map.of(
                 "log.dirs",
                 log,

@@ -3,6 +3,7 @@ package io.floegate.loadtests.faults;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.loadtests.harness.Api;
 import io.floegate.loadtests.harness.Child;
+import io.floegate.loadtests.harness.Ports;
 import io.floegate.loadtests.harness.Product;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ final class Gateways implements AutoCloseable {
         this.classPath = classPath;
         String key = "key-" + UUID.randomUUID();
         try {
-            for (int port : Ports.free(NODES)) {
+            for (int port : Stream.generate(Ports::free).limit(NODES).toList()) {
                 String name = "gateway" + apis.size();
                 Path home = Files.createDirectories(dir.resolve(name));
                 Files.writeString(

@@ -1,5 +1,6 @@
 package io.floegate.loadtests.faults;
 
+import io.floegate.loadtests.harness.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -44,7 +46,8 @@ final class Kafka implements AutoCloseable {
     private final Duration session;
     private final String clusterId = Uuid.randomUuid().toString();
     /** Each process's relayed port, by its id; then each broker's direct one, which only the harness uses. */
-    private final List<Integer> ports = Ports.free(2 * BROKERS + 1);
+    private final List<Integer> ports =
+            Stream.generate(Ports::free).limit(2L * BROKERS + 1).toList();
 
     private final List<Jvm> processes = new ArrayList<>();
     private final Network network;
