@@ -36,7 +36,7 @@ class EventDispatchTest {
                                 isTable(call.getTargetOwner()) && call.getName().equals("over")))
                 .toList();
 
-        assertThat(owners).extracting(JavaClass::getSimpleName).contains("AccessFold", "Delegation", "Facets");
+        assertThat(owners).extracting(JavaClass::getSimpleName).contains("AccessFold", "DelegationCheck", "Facets");
         assertThat(owners).allSatisfy(owner -> {
             assertThat(owner.getFields())
                     .anyMatch(field ->
