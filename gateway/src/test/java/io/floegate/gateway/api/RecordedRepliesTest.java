@@ -1,0 +1,87 @@
+package io.floegate.gateway.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.gateway.admin.ManagementApi;
+import io.floegate.gateway.harness.Answer;
+import io.floegate.gateway.http.Json;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.yaml.snakeyaml.Yaml;
+
+/**
+ * The administrative APIs answer as they did when each reply was recorded. If this fails, mend the product and not the
+ * recording. With {@code -Dregenerate}, the replies to new calls of the story are added; no other is touched.
+ */
+class RecordedRepliesTest {
+    private static final Path DIRECTORY = Path.of("src/test/replies");
+    private static final ReplyStory STORY = new ReplyStory();
+
+    @BeforeAll
+    static void tellTheStory() throws IOException {
+        STORY.tell(Files.readAllLines(DIRECTORY.resolve("story.txt")));
+    }
+
+    @Test
+    void everyReplyIsAsRecorded() throws IOException {
+        Path file = DIRECTORY.resolve("recording.jsonl");
+        var recorded = new LinkedHashMap<String, JsonNode>();
+        Files.readAllLines(file).stream()
+                .map(Answer::parse)
+                .forEach(reply -> recorded.put(reply.get("call").asText(), reply));
+        for (Map.Entry<String, JsonNode> reply : STORY.replies().entrySet()) {
+            if (Boolean.getBoolean("regenerate") && recorded.putIfAbsent(reply.getKey(), reply.getValue()) == null) {
+                Files.writeString(file, reply.getValue() + "\n", StandardOpenOption.APPEND);
+            }
+        }
+
+        assertThat(STORY.replies().keySet()).containsExactlyInAnyOrderElementsOf(recorded.keySet());
+        SoftAssertions.assertSoftly(softly -> STORY.replies()
+                .forEach((call, reply) -> softly.assertThat((Object) reply).isEqualTo(recorded.get(call))));
+    }
+
+    @Test
+    void theStoryCallsEveryRoute() throws ReflectiveOperationException {
+        var routes = new ArrayList<String>();
+        Object description = new Yaml().load(STORY.description());
+        Json.tree(description)
+                .get("paths")
+                .forEachEntry((path, methods) -> methods.fieldNames()
+                        .forEachRemaining(method -> routes.add(method.toUpperCase(Locale.ROOT) + " " + path)));
+        // Polaris's API has no description here, so its table of routes is read.
+        for (Object entry : (List<?>) field(new ManagementApi(null, null), "routes", "router", "entries")) {
+            List<String> template = ((List<?>) field(entry, "template"))
+                    .stream().map(String::valueOf).toList();
+            routes.add(field(entry, "method") + " m:" + String.join("/", template));
+        }
+
+        assertThat(routes).contains("GET /grants", "GET m:/principals");
+        assertThat(routes)
+                .as("routes that story.txt does not call")
+                .filteredOn(route -> STORY.routes().stream()
+                        .noneMatch(called -> called.matches(route.replaceAll("\\{\\w+}", "[^/]+"))))
+                .isEmpty();
+    }
+
+    private static Object field(Object start, String... names) throws ReflectiveOperationException {
+        Object value = start;
+        for (String name : names) {
+            Field field = value.getClass().getDeclaredField(name);
+            field.setAccessible(true);
+            value = field.get(value);
+        }
+        return value;
+    }
+}
