@@ -33,7 +33,7 @@ class ArchitectureTest {
             List.of("proxy", "admin", "audit", "lineage", "console", "login", "doctor"),
             List.of("upstream", "storage"),
             List.of("enforce"),
-            List.of("identity", "operation", "promotion"),
+            List.of("api", "identity", "operation", "promotion"),
             List.of("config", "http", "sandbox"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()

@@ -2,8 +2,6 @@ package io.floegate.gateway.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.ObjectPath;
@@ -19,6 +17,10 @@ import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
 import io.floegate.gateway.admin.grants.UnseenGroups;
+import io.floegate.gateway.api.AccessFileEndpoints;
+import io.floegate.gateway.api.AccessFileEndpoints.ExportedFile;
+import io.floegate.gateway.api.AccessFileEndpoints.FileChanges;
+import io.floegate.gateway.api.AccessFileEndpoints.FileToApply;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.config.AccessFileReader;
 import io.floegate.gateway.config.AccessFileWriter;
@@ -26,7 +28,6 @@ import io.floegate.gateway.config.ConfigException;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
@@ -35,7 +36,6 @@ import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -53,10 +53,10 @@ public final class AccessFileApi implements Service {
     public record Order(String name, AccessFile file, boolean prune, boolean dryRun) {}
 
     public AccessFileApi(Administration administration, Locator locator) {
-        this.routes = new AdminRoutes(administration);
+        this.routes = new AdminRoutes(administration, MOUNT);
         this.locator = locator;
-        routes.add(HttpMethod.GET, "", "exportAccess", AccessFileApi::export);
-        routes.add(HttpMethod.PUT, "", "applyAccess", this::apply);
+        routes.addUnread(AccessFileEndpoints.EXPORT, AccessFileApi::export);
+        routes.addUnread(AccessFileEndpoints.APPLY, this::apply);
     }
 
     /**
@@ -101,21 +101,18 @@ public final class AccessFileApi implements Service {
                 })
                 .compose(allowed -> EventLoop.offload(() -> {
                     AccessFile file = allowed.value().file();
-                    return Reply.json(
-                                    200,
-                                    Json.object()
-                                            .put("text", AccessFileWriter.yaml(file))
-                                            .set("document", Json.tree(AccessFileWriter.document(file))))
+                    return AccessFileEndpoints.EXPORT
+                            .reply(new ExportedFile(
+                                    AccessFileWriter.yaml(file), Json.tree(AccessFileWriter.document(file))))
                             .decidedBy(allowed.decision());
                 }));
     }
 
     private Future<Reply> apply(AdminCall call) {
         return EventLoop.offload(() -> {
-                    Fields body = Inputs.only(call.body(), "text", "name", "prune", "dryRun");
-                    String name =
-                            body.has("name") ? Inputs.line("name", body.text("name"), Limits.NAME_LENGTH) : "text";
-                    return new Order(name, parse(name, body.text("text")), body.flag("prune"), body.flag("dryRun"));
+                    FileToApply body = AccessFileEndpoints.APPLY.read(call.call());
+                    String name = body.name() != null ? Inputs.line("name", body.name(), Limits.NAME_LENGTH) : "text";
+                    return new Order(name, parse(name, body.text()), body.prune(), body.dryRun());
                 })
                 .compose(order -> call.rehearse(authority -> FileLookups.meaningsIn(
                                 authority.state(), FileAuthority.require(authority, order, AccessFileApi::candidates)))
@@ -125,21 +122,20 @@ public final class AccessFileApi implements Service {
     }
 
     private static Future<Reply> apply(AdminCall call, Order order, Function<AccessFile.Place, ObjectPath> paths) {
-        Function<Edit, JsonNode> change = edit -> {
+        Function<Edit, FileChanges> change = edit -> {
             FileAuthority.require(edit.authority(), order, paths.andThen(NameCandidates::of));
             new AccessFileApplier(edit, order.name(), order.prune(), paths).run(order.file());
-            ObjectNode made = Json.object().put("applied", !order.dryRun()).set("changes", AccessFileDiff.of(edit));
-            return UnseenGroups.in(order.file()).warnIn(made, edit.state());
+            return new FileChanges(
+                    !order.dryRun(),
+                    AccessFileDiff.of(edit),
+                    UnseenGroups.in(order.file()).warnings(edit.state()));
         };
-        return order.dryRun() ? call.read(authority -> Edit.run(authority, change)) : call.write(200, change);
+        return (order.dryRun() ? call.asDryRun(call.action()) : call).reply(AccessFileEndpoints.APPLY, change);
     }
 
     private static NameCandidates candidates(AccessFile.Place place) {
-        return NameCandidates.named(Fields.of(
-                Json.object()
-                        .put("on", place.on())
-                        .put("kind", place.kind() == null ? null : place.kind().label()),
-                "the entry"));
+        return NameCandidates.named(
+                place.on(), place.kind() == null ? null : place.kind().label(), "the entry");
     }
 
     private static AccessFile parse(String name, String yaml) {

@@ -24,7 +24,7 @@ public final class ManagementApi implements Service {
     private final AdminRoutes routes;
 
     public ManagementApi(Administration administration, Locator locator) {
-        routes = new AdminRoutes(administration);
+        routes = new AdminRoutes(administration, "/api/management/v1");
 
         routes.add(GET, "/catalogs", "listCatalogs", CatalogCalls::list);
         routes.add(POST, "/catalogs", "createCatalog", CatalogCalls::refuseChange);

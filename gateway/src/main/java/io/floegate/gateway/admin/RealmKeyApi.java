@@ -10,23 +10,24 @@ import io.floegate.eventlog.seal.RealmKey;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.AdminRoutes;
 import io.floegate.gateway.admin.call.Directory;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.RealmKeyEndpoints;
+import io.floegate.gateway.api.RealmKeyEndpoints.KeyRetirement;
+import io.floegate.gateway.api.RealmKeyEndpoints.RealmKeyList;
+import io.floegate.gateway.api.RealmKeyEndpoints.RealmKeyView;
+import io.floegate.gateway.api.RealmKeyEndpoints.RetiredKey;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -42,11 +43,11 @@ public final class RealmKeyApi implements Service {
     private final Supplier<Keyring> keyring;
 
     public RealmKeyApi(Administration administration, LogSettings log, Supplier<Keyring> keyring) {
-        this.routes = new AdminRoutes(administration);
+        this.routes = new AdminRoutes(administration, MOUNT);
         this.log = log;
         this.keyring = keyring;
-        routes.add(HttpMethod.GET, "", "listRealmKeys", this::list);
-        routes.add(HttpMethod.POST, "/retirements", "retireRealmKey", this::retire);
+        routes.add(RealmKeyEndpoints.LIST, this::list);
+        routes.add(RealmKeyEndpoints.RETIRE, this::retire);
     }
 
     @Override
@@ -54,37 +55,30 @@ public final class RealmKeyApi implements Service {
         return routes.serve(call, caller);
     }
 
-    private Future<Reply> list(AdminCall call) {
-        return call.read(authority -> {
+    private Future<Decided<RealmKeyList>> list(AdminCall call) {
+        return call.inspect(authority -> {
             Directory.requireOnService(authority, Privilege.SERVICE_MANAGE_ACCESS);
             Keyring known = keyring.get();
             // A node that is ready holds every key that the log names.
-            return PolarisJson.list(
-                    "keys",
-                    Stream.concat(Stream.of(log.key()), log.previousKeys().stream())
-                            .map(RealmKey::id)
-                            .distinct()
-                            .map(id -> Json.object()
-                                    .put("id", id)
-                                    .put(
-                                            "state",
-                                            known.active().contains(id)
-                                                    ? "active"
-                                                    : known.retired().containsKey(id) ? "retired" : "unannounced")
-                                    .put("sealsHere", id.equals(log.key().id()))
-                                    .put(
-                                            "retiredAt",
-                                            Objects.toString(known.retired().get(id), null))));
+            return new RealmKeyList(Stream.concat(Stream.of(log.key()), log.previousKeys().stream())
+                    .map(RealmKey::id)
+                    .distinct()
+                    .map(id -> new RealmKeyView(
+                            id,
+                            known.active().contains(id)
+                                    ? "active"
+                                    : known.retired().containsKey(id) ? "retired" : "unannounced",
+                            id.equals(log.key().id()),
+                            known.retired().get(id)))
+                    .toList());
         });
     }
 
-    private Future<Reply> retire(AdminCall call) {
-        Fields body = call.body().only("id", "force");
-        String id = body.text("id");
-        boolean force = body.flag("force");
+    private Future<Decided<RetiredKey>> retire(AdminCall call, KeyRetirement body) {
+        String id = body.id();
         return call.rehearse(authority -> requireRetirable(authority, id))
-                .compose(allowed -> EventLoop.offload(() -> !force && inUse(id, allowed.value())))
-                .compose(inUse -> call.write(200, edit -> {
+                .compose(allowed -> EventLoop.offload(() -> !body.force() && inUse(id, allowed.value())))
+                .compose(inUse -> call.change(edit -> {
                     requireRetirable(edit.authority(), id);
                     if (inUse) {
                         throw new Refusal(
@@ -94,7 +88,7 @@ public final class RealmKeyApi implements Service {
                                         .formatted(id, UNUSED_FOR.toSeconds()));
                     }
                     edit.emit(new AccessEvent.KeyRetired(id));
-                    return Json.object().put("id", id).put("state", "retired");
+                    return new RetiredKey(id, "retired");
                 }));
     }
 

@@ -1,7 +1,10 @@
 package io.floegate.gateway.audit;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.alert.Alert;
+import io.floegate.gateway.api.AuditLogEndpoints.AlertList;
+import io.floegate.gateway.api.AuditLogEndpoints.AlertQuery;
+import io.floegate.gateway.api.AuditLogEndpoints.AlertView;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.audit.log.Entry;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.http.Json;
@@ -49,10 +52,11 @@ public final class Alerts implements Consumer<Alert> {
                                 .build());
     }
 
-    static ObjectNode list(Trail trail, Auditor auditor, AuditParameters query) {
-        query.only("since", "limit");
-        Instant since = query.time("since", auditor.now()).orElse(Instant.MIN);
-        int limit = query.count("limit", 10_000).orElse(1000);
+    static AlertList list(Trail trail, Auditor auditor, AlertQuery query) {
+
+        Instant since =
+                AuditParameters.time("since", query.since(), auditor.now()).orElse(Instant.MIN);
+        int limit = AuditParameters.count("limit", query.limit(), 10_000).orElse(1000);
         List<Alert> alerts = trail
                 .read(Trail.WITH_READS, caughtUp -> trail.index().alerts())
                 .stream()
@@ -60,13 +64,12 @@ public final class Alerts implements Consumer<Alert> {
                         && auditor.mayAudit(new Entry.About(alert.path(), alert.object(), null)))
                 .sorted(Comparator.comparing(Alert::time))
                 .toList();
-        ObjectNode json = Json.object().put("truncated", alerts.size() > limit);
-        json.putArray("alerts")
-                .addAll(alerts.stream()
+        return new AlertList(
+                alerts.size() > limit,
+                alerts.stream()
                         .skip(Math.max(0, alerts.size() - limit))
-                        .map(Alerts::toJson)
+                        .map(Alerts::describe)
                         .toList());
-        return json;
     }
 
     @Override
@@ -84,7 +87,7 @@ public final class Alerts implements Consumer<Alert> {
         HttpRequest request = HttpRequest.newBuilder(URI.create(to.url().reveal()))
                 .timeout(TIMEOUT)
                 .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(toJson(alert))))
+                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(Documents.of(describe(alert)))))
                 .build();
         var unused = to.http()
                 .sendAsync(request, HttpResponse.BodyHandlers.discarding())
@@ -109,14 +112,14 @@ public final class Alerts implements Consumer<Alert> {
         LOG.warn("The webhook did not get the alert {}: {}", alert.id(), why);
     }
 
-    private static ObjectNode toJson(Alert alert) {
-        return Json.object()
-                .put("id", alert.id())
-                .put("time", alert.time().toString())
-                .put("kind", alert.kind())
-                .put("principal", alert.principal())
-                .put("object", alert.path().depth() == 0 ? null : alert.path().toString())
-                .put("message", alert.message())
-                .put("decision", Objects.toString(alert.decision(), null));
+    private static AlertView describe(Alert alert) {
+        return new AlertView(
+                alert.id(),
+                alert.time(),
+                alert.kind(),
+                alert.principal(),
+                alert.path().depth() == 0 ? null : alert.path().toString(),
+                alert.message(),
+                Objects.toString(alert.decision(), null));
     }
 }

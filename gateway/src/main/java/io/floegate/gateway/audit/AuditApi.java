@@ -13,6 +13,12 @@ import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.reader.LogSource;
+import io.floegate.gateway.api.AuditEndpoints;
+import io.floegate.gateway.api.AuditLogEndpoints;
+import io.floegate.gateway.api.AuditLogEndpoints.ReplayOrder;
+import io.floegate.gateway.api.AuditLogEndpoints.VerifyOrder;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.Endpoint;
 import io.floegate.gateway.audit.history.AccessReview;
 import io.floegate.gateway.audit.history.DecisionLookup;
 import io.floegate.gateway.audit.history.ObjectAccess;
@@ -28,7 +34,6 @@ import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Errors;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Problem;
@@ -45,7 +50,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +59,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Serves the auditor's questions. One thread of the node answers the quick ones and another the passes over the whole log,
@@ -90,25 +93,32 @@ public final class AuditApi implements Service {
         this.accessFiles = accessFiles;
         // Past policies get engines of their own, so that they cannot push out the one in force.
         var policies = Policies.remembering();
-        question(
-                "/log",
+        addQuestion(
+                AuditLogEndpoints.READ,
                 (query, auditor) ->
                         new LogPages(trail, recall, auditor, AuditQuery.parse(query, auditor.now())).answer());
-        question("/counts", (query, auditor) -> new EntryCounts(trail, recall, auditor, query).answer());
-        question("/access", (query, auditor) -> new ObjectAccess(policies, recall.history(), auditor).answer(query));
-        question("/who-can", (query, auditor) -> new WhoCan(policies, recall.history(), auditor).answer(query));
-        question("/can", (query, auditor) -> new PrincipalRights(policies, recall.history(), auditor).of(query));
-        question("/diff", (query, auditor) -> new PrincipalRights(policies, recall.history(), auditor).between(query));
-        routes.add(
-                HttpMethod.GET,
-                "/review",
-                new Route(
-                        Auditor::ofSomething,
-                        (call, auditor) -> on(
-                                passes.of(auditor.principal()),
-                                () -> new AccessReview(trail, auditor).answer(new AuditParameters(call.query())))));
-        routes.add(HttpMethod.POST, "/replay", new Route(Auditor::ofSomething, this::replay));
-        routes.add(HttpMethod.POST, "/verify", new Route(Auditor::ofService, this::verify));
+        addQuestion(
+                AuditLogEndpoints.COUNT, (query, auditor) -> new EntryCounts(trail, recall, auditor, query).answer());
+        addQuestion(
+                AuditEndpoints.SHOW_ACCESS,
+                (query, auditor) -> new ObjectAccess(policies, recall.history(), auditor).answer(query));
+        addQuestion(
+                AuditEndpoints.WHO_CAN,
+                (query, auditor) -> new WhoCan(policies, recall.history(), auditor).answer(query));
+        addQuestion(
+                AuditEndpoints.WHAT_CAN,
+                (query, auditor) -> new PrincipalRights(policies, recall.history(), auditor).of(query));
+        addQuestion(
+                AuditEndpoints.DIFF,
+                (query, auditor) -> new PrincipalRights(policies, recall.history(), auditor).between(query));
+        add(
+                AuditEndpoints.REVIEW,
+                question(
+                        AuditEndpoints.REVIEW,
+                        passes,
+                        (query, auditor) -> new AccessReview(trail, auditor).answer(query)));
+        add(AuditLogEndpoints.REPLAY, new Route(Auditor::ofSomething, this::replay));
+        add(AuditLogEndpoints.VERIFY, new Route(Auditor::ofService, this::verify));
         routes.add(
                 HttpMethod.GET,
                 "/archive",
@@ -136,12 +146,13 @@ public final class AuditApi implements Service {
         return serve(
                 call,
                 caller,
-                "explainDecision",
+                AuditEndpoints.EXPLAIN_DECISION.operation(),
                 new Route(
                         Auditor::ofSomething,
                         (asked, auditor) -> on(
                                 questions.of(auditor.principal()),
-                                () -> new DecisionLookup(trail, recall.history(), auditor).explain(new Id(id)))));
+                                () -> Documents.of(
+                                        new DecisionLookup(trail, recall.history(), auditor).explain(new Id(id))))));
     }
 
     public Future<Reply> serveAlerts(Call call, Caller caller) {
@@ -150,11 +161,10 @@ public final class AuditApi implements Service {
                 call,
                 caller,
                 ACTION,
-                new Route(
-                        Auditor::ofSomething,
-                        (asked, auditor) -> on(
-                                questions.of(auditor.principal()),
-                                () -> Alerts.list(trail, auditor, new AuditParameters(call.query())))));
+                question(
+                        AuditLogEndpoints.LIST_ALERTS,
+                        questions,
+                        (query, auditor) -> Alerts.list(trail, auditor, query)));
     }
 
     private Future<Reply> serve(Call call, Caller caller, String action, Route route) {
@@ -166,54 +176,58 @@ public final class AuditApi implements Service {
                                 failure instanceof Refusal refusal ? refusal.decidedBy(allowed.decision()) : failure)));
     }
 
-    private void question(String path, BiFunction<AuditParameters, Auditor, JsonNode> answer) {
-        routes.add(
-                HttpMethod.GET,
-                path,
-                new Route(
-                        Auditor::ofSomething,
-                        (call, auditor) -> on(
-                                questions.of(auditor.principal()),
-                                () -> answer.apply(new AuditParameters(call.query()), auditor))));
+    private void add(Endpoint<?, ?> endpoint, Route route) {
+        routes.add(endpoint.method(), endpoint.pathUnder(MOUNT), route);
+    }
+
+    private <Q extends Record, R> void addQuestion(Endpoint<Q, R> endpoint, BiFunction<Q, Auditor, R> answer) {
+        add(endpoint, question(endpoint, questions, answer));
+    }
+
+    private static <Q extends Record, R> Route question(
+            Endpoint<Q, R> endpoint, FairExecutor thread, BiFunction<Q, Auditor, R> answer) {
+        return new Route(
+                Auditor::ofSomething,
+                (call, auditor) -> on(
+                        thread.of(auditor.principal()),
+                        () -> Documents.of(answer.apply(endpoint.readParameters(call), auditor))));
     }
 
     private Future<Reply> replay(Call call, Auditor auditor) {
-        Fields body = call.json().only("since", "until", "policy", "access", "accessName", "prune", "progress");
-        if (body.has("policy") && !auditor.mayAudit(Entry.About.SERVICE)) {
+        ReplayOrder body = AuditLogEndpoints.REPLAY.read(call);
+        if (body.policy() != null && !auditor.mayAudit(Entry.About.SERVICE)) {
             throw Refusal.forbidden(
                     "Trying out a policy takes SERVICE_MANAGE_ACCESS; an archive can be replayed offline");
         }
-        var times = new HashMap<String, String>();
-        Stream.of("since", "until").filter(body::has).forEach(name -> times.put(name, body.text(name)));
-        Replay.Period period = new AuditParameters(times).period(auditor.now());
-        return pass(auditor, body.flag("progress"), progress -> {
+        Replay.Period period = AuditParameters.period(body.since(), body.until(), auditor.now());
+        return pass(auditor, body.progress(), progress -> {
             var changes = new ArrayList<AccessEvent>();
-            if (body.has("policy")) {
-                changes.add(Replay.activation(body.text("policy")));
+            if (body.policy() != null) {
+                changes.add(Replay.activation(body.policy()));
             }
-            if (body.has("access")) {
+            if (body.access() != null) {
                 changes.addAll(accessFiles.eventsOf(
-                        Objects.requireNonNullElse(body.optionalText("accessName"), "access"),
-                        body.text("access"),
-                        body.flag("prune"),
+                        Objects.requireNonNullElse(body.accessName(), "access"),
+                        body.access(),
+                        body.prune(),
                         auditor.state(),
                         auditor.now(),
                         auditor::mayAudit));
             }
             return new Replay(
                             period,
-                            body.has("policy") || body.has("access") ? state -> changes : null,
+                            body.policy() != null || body.access() != null ? state -> changes : null,
                             auditor::mayAudit)
                     .run(trail.source(), progress);
         });
     }
 
     private Future<Reply> verify(Call call, Auditor auditor) {
-        Fields body = call.json().only("checkpoint", "progress");
+        VerifyOrder body = AuditLogEndpoints.VERIFY.read(call);
         return pass(
                 auditor,
-                body.flag("progress"),
-                progress -> Verifying.run(trail.source(), body.node().get("checkpoint"), auditor.now(), progress));
+                body.progress(),
+                progress -> Verifying.run(trail.source(), body.checkpoint(), auditor.now(), progress));
     }
 
     /** With progress, the reply is JSON lines, of which the last has the result or the error. */

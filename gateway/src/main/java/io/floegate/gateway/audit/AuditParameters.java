@@ -5,52 +5,37 @@ import io.floegate.gateway.config.Times;
 import io.floegate.gateway.http.Refusal;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The parameters of an auditor's question. */
+/** Parses the parameters of an auditor's question. One that was not given is empty, and a wrong one is a 400. */
 @Internal
-public record AuditParameters(Map<String, String> parameters) {
-    /** One that is misspelled is refused, since ignoring it would give a wrong answer that looks right. */
-    public AuditParameters only(String... known) {
-        for (String name : parameters.keySet()) {
-            if (!List.of(known).contains(name)) {
-                throw Refusal.badRequest(
-                        "Unknown parameter '%.64s'; there are %s".formatted(name, String.join(", ", known)));
-            }
-        }
-        return this;
-    }
+public final class AuditParameters {
+    private AuditParameters() {}
 
-    public <T> Optional<T> read(String name, Function<String, T> parser) {
+    public static <T> Optional<T> read(String name, @Nullable String text, Function<String, T> parser) {
         try {
-            return Optional.ofNullable(parameters.get(name)).map(parser);
+            return Optional.ofNullable(text).map(parser);
         } catch (IllegalArgumentException e) {
             throw Refusal.badRequest("The parameter '%s' is wrong: %s".formatted(name, e.getMessage()));
         }
     }
 
-    public Optional<String> text(String name) {
-        return read(name, Function.identity());
+    public static Optional<Instant> time(String name, @Nullable String given, Instant now) {
+        return read(name, given, text -> Times.parseOrAge(text, now));
     }
 
-    public String required(String name) {
-        return text(name).orElseThrow(() -> missing(name));
-    }
-
-    public Optional<Instant> time(String name, Instant now) {
-        return read(name, text -> Times.parseOrAge(text, now));
-    }
-
-    public Replay.Period period(Instant now) {
+    public static Replay.Period period(@Nullable String since, @Nullable String until, Instant now) {
         return new Replay.Period(
-                time("since", now).orElse(Instant.MIN), time("until", now).orElse(Instant.MAX));
+                time("since", since, now).orElse(Instant.MIN),
+                time("until", until, now).orElse(Instant.MAX));
     }
 
-    public Optional<String> oneOf(String name, List<String> known) {
+    public static Optional<String> oneOf(String name, @Nullable String given, List<String> known) {
         return read(
                 name,
+                given,
                 text -> known.stream()
                         .filter(text::equalsIgnoreCase)
                         .findFirst()
@@ -58,17 +43,13 @@ public record AuditParameters(Map<String, String> parameters) {
                                 "'%.64s' is not one of %s".formatted(text, String.join(", ", known)))));
     }
 
-    public Optional<Integer> count(String name, int most) {
-        return read(name, text -> {
+    public static Optional<Integer> count(String name, @Nullable String given, int most) {
+        return read(name, given, text -> {
             int count = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
             if (count < 1 || count > most) {
                 throw new IllegalArgumentException("it must be a number from 1 to " + most);
             }
             return count;
         });
-    }
-
-    public static Refusal missing(String name) {
-        return Refusal.badRequest("The parameter '%s' is missing".formatted(name));
     }
 }

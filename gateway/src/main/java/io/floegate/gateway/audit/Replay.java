@@ -14,11 +14,12 @@ import io.floegate.eventlog.reader.Extent;
 import io.floegate.eventlog.reader.LogReader;
 import io.floegate.eventlog.reader.LogSource;
 import io.floegate.eventlog.reader.ReadReport;
+import io.floegate.gateway.api.AuditLogEndpoints.ReplayReport;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.audit.replay.OrderedWorker;
 import io.floegate.gateway.audit.replay.ReplayDifferences;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.policy.CompiledPolicy;
@@ -136,18 +137,17 @@ public final class Replay {
                 }
                 deciding.finish();
             }
-            return differences
-                    .addTo(Json.object().put("decisions", decisions))
-                    .put("skipped-records", report.skipped())
-                    .put("chain-breaks", report.breaks())
-                    .set(
-                            "unknown",
-                            Json.tree(untouched.stream()
-                                    .map(place ->
-                                            "No replayed request is on the %s %s. A name that the log knows as no table or view is taken for a namespace."
-                                                    .formatted(place.kind().label(), place))
-                                    .sorted()
-                                    .toList()));
+            return Documents.of(new ReplayReport(
+                    decisions,
+                    differences.list(),
+                    report.skipped(),
+                    report.breaks(),
+                    untouched.stream()
+                            .map(place ->
+                                    "No replayed request is on the %s %s. A name that the log knows as no table or view is taken for a namespace."
+                                            .formatted(place.kind().label(), place))
+                            .sorted()
+                            .toList()));
         }
     }
 

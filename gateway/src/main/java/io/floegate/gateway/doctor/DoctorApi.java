@@ -6,6 +6,8 @@ import io.floegate.eventlog.journal.Journal;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.api.DoctorEndpoints;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Administration;
@@ -22,18 +24,20 @@ import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.replica.Replica;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Runs every check, for an administrator of the service. Owned by one event loop. */
 public final class DoctorApi implements Service {
     public static final String MOUNT = "/api/floegate/v1/doctor";
-    private static final String TRY_ISOLATION = "tryIsolation";
+    private static final String TRY_ISOLATION = DoctorEndpoints.TRY_ISOLATION.operation();
 
     private final Router<String> routes = new Router<String>()
-            .add(HttpMethod.POST, "/checkup", "runCheckup")
-            .add(HttpMethod.POST, "/isolation", TRY_ISOLATION);
+            .add(
+                    DoctorEndpoints.CHECK_UP.method(),
+                    DoctorEndpoints.CHECK_UP.pathUnder(MOUNT),
+                    DoctorEndpoints.CHECK_UP.operation())
+            .add(DoctorEndpoints.TRY_ISOLATION.method(), DoctorEndpoints.TRY_ISOLATION.pathUnder(MOUNT), TRY_ISOLATION);
     private final Administration administration;
     private final Replica replica;
     private final Journal journal;
@@ -59,7 +63,10 @@ public final class DoctorApi implements Service {
                 })
                 .compose(allowed -> (action.equals(TRY_ISOLATION)
                                 ? NodeTrials.run(
-                                        upstreams, stores, allowed.value().now())
+                                                upstreams,
+                                                stores,
+                                                allowed.value().now())
+                                        .map(Documents::of)
                                 : checkAll(allowed.value()).map(Finding::report))
                         .map(report -> Reply.json(200, report).decidedBy(allowed.decision())));
     }

@@ -3,7 +3,9 @@ package io.floegate.gateway.doctor;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.api.DoctorEndpoints.CheckView;
+import io.floegate.gateway.api.DoctorEndpoints.Checkup;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.storage.StoreFinding;
 import java.util.List;
 import java.util.Locale;
@@ -39,9 +41,12 @@ public record Finding(
     }
 
     public static ObjectNode report(List<Finding> findings) {
-        return Json.object()
-                .put("healthy", findings.stream().noneMatch(finding -> finding.status() == Status.FAIL))
-                .set("checks", Json.tree(findings));
+        return Documents.of(new Checkup(
+                findings.stream().noneMatch(finding -> finding.status() == Status.FAIL),
+                findings.stream()
+                        .map(one -> new CheckView(
+                                one.catalog(), one.check(), one.status().label(), one.message(), one.fix()))
+                        .toList()));
     }
 
     public static Finding fail(@Nullable String catalog, String check, String message, String fix) {

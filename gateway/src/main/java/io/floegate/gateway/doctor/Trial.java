@@ -1,6 +1,8 @@
 package io.floegate.gateway.doctor;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.DoctorEndpoints.TrialView;
 import io.floegate.gateway.storage.StoreFinding;
 import io.floegate.gateway.storage.StoreTrial;
 import java.util.Locale;
@@ -25,6 +27,11 @@ public record Trial(
         Result result = Result.valueOf(trial.result().name());
         return new Trial(
                 catalog, trial.probe(), result, result == Result.STOPPED ? Layer.STORE : null, trial.message());
+    }
+
+    @Internal
+    public TrialView view() {
+        return new TrialView(catalog, probe, result.label(), layer == null ? null : layer.label(), message);
     }
 
     public enum Result {

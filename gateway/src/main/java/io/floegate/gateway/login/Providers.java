@@ -2,9 +2,8 @@ package io.floegate.gateway.login;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.nimbusds.jose.jwk.JWKSet;
@@ -14,10 +13,12 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Identity;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Version;
+import io.floegate.gateway.api.PrincipalEndpoints;
+import io.floegate.gateway.api.PrincipalEndpoints.ProviderList;
+import io.floegate.gateway.api.PrincipalEndpoints.ProviderView;
 import io.floegate.gateway.config.ProviderConfig;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Enforcer;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
@@ -72,18 +73,17 @@ public final class Providers {
 
     /** What {@code floegate login} needs to know. None of it is secret. */
     public Future<Reply> describe() {
-        ObjectNode body = Json.object();
-        ArrayNode all = body.putArray("providers");
-        byIssuer.values().stream()
+        List<ProviderView> offered = byIssuer.values().stream()
                 .map(Source::config)
                 .filter(provider -> provider.cliClientId() != null)
-                .forEach(provider -> all.addObject()
-                        .put("name", provider.name())
-                        .put("issuer", provider.issuer().toString())
-                        .put("audience", provider.audience())
-                        .put("clientId", provider.cliClientId())
-                        .put("scope", provider.cliScope()));
-        return succeededFuture(Reply.json(200, body));
+                .map(provider -> new ProviderView(
+                        provider.name(),
+                        provider.issuer().toString(),
+                        provider.audience(),
+                        requireNonNull(provider.cliClientId()),
+                        provider.cliScope()))
+                .toList();
+        return succeededFuture(PrincipalEndpoints.LIST_PROVIDERS.reply(new ProviderList(offered)));
     }
 
     private Future<ProviderToken> verify(String token) {

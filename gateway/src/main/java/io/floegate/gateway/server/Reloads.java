@@ -5,6 +5,8 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Shadow;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.api.CatalogEndpoints;
+import io.floegate.gateway.api.CatalogEndpoints.CatalogChanges;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.ConfigException;
 import io.floegate.gateway.config.GatewayConfig;
@@ -12,7 +14,6 @@ import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
@@ -21,7 +22,6 @@ import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
 import io.micrometer.core.instrument.Gauge;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpMethod;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ final class Reloads implements Service {
     static final String MOUNT = "/api/floegate/v1/reload";
 
     private static final Logger LOG = LoggerFactory.getLogger(Reloads.class);
-    private static final String ACTION = "reloadCatalogs";
+    private static final String ACTION = CatalogEndpoints.RELOAD.operation();
 
     private final Node node;
     private final Supplier<GatewayConfig> source;
@@ -64,7 +64,9 @@ final class Reloads implements Service {
 
     @Override
     public Future<Reply> serve(Call call, Caller caller) {
-        new Router<String>().add(HttpMethod.POST, "", ACTION).match(call);
+        new Router<String>()
+                .add(CatalogEndpoints.RELOAD.method(), CatalogEndpoints.RELOAD.pathUnder(MOUNT), ACTION)
+                .match(call);
         return node.administration()
                 .rehearse(caller, ACTION, Reloads::requireAdministrator)
                 .compose(allowed -> {
@@ -74,7 +76,8 @@ final class Reloads implements Service {
                     return EventLoop.offload(this::read)
                             .compose(config -> record(caller, config)
                                     .compose(change -> adopt(config.catalogs())
-                                            .map(Reply.json(200, Json.tree(change.value()))
+                                            .map(CatalogEndpoints.RELOAD
+                                                    .reply(change.value())
                                                     .decidedBy(change.decision()))))
                             .andThen(done -> busy.set(false));
                 });
@@ -97,7 +100,7 @@ final class Reloads implements Service {
         }
     }
 
-    private Future<Decided<Map<String, List<String>>>> record(Caller caller, GatewayConfig config) {
+    private Future<Decided<CatalogChanges>> record(Caller caller, GatewayConfig config) {
         Map<String, CatalogConfig> next = config.catalogs();
         List<String> added = names(next, name -> !inForce.containsKey(name));
         List<String> changed = names(
@@ -107,7 +110,7 @@ final class Reloads implements Service {
             requireAdministrator(authority);
             RealmBootstrap.additions(config, authority.state(), authority.now()).forEach(authority::emit);
             authority.emit(new AccessEvent.CatalogsReloaded(added, changed, removed));
-            return Map.of("added", added, "changed", changed, "removed", removed);
+            return new CatalogChanges(added, changed, removed);
         });
     }
 

@@ -2,7 +2,6 @@ package io.floegate.gateway.admin.accessfile;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.EventHandlers;
@@ -13,11 +12,11 @@ import io.floegate.eventlog.model.Principal;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.GranteeName;
 import io.floegate.gateway.admin.grants.DirectGrantRoles;
+import io.floegate.gateway.api.AccessFileEndpoints.FileChange;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.config.RefPatterns;
 import io.floegate.gateway.enforce.TagEvents;
 import io.floegate.gateway.enforce.TagView;
-import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,14 +118,14 @@ public final class AccessFileDiff {
     private final List<Grant> revoked = new ArrayList<>();
     private final AccessState before;
     private final AccessState after;
-    private final ArrayNode lines = Json.object().arrayNode();
+    private final List<FileChange> lines = new ArrayList<>();
 
     private AccessFileDiff(Edit edit) {
         this.before = edit.state();
         this.after = edit.after();
     }
 
-    public static ArrayNode of(Edit edit) {
+    public static List<FileChange> of(Edit edit) {
         var difference = new AccessFileDiff(edit);
         edit.events().forEach(event -> CASES.accept(difference, event));
         new AccessFileExporter(edit.after(), edit.now())
@@ -158,7 +157,7 @@ public final class AccessFileDiff {
     }
 
     private void line(String action, String what) {
-        lines.addObject().put("action", action).put("what", what);
+        lines.add(new FileChange(action, what));
     }
 
     /** With what decides where it may write, and who can log in as it. */

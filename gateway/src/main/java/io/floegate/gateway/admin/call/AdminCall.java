@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.Endpoint;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
 import io.vertx.core.Future;
@@ -43,11 +43,6 @@ public record AdminCall(
         return parameters.get(name);
     }
 
-    /** The query string, read like a body. */
-    public Fields query() {
-        return Fields.of(Json.tree(call.query()), "the query");
-    }
-
     public Fields body() {
         return call.json();
     }
@@ -60,6 +55,11 @@ public record AdminCall(
     /** Makes a change, and answers with what the function returns. */
     public Future<Reply> write(int status, Function<Edit, JsonNode> command) {
         return change(command).map(made -> Reply.json(status, made.value()).decidedBy(made.decision()));
+    }
+
+    /** Makes a change, and gives one of a route's several replies. */
+    public <R> Future<Reply> reply(Endpoint<?, R> endpoint, Function<Edit, R> command) {
+        return change(command).map(made -> endpoint.reply(made.value()).decidedBy(made.decision()));
     }
 
     /** Makes a change, and answers without a body. */

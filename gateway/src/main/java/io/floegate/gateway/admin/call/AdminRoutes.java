@@ -1,13 +1,16 @@
 package io.floegate.gateway.admin.call;
 
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.Endpoint;
 import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Call;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.Router;
 import io.floegate.gateway.identity.Caller;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** A closed table of administrative routes. Filled once, then only read. */
@@ -15,13 +18,40 @@ import java.util.function.Function;
 public final class AdminRoutes {
     private final Router<Route> router = new Router<>();
     private final Administration administration;
+    private final String mount;
 
     private record Route(String action, Function<AdminCall, Future<Reply>> handler) {}
 
-    public AdminRoutes(Administration administration) {
+    public AdminRoutes(Administration administration, String mount) {
+        this.mount = mount;
         this.administration = administration;
     }
 
+    /** The input is read before the handler runs, and what it returns is the reply. */
+    public <Q extends Record, R> void add(
+            Endpoint<Q, R> endpoint, BiFunction<AdminCall, Q, Future<Decided<R>>> handler) {
+        addReplying(
+                endpoint,
+                (call, input) -> handler.apply(call, input)
+                        .map(done -> endpoint.reply(done.value()).decidedBy(done.decision())));
+    }
+
+    public <R> void add(Endpoint<Endpoint.None, R> endpoint, Function<AdminCall, Future<Decided<R>>> handler) {
+        add(endpoint, (call, none) -> handler.apply(call));
+    }
+
+    /** For a handler that calls {@link Endpoint#reply} itself: it has several kinds of reply, or writes a long one on a worker. */
+    public <Q extends Record> void addReplying(
+            Endpoint<Q, ?> endpoint, BiFunction<AdminCall, Q, Future<Reply>> handler) {
+        addUnread(endpoint, call -> handler.apply(call, endpoint.read(call.call())));
+    }
+
+    /** For a handler that also calls {@link Endpoint#read} itself, as on a worker. */
+    public void addUnread(Endpoint<?, ?> endpoint, Function<AdminCall, Future<Reply>> handler) {
+        add(endpoint.method(), endpoint.pathUnder(mount), endpoint.operation(), handler);
+    }
+
+    /** For a route that has no {@link Endpoint}. */
     public void add(HttpMethod method, String template, String action, Function<AdminCall, Future<Reply>> handler) {
         router.add(method, template, new Route(action, handler));
     }

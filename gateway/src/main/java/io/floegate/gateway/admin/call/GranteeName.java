@@ -3,7 +3,6 @@ package io.floegate.gateway.admin.call;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
-import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
 import java.util.Locale;
@@ -20,10 +19,6 @@ public record GranteeName(Grantee.Type type, String name) {
             Pattern.compile("(?U)^group:(\\s|.*(\\s$|[,;]\\s*(group|principal|role):))");
 
     /** {@code role:NAME} is for a role whose own name starts like one of the others. */
-    public static GranteeName of(Fields fields, String field) {
-        return parse(field, fields.text(field));
-    }
-
     public static GranteeName parse(String field, String written) {
         String text = Inputs.line(field, written, LENGTH);
         if (MISTYPED_GROUP.matcher(text).find()) {

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the parts of administrative requests. What passes here is kept in the log for ever, so everything is bounded. */
 @Internal
@@ -62,13 +63,16 @@ public final class Inputs {
         return count;
     }
 
-    /** A misspelt limit must not turn into a grant without it. */
-    public static Fields only(Fields fields, String... known) {
-        return fields.only(known);
+    /** For a field that only some forms of a request need. */
+    public static <T> T required(String field, @Nullable T value, String where) {
+        if (value == null) {
+            throw Refusal.badRequest("The field '%s' is missing from %s".formatted(field, where));
+        }
+        return value;
     }
 
-    public static <T extends Enum<T>> T oneOf(Fields fields, String field, List<T> choices) {
-        return Words.choice(fields.text(field), choices)
+    public static <T extends Enum<T>> T oneOf(String field, String text, List<T> choices) {
+        return Words.choice(text, choices)
                 .orElseThrow(() -> Refusal.badRequest("'%s' must be one of %s"
                         .formatted(field, choices.toString().toLowerCase(Locale.ROOT))));
     }

@@ -6,12 +6,12 @@ import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Authority;
-import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a name may mean. {@code prod.sales.orders} is a table, a view or a namespace until the upstream is asked. */
 @Internal
@@ -22,13 +22,18 @@ public record NameCandidates(List<ObjectPath> paths) {
         return new NameCandidates(List.of(path));
     }
 
-    /** Reads {@code on} and {@code kind}. The service has no name, so it is given by its kind alone. */
-    public static NameCandidates named(Fields fields) {
-        Kind kind = fields.has("kind") ? Inputs.oneOf(fields, "kind", KINDS) : null;
-        if (kind == Kind.SERVICE && !fields.has("on")) {
+    /** Of the fields {@code on} and {@code kind} of a body. */
+    public static NameCandidates named(@Nullable String on, @Nullable String kind) {
+        return named(on, kind, "the body");
+    }
+
+    /** The service has no name, so it is given by its kind alone. */
+    public static NameCandidates named(@Nullable String on, @Nullable String kindWord, String where) {
+        Kind kind = kindWord == null ? null : Inputs.oneOf("kind", kindWord, KINDS);
+        if (kind == Kind.SERVICE && on == null) {
             return of(ObjectPath.SERVICE);
         }
-        String name = Inputs.line("on", fields.text("on"), Limits.REQUEST_LINE_BYTES);
+        String name = Inputs.line("on", Inputs.required("on", on, where), Limits.REQUEST_LINE_BYTES);
         List<String> parts = Inputs.valid(() -> ObjectPath.split(name));
         if (parts.size() > Limits.NAMESPACE_DEPTH + 2) {
             throw Refusal.badRequest("A namespace has at most %d levels".formatted(Limits.NAMESPACE_DEPTH));

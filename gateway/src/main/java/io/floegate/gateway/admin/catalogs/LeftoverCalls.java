@@ -1,7 +1,5 @@
 package io.floegate.gateway.admin.catalogs;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.Need;
@@ -10,16 +8,18 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.api.CatalogEndpoints.CatalogName;
+import io.floegate.gateway.api.CatalogEndpoints.LeftoverList;
+import io.floegate.gateway.api.CatalogEndpoints.LeftoverRelease;
+import io.floegate.gateway.api.CatalogEndpoints.LeftoverView;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.enforce.Authority;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
-import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Leftover;
 import io.vertx.core.Future;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,26 +32,25 @@ public final class LeftoverCalls {
 
     private LeftoverCalls() {}
 
-    public static Future<Reply> list(AdminCall call) {
-        String catalog =
-                Inputs.line("catalog", Inputs.only(call.query(), "catalog").text("catalog"), Limits.NAME_LENGTH);
-        return call.read(authority -> {
+    public static Future<Decided<LeftoverList>> list(AdminCall call, CatalogName query) {
+        String catalog = Inputs.line("catalog", query.catalog(), Limits.NAME_LENGTH);
+        return call.inspect(authority -> {
             authority.require(Target.of(ObjectPath.ofCatalog(catalog), Need.SEE));
             List<Leftover> found = managed(
                             authority, catalog, authority.state().places().leftovers().byTable().values().stream())
                     .limit(MAX_LISTED + 1)
                     .toList();
-            return describe(authority.state(), found.stream().limit(MAX_LISTED), location -> true)
-                    .put("truncated", found.size() > MAX_LISTED);
+            return new LeftoverList(
+                    describe(authority.state(), found.stream().limit(MAX_LISTED), location -> true),
+                    found.size() > MAX_LISTED);
         });
     }
 
     /** Afterwards the files belong to whichever table lies there, or comes to. */
-    public static Future<Reply> release(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "catalog", "location");
-        String catalog = Inputs.line("catalog", body.text("catalog"), Limits.NAME_LENGTH);
-        Location location = Location.readings(body.text("location").strip()).get(0);
-        return call.write(200, edit -> {
+    public static Future<Decided<LeftoverList>> release(AdminCall call, LeftoverRelease body) {
+        String catalog = Inputs.line("catalog", body.catalog(), Limits.NAME_LENGTH);
+        Location location = Location.readings(body.location().strip()).get(0);
+        return call.change(edit -> {
             Authority authority = edit.authority();
             authority.require(Target.of(ObjectPath.ofCatalog(catalog), Need.SEE));
             List<Leftover> there = managed(
@@ -77,7 +76,7 @@ public final class LeftoverCalls {
                 }
                 edit.emit(leftover.without(List.of(location)));
             }
-            return describe(edit.state(), there.stream(), location::covers);
+            return new LeftoverList(describe(edit.state(), there.stream(), location::covers), null);
         });
     }
 
@@ -88,15 +87,11 @@ public final class LeftoverCalls {
                 && holds.test(leftover.target(authority.state(), List.of(MANAGE))));
     }
 
-    private static ObjectNode describe(AccessState state, Stream<Leftover> leftovers, Predicate<Location> shown) {
-        List<ObjectNode> rows = leftovers
-                .flatMap(leftover -> leftover.locations().stream()
-                        .filter(shown)
-                        .map(location -> Json.object()
-                                .put("location", location.text())
-                                .put("table", leftover.pathIn(state).toString())))
-                .sorted(Comparator.comparing(JsonNode::toString))
-                .toList();
-        return Json.object().set("leftovers", Json.tree(rows));
+    private static List<LeftoverView> describe(
+            AccessState state, Stream<Leftover> leftovers, Predicate<Location> shown) {
+        return Documents.sorted(leftovers.flatMap(leftover -> leftover.locations().stream()
+                .filter(shown)
+                .map(location ->
+                        new LeftoverView(location.text(), leftover.pathIn(state).toString()))));
     }
 }

@@ -1,6 +1,5 @@
 package io.floegate.gateway.admin.catalogs;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Manifest;
@@ -9,13 +8,15 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.api.CatalogEndpoints.CatalogName;
+import io.floegate.gateway.api.CatalogEndpoints.ManifestAcceptance;
+import io.floegate.gateway.api.CatalogEndpoints.ManifestView;
+import io.floegate.gateway.api.CatalogEndpoints.ShownManifest;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.UpstreamAuth;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
-import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.gateway.upstream.inventory.LeftoverEvents;
 import io.floegate.projections.state.AccessState;
@@ -33,9 +34,8 @@ public final class ManifestCalls {
         this.upstreams = upstreams;
     }
 
-    public Future<Reply> show(AdminCall call) {
-        String name =
-                Inputs.line("catalog", Inputs.only(call.query(), "catalog").text("catalog"), Limits.NAME_LENGTH);
+    public Future<Decided<ShownManifest>> show(AdminCall call, CatalogName query) {
+        String name = Inputs.line("catalog", query.catalog(), Limits.NAME_LENGTH);
         return call.inspect(authority -> {
                     Directory.requireOnCatalog(authority, name, Privilege.CATALOG_READ_PROPERTIES);
                     return describe(authority.state(), configOf(name));
@@ -45,30 +45,28 @@ public final class ManifestCalls {
                         .dialect()
                         .map(dialect -> dialect.setting("io-impl"))
                         .otherwise(Optional.empty())
-                        .map(fileIo -> Reply.json(200, found.value().put("fileIO", fileIo.orElse(null)))
-                                .decidedBy(found.decision())));
+                        .map(fileIo -> new Decided<>(
+                                new ShownManifest(found.value(), fileIo.orElse(null)), found.decision())));
     }
 
-    public Future<Reply> accept(AdminCall call) {
-        Fields body =
-                Inputs.only(call.body(), "catalog", "uriHash", "warehouse", "environment", "branch", "sameTables");
-        String name = Inputs.line("catalog", body.text("catalog"), Limits.NAME_LENGTH);
-        return call.write(200, edit -> {
+    public Future<Decided<ManifestView>> accept(AdminCall call, ManifestAcceptance body) {
+        String name = Inputs.line("catalog", body.catalog(), Limits.NAME_LENGTH);
+        return call.change(edit -> {
                     Directory.requireOnService(edit.authority(), Privilege.SERVICE_MANAGE_ACCESS);
                     Directory.requireOnCatalog(edit.authority(), name, Privilege.CATALOG_MANAGE_ACCESS);
                     Manifest pinned = edit.state().realm().manifests().get(name);
                     Manifest manifest = configOf(name).manifestGiven(pinned);
                     // Behind a load balancer, this node may not be the one whose manifest the administrator has read.
                     if (!manifest.equals(new Manifest(
-                            body.text("uriHash"),
-                            body.optionalText("warehouse"),
-                            body.optionalText("environment"),
-                            body.optionalText("branch")))) {
+                            Inputs.required("uriHash", body.uriHash(), "the body"),
+                            body.warehouse(),
+                            body.environment(),
+                            body.branch()))) {
                         throw Refusal.conflict(
                                 "This node has another manifest for '%s' than the one that was given".formatted(name));
                     }
 
-                    boolean endsTables = !body.flag("sameTables") && pinned != null && !pinned.sameTablesAs(manifest);
+                    boolean endsTables = !body.sameTables() && pinned != null && !pinned.sameTablesAs(manifest);
                     if (endsTables && configOf(name).storage().givesAccess()) {
                         LeftoverEvents.ofAllTables(edit.state(), name).forEach(edit::emit);
                     }
@@ -85,16 +83,17 @@ public final class ManifestCalls {
         return upstreams.of(ObjectPath.ofCatalog(name)).config();
     }
 
-    private static ObjectNode describe(AccessState state, CatalogConfig catalog) {
+    private static ManifestView describe(AccessState state, CatalogConfig catalog) {
         Manifest pinned = state.realm().manifests().get(catalog.name());
-        ObjectNode json = Json.object()
-                .put("name", catalog.name())
-                .put("flavor", catalog.flavor().name().toLowerCase(Locale.ROOT));
-        json.setAll((ObjectNode) Json.tree(catalog.manifestGiven(pinned)));
-        json.put("credentialSubject", subjectOf(catalog.auth()))
-                .put("accepted", catalog.manifestGiven(pinned).equals(pinned));
-        loginsOf(catalog.auth()).forEach(json.putArray("logins")::add);
-        return pinned == null ? json : json.set("pinned", Json.tree(pinned));
+        Manifest manifest = catalog.manifestGiven(pinned);
+        return new ManifestView(
+                catalog.name(),
+                catalog.flavor().name().toLowerCase(Locale.ROOT),
+                manifest,
+                subjectOf(catalog.auth()),
+                manifest.equals(pinned),
+                loginsOf(catalog.auth()),
+                pinned);
     }
 
     /** The client ids, or the name, by which the upstream knows the gateway itself. */

@@ -1,7 +1,5 @@
 package io.floegate.gateway.admin.catalogs;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
@@ -12,13 +10,15 @@ import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Inputs;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.CatalogEndpoints;
+import io.floegate.gateway.api.CatalogEndpoints.SearchHit;
+import io.floegate.gateway.api.CatalogEndpoints.SearchQuery;
+import io.floegate.gateway.api.CatalogEndpoints.SearchResults;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.GrantEndpoints.Place;
 import io.floegate.gateway.enforce.Authority;
-import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.upstream.Upstream;
@@ -50,12 +50,10 @@ public final class SearchCalls {
         this.upstreams = upstreams;
     }
 
-    public Future<Reply> search(AdminCall call) {
-        Fields query = Inputs.only(call.query(), "text", "limit");
-        String text = Inputs.line("text", query.text("text"), Limits.NAME_LENGTH)
-                .strip()
-                .toLowerCase(Locale.ROOT);
-        int limit = query.has("limit") ? Inputs.count("limit", query.text("limit"), MAX_LIMIT) : DEFAULT_LIMIT;
+    public Future<Reply> search(AdminCall call, SearchQuery query) {
+        String text =
+                Inputs.line("text", query.text(), Limits.NAME_LENGTH).strip().toLowerCase(Locale.ROOT);
+        int limit = query.limit() != null ? Inputs.count("limit", query.limit(), MAX_LIMIT) : DEFAULT_LIMIT;
         return call.rehearse(this::visibleCatalogs)
                 .compose(visible -> Future.join(visible.value().stream()
                                 .map(upstream -> upstream.sync().refresh())
@@ -70,7 +68,8 @@ public final class SearchCalls {
                             List<String> names = visible.value().stream()
                                     .map(upstream -> upstream.config().name())
                                     .toList();
-                            return EventLoop.offload(() -> Reply.json(200, find(allowed.value(), names, text, limit))
+                            return EventLoop.offload(() -> CatalogEndpoints.SEARCH
+                                    .reply(find(allowed.value(), names, text, limit))
                                     .decidedBy(allowed.decision()));
                         }));
     }
@@ -84,7 +83,7 @@ public final class SearchCalls {
                 .toList();
     }
 
-    private static JsonNode find(Inquiry inquiry, List<String> catalogs, String text, int limit) {
+    private static SearchResults find(Inquiry inquiry, List<String> catalogs, String text, int limit) {
         AccessState state = inquiry.state();
         Predicate<Target> holds = inquiry.filter("search");
         Predicate<String> matches = name -> name.toLowerCase(Locale.ROOT).contains(text);
@@ -122,22 +121,19 @@ public final class SearchCalls {
                                         .anyMatch(matches))
                         && holds.test(Target.of(path, Need.SEE)))
                 .forEach(path -> hits.add(new Hit(path, List.of())));
-        return PolarisJson.list(
-                        "results",
-                        hits.stream()
-                                .sorted(Comparator.comparing(
-                                                (Hit hit) -> !hit.path().name().equalsIgnoreCase(text))
-                                        .thenComparing(hit -> hit.path().toString()))
-                                .limit(limit)
-                                .map(hit -> GrantJson.place(hit.path())
-                                        .<ObjectNode>set("columns", Json.tree(hit.columns()))
-                                        .set("tags", Json.tree(tagsOf(state, hit.path())))))
-                .put("truncated", hits.size() > limit)
-                .set(
-                        "incomplete",
-                        Json.tree(catalogs.stream()
-                                .filter(catalog -> !state.places().synced().contains(catalog))
-                                .toList()));
+        return new SearchResults(
+                hits.stream()
+                        .sorted(Comparator.comparing(
+                                        (Hit hit) -> !hit.path().name().equalsIgnoreCase(text))
+                                .thenComparing(hit -> hit.path().toString()))
+                        .limit(limit)
+                        .map(hit -> new SearchHit(
+                                Place.of(hit.path()), hit.columns(), Documents.texts(tagsOf(state, hit.path()))))
+                        .toList(),
+                hits.size() > limit,
+                catalogs.stream()
+                        .filter(catalog -> !state.places().synced().contains(catalog))
+                        .toList());
     }
 
     private static List<TagName> tagsOf(AccessState state, ObjectPath path) {

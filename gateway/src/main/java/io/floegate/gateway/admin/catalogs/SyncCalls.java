@@ -7,11 +7,11 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.api.CatalogEndpoints.CatalogName;
+import io.floegate.gateway.api.CatalogEndpoints.SyncRun;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.enforce.Decided;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Limits;
-import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
@@ -25,30 +25,32 @@ public final class SyncCalls {
         this.upstreams = upstreams;
     }
 
-    public Future<Reply> start(AdminCall call) {
-        return managed(call, call.body()).map(found -> {
+    public Future<Decided<SyncRun>> start(AdminCall call, CatalogName body) {
+        return managed(call, body).map(found -> {
             // The run outlasts the call, and its progress tells how it ended.
             var unused = found.value().sync().run();
-            return Reply.json(202, progress(found.value())).decidedBy(found.decision());
+            return progress(found);
         });
     }
 
-    public Future<Reply> show(AdminCall call) {
-        return managed(call, call.query())
-                .map(found -> Reply.json(200, progress(found.value())).decidedBy(found.decision()));
+    public Future<Decided<SyncRun>> show(AdminCall call, CatalogName query) {
+        return managed(call, query).map(SyncCalls::progress);
     }
 
-    private Future<Decided<Upstream>> managed(AdminCall call, Fields fields) {
-        String catalog = Inputs.line("catalog", Inputs.only(fields, "catalog").text("catalog"), Limits.NAME_LENGTH);
+    private Future<Decided<Upstream>> managed(AdminCall call, CatalogName name) {
+        String catalog = Inputs.line("catalog", name.catalog(), Limits.NAME_LENGTH);
         return call.inspect(authority -> {
             Directory.requireOnCatalog(authority, catalog, Privilege.CATALOG_MANAGE_ACCESS);
             return upstreams.of(ObjectPath.ofCatalog(catalog));
         });
     }
 
-    private static ObjectNode progress(Upstream upstream) {
-        return Json.object()
-                .put("catalog", upstream.config().name())
-                .setAll(upstream.sync().progress().toJson());
+    private static Decided<SyncRun> progress(Decided<Upstream> found) {
+        Upstream upstream = found.value();
+        ObjectNode progress = upstream.sync()
+                .progress()
+                .toJson()
+                .put("catalog", upstream.config().name());
+        return new Decided<>(Documents.read(progress, SyncRun.class), found.decision());
     }
 }

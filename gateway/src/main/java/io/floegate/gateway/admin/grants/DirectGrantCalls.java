@@ -1,7 +1,5 @@
 package io.floegate.gateway.admin.grants;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
@@ -19,21 +17,30 @@ import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.GranteeName;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
-import io.floegate.gateway.admin.call.PolarisJson;
-import io.floegate.gateway.enforce.GrantJson;
-import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.GrantEndpoints;
+import io.floegate.gateway.api.GrantEndpoints.GrantList;
+import io.floegate.gateway.api.GrantEndpoints.GrantsMade;
+import io.floegate.gateway.api.GrantEndpoints.Inheritance;
+import io.floegate.gateway.api.GrantEndpoints.InheritanceChange;
+import io.floegate.gateway.api.GrantEndpoints.NewGrant;
+import io.floegate.gateway.api.GrantEndpoints.ObjectQuery;
+import io.floegate.gateway.api.GrantEndpoints.Place;
+import io.floegate.gateway.api.GrantEndpoints.Revoke;
+import io.floegate.gateway.enforce.Decided;
+import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -54,28 +61,20 @@ public final class DirectGrantCalls {
         this.remainder = remainder;
     }
 
-    public Future<Reply> grant(AdminCall given) {
-        Fields body = Inputs.only(
-                given.body(),
-                "privileges",
-                "on",
-                "kind",
-                "to",
-                "effect",
-                "for",
-                "notBefore",
-                "expiresAt",
-                "refs",
-                "reason",
-                "dryRun");
-        List<PrivilegeWord> words = PrivilegeWord.all(body.texts("privileges"));
-        GranteeName to = GranteeName.of(body, "to");
-        GrantTerms terms = GrantTerms.of(body);
-        if (ImpersonationGrants.names(body)) {
-            return ImpersonationGrants.grant(given, plain(body), to, terms);
+    public Future<Reply> grant(AdminCall given, NewGrant body) {
+        List<PrivilegeWord> words = PrivilegeWord.all(body.privileges());
+        GranteeName to = GranteeName.parse("to", body.to());
+        GrantTerms terms = GrantTerms.parse(
+                body.effect(), body.notBefore(), body.expiresAt(), body.length(), body.refs(), body.reason());
+        Optional<String> principal = ImpersonationGrants.principalNamed(body.on());
+        if (principal.isPresent()) {
+            refuseIf(body.dryRun());
+            return given.reply(
+                    GrantEndpoints.GRANT,
+                    edit -> ImpersonationGrants.grant(edit, principal.get(), body.privileges(), to, terms));
         }
-        AdminCall call = dryIfAsked(given, body);
-        return locator.find(call, NameCandidates.named(body), authority -> to.in(authority.state()))
+        AdminCall call = body.dryRun() ? given.asDryRun(GrantPreview.ACTION) : given;
+        return locator.find(call, NameCandidates.named(body.on(), body.kind()), authority -> to.in(authority.state()))
                 .compose(path -> {
                     Function<Edit, List<Grant>> change = edit -> {
                         NameCandidates.of(path).managed(edit.authority());
@@ -87,12 +86,14 @@ public final class DirectGrantCalls {
                     };
                     return call.dryRun()
                             ? call.change(edit -> GrantPreview.of(edit, change.apply(edit)))
-                                    .compose(drafted -> GrantPreview.reply(drafted, UnseenGroups.of(to)))
-                            : call.write(201, edit -> {
+                                    .compose(drafted -> GrantPreview.reply(
+                                            GrantEndpoints.PREVIEW_GRANT, drafted, UnseenGroups.of(to)))
+                            : call.reply(GrantEndpoints.GRANT, edit -> {
                                 List<Grant> granted = change.apply(edit);
-                                ObjectNode made = GrantJson.place(path)
-                                        .set("grants", GrantJson.all(edit.after(), granted.stream()));
-                                return UnseenGroups.of(to).warnIn(made, edit.state());
+                                return new GrantsMade(
+                                        Place.of(path),
+                                        GrantViews.all(edit.after(), granted.stream()),
+                                        UnseenGroups.of(to).warnings(edit.state()));
                             });
                 });
     }
@@ -109,54 +110,55 @@ public final class DirectGrantCalls {
         return granted;
     }
 
-    public Future<Reply> revoke(AdminCall given) {
-        Fields body = Inputs.only(given.body(), "privileges", "on", "kind", "from", "effect", "givenWith", "dryRun");
-        List<PrivilegeWord> words = PrivilegeWord.all(body.texts("privileges"));
-        GranteeName from = GranteeName.of(body, "from");
-        GrantTerms terms = GrantTerms.of(body);
-        if (ImpersonationGrants.names(body)) {
-            return ImpersonationGrants.revoke(given, plain(body), from, terms);
+    public Future<Reply> revoke(AdminCall given, Revoke body) {
+        List<PrivilegeWord> words = PrivilegeWord.all(body.privileges());
+        GranteeName from = GranteeName.parse("from", body.from());
+        GrantTerms terms = GrantTerms.parse(body.effect(), null, null, null, null, null);
+        Optional<String> principal = ImpersonationGrants.principalNamed(body.on());
+        if (principal.isPresent()) {
+            refuseIf(body.dryRun() || body.givenWith() != null);
+            return given.reply(
+                    GrantEndpoints.REVOKE,
+                    edit -> ImpersonationGrants.revoke(edit, principal.get(), body.privileges(), from, terms));
         }
-        NameCandidates candidates = NameCandidates.named(body);
-        Id givenWith = body.has("givenWith") ? new Id(Inputs.line("givenWith", body.text("givenWith"), 64)) : null;
+        NameCandidates candidates = NameCandidates.named(body.on(), body.kind());
+        Id givenWith = body.givenWith() == null ? null : new Id(Inputs.line("givenWith", body.givenWith(), 64));
         Function<Edit, Revocation> change = edit -> revoke(edit, candidates, words, from, terms, givenWith);
-        AdminCall call = dryIfAsked(given, body);
+        AdminCall call = body.dryRun() ? given.asDryRun(GrantPreview.ACTION) : given;
         if (call.dryRun()) {
             return locator.revoking(
                             call,
                             candidates,
                             edit -> GrantPreview.of(edit, change.apply(edit).revoked()),
                             preview -> preview.changed().isEmpty())
-                    .compose(GrantPreview::reply);
+                    .compose(drafted ->
+                            GrantPreview.reply(GrantEndpoints.PREVIEW_REVOKE, drafted, new UnseenGroups(List.of())));
         }
         return locator.revoking(call, candidates, change, done -> done.revoked().isEmpty())
-                .map(done -> Reply.json(200, remainder.report(done.value(), terms.effect()))
+                .map(done -> GrantEndpoints.REVOKE
+                        .reply(remainder.report(done.value(), terms.effect()))
                         .decidedBy(done.decision()));
     }
 
-    public Future<Reply> setInheritance(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "on", "kind", "inherits");
-        if (!body.has("inherits")) {
-            throw Refusal.badRequest("The field 'inherits' is missing from the body");
-        }
-        boolean inherits = body.flag("inherits");
-        NameCandidates candidates = NameCandidates.named(body);
+    public Future<Decided<Inheritance>> setInheritance(AdminCall call, InheritanceChange body) {
+        boolean inherits = body.inherits();
+        NameCandidates candidates = NameCandidates.named(body.on(), body.kind());
         if (candidates.paths().get(0).depth() < 2) {
             throw Refusal.badRequest("Inheritance is switched on a namespace, a table or a view");
         }
         return locator.find(call, candidates, authority -> {})
-                .compose(path -> call.write(200, edit -> {
+                .compose(path -> call.change(edit -> {
                     NameCandidates.of(path).managed(edit.authority());
                     edit.emit(new InheritanceSet(
                             edit.state().securableAt(path).orElseThrow(candidates::missing), inherits));
-                    return GrantJson.place(path).put("inherits", inherits);
+                    return new Inheritance(Place.of(path), inherits);
                 }));
     }
 
     /** The grants on an object and under it, as far as the caller manages them. */
-    public static Future<Reply> list(AdminCall call) {
-        NameCandidates candidates = NameCandidates.named(Inputs.only(call.query(), "on", "kind"));
-        return call.read(authority -> {
+    public static Future<Decided<GrantList>> list(AdminCall call, ObjectQuery query) {
+        NameCandidates candidates = NameCandidates.named(query.on(), query.kind(), "the query");
+        return call.inspect(authority -> {
             List<ObjectPath> paths = candidates.managed(authority);
             AccessState state = authority.state();
             Predicate<Target> holds = authority.inquiry().filter(call.action());
@@ -166,15 +168,10 @@ public final class DirectGrantCalls {
                         && holds.test(Target.of(path, DelegationCheck.managing(path.kind()))
                                 .boundTo(on instanceof Securable.Entity entity ? entity.object() : null));
             };
-            ObjectNode body = PolarisJson.list(
-                    "cutOffs",
-                    state.grants().cutOffs().stream()
-                            .filter(shown)
-                            .map(on -> GrantJson.place(state.lastPathOf(on)))
-                            .sorted(Comparator.comparing(JsonNode::toString)));
-            return body.set(
-                    "grants",
-                    GrantJson.all(
+            return new GrantList(
+                    Documents.sorted(
+                            state.grants().cutOffs().stream().filter(shown).map(on -> Place.of(state.lastPathOf(on)))),
+                    GrantViews.all(
                             state,
                             state.grants().bySecurable().keySet().stream()
                                     .filter(shown)
@@ -182,15 +179,10 @@ public final class DirectGrantCalls {
         });
     }
 
-    private static AdminCall dryIfAsked(AdminCall call, Fields body) {
-        return body.flag("dryRun") ? call.asDryRun(GrantPreview.ACTION) : call;
-    }
-
-    private static Fields plain(Fields body) {
-        if (body.flag("dryRun") || body.has("givenWith")) {
+    private static void refuseIf(boolean hasOptionForObjects) {
+        if (hasOptionForObjects) {
             throw Refusal.badRequest("The right to act for a principal has no dry run, and no 'givenWith'");
         }
-        return body;
     }
 
     /** @param givenWith leaves alone all grants but those that differ from this one only in their privilege */

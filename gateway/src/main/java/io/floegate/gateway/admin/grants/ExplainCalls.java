@@ -1,7 +1,5 @@
 package io.floegate.gateway.admin.grants;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Decision;
@@ -16,12 +14,14 @@ import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
+import io.floegate.gateway.api.GrantEndpoints.ExplainQuery;
+import io.floegate.gateway.api.GrantEndpoints.Explanation;
+import io.floegate.gateway.api.GrantEndpoints.Place;
 import io.floegate.gateway.enforce.Authority;
-import io.floegate.gateway.enforce.GrantJson;
+import io.floegate.gateway.enforce.Decided;
+import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.gateway.enforce.Inquiry;
-import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Limits;
-import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.util.List;
@@ -39,15 +39,14 @@ public final class ExplainCalls {
         this.locator = locator;
     }
 
-    public Future<Reply> explain(AdminCall call) {
-        Fields query = Inputs.only(call.query(), "principal", "privilege", "on", "kind", "ref");
-        String name = query.text("principal");
-        PrivilegeWord word = PrivilegeWord.of(query.text("privilege"));
-        String ref = query.has("ref") ? Inputs.line("ref", query.text("ref"), Limits.NAME_LENGTH) : null;
-        NameCandidates candidates = NameCandidates.named(query);
+    public Future<Decided<Explanation>> explain(AdminCall call, ExplainQuery query) {
+        String name = query.principal();
+        PrivilegeWord word = PrivilegeWord.of(query.privilege());
+        String ref = query.ref() == null ? null : Inputs.line("ref", query.ref(), Limits.NAME_LENGTH);
+        NameCandidates candidates = NameCandidates.named(query.on(), query.kind(), "the query");
         return call.inspect(authority -> open(authority, candidates, name))
                 .compose(permitted -> locator.choose(candidates, permitted))
-                .compose(path -> call.read(authority -> {
+                .compose(path -> call.inspect(authority -> {
                     open(authority, NameCandidates.of(path), name);
                     List<Need> needs = word.privileges(path.kind(), Effect.ALLOW).stream()
                             .map(privilege -> Need.asked(privilege, ref))
@@ -61,18 +60,18 @@ public final class ExplainCalls {
         return candidates.permitted(authority, path -> need);
     }
 
-    private static JsonNode answer(Authority authority, String name, Target target) {
+    private static Explanation answer(Authority authority, String name, Target target) {
         AccessState state = authority.state();
         Inquiry own = authority.inquiry();
         Inquiry inquiry = isCaller(authority, name) ? own : own.about(Subject.of(Directory.principal(state, name)));
         Decision decision = inquiry.decide(Action.reading("explain", target));
 
-        ObjectNode body = GrantJson.place(target.path()).put("principal", name);
-        GrantJson.withVerdict(body, decision);
         boolean audits = own.filter("explain").test(Target.of(target.path(), Privilege.AUDIT_READ));
-        return body.set(
-                "grants",
-                GrantJson.all(
+        return new Explanation(
+                Place.of(target.path()),
+                name,
+                GrantViews.verdictOf(decision),
+                GrantViews.all(
                         state,
                         audits
                                 ? decision.verdict().involvedGrants().stream()

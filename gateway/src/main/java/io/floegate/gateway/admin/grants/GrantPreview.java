@@ -2,7 +2,6 @@ package io.floegate.gateway.admin.grants;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
@@ -11,14 +10,16 @@ import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.admin.call.Edit;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.Endpoint;
+import io.floegate.gateway.api.GrantEndpoints.AccessChange;
+import io.floegate.gateway.api.GrantEndpoints.Place;
+import io.floegate.gateway.api.GrantEndpoints.Preview;
 import io.floegate.gateway.enforce.Abilities;
 import io.floegate.gateway.enforce.Decided;
-import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.TagView;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
@@ -60,19 +61,14 @@ record GrantPreview(Inquiry caller, AccessState after, List<Grant> changed, List
         return new GrantPreview(edit.authority().inquiry(), edit.after(), changed, places);
     }
 
-    static Future<Reply> reply(Decided<GrantPreview> drafted) {
-        return reply(drafted, new UnseenGroups(List.of()));
+    static Future<Reply> reply(Endpoint<?, Preview> endpoint, Decided<GrantPreview> drafted, UnseenGroups groups) {
+        return EventLoop.offload(
+                () -> endpoint.reply(drafted.value().find(groups)).decidedBy(drafted.decision()));
     }
 
-    static Future<Reply> reply(Decided<GrantPreview> drafted, UnseenGroups groups) {
-        GrantPreview preview = drafted.value();
-        return EventLoop.offload(() ->
-                Reply.json(200, groups.warnIn(preview.find(), preview.after())).decidedBy(drafted.decision()));
-    }
-
-    private ObjectNode find() {
+    private Preview find(UnseenGroups groups) {
         Predicate<Target> audited = caller.filter(ACTION);
-        var changes = new ArrayList<ObjectNode>();
+        var changes = new ArrayList<AccessChange>();
         int room = MAX_ASKED;
         Iterator<Subject> holders = Abilities.holdersOf(
                         after, changed.stream().map(Grant::role).collect(Collectors.toSet()))
@@ -97,11 +93,13 @@ record GrantPreview(Inquiry caller, AccessState after, List<Grant> changed, List
                 room -= (1 + below.size()) * moments().size();
             }
         }
-        return PolarisJson.list("changes", changes.stream())
-                .put("truncated", holders.hasNext() || room < -moments().size())
-                .put("at", moments().get(0).toString())
-                .put("grantCount", changed.size())
-                .put("applied", false);
+        return new Preview(
+                changes,
+                holders.hasNext() || room < -moments().size(),
+                moments().get(0),
+                changed.size(),
+                false,
+                groups.warnings(after));
     }
 
     /** Each of the grants is judged now, or at its beginning if that is still to come. */
@@ -156,11 +154,14 @@ record GrantPreview(Inquiry caller, AccessState after, List<Grant> changed, List
         return verdict.allowed() && !verdict.shadowed();
     }
 
-    private ObjectNode describe(Subject subject, Shift shift, boolean named) {
-        ObjectNode json = GrantJson.place(shift.place())
-                .put("principal", subject.name())
-                .put("group", Abilities.isGroup(after, subject));
-        json.<ObjectNode>set("gained", Json.tree(shift.gained())).set("lost", Json.tree(shift.lost()));
-        return named ? json : json.put("on", TagView.HIDDEN);
+    private AccessChange describe(Subject subject, Shift shift, boolean named) {
+        return new AccessChange(
+                named
+                        ? Place.of(shift.place())
+                        : new Place(TagView.HIDDEN, shift.place().kind().label()),
+                subject.name(),
+                Abilities.isGroup(after, subject),
+                Documents.texts(shift.gained()),
+                Documents.texts(shift.lost()));
     }
 }

@@ -1,6 +1,5 @@
 package io.floegate.gateway.admin.grants;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grant;
@@ -14,8 +13,6 @@ import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.config.Durations;
 import io.floegate.gateway.config.RefPatterns;
 import io.floegate.gateway.config.Times;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,35 +38,36 @@ public record GrantTerms(
     private static final int REF_LENGTH = 256;
     private static final int REASON_LENGTH = 1024;
 
-    public static GrantTerms of(Fields fields) {
-        if (fields.has("for") && fields.has("expiresAt")) {
+    /** From the fields of a request, as they were written. */
+    public static GrantTerms parse(
+            @Nullable String effect,
+            @Nullable String notBefore,
+            @Nullable String expiresAt,
+            @Nullable String length,
+            @Nullable List<String> refs,
+            @Nullable String reason) {
+        if (length != null && expiresAt != null) {
             throw Refusal.badRequest("Give 'for' or 'expiresAt', not both");
         }
-        String reason = fields.optionalText("reason");
         return new GrantTerms(
-                fields.has("effect") ? Inputs.oneOf(fields, "effect", List.of(Effect.values())) : Effect.ALLOW,
-                time(fields, "notBefore"),
-                time(fields, "expiresAt"),
-                fields.has("for") ? length(fields.text("for")) : null,
-                fields.has("refs") ? refs(fields.texts("refs")) : List.of(),
+                effect == null ? Effect.ALLOW : Inputs.oneOf("effect", effect, List.of(Effect.values())),
+                time("notBefore", notBefore),
+                time("expiresAt", expiresAt),
+                length == null ? null : length(length),
+                refs == null ? List.of() : refs(refs),
                 reason == null || reason.isEmpty() ? null : Inputs.line("reason", reason, REASON_LENGTH));
     }
 
     public static GrantTerms of(AccessFile.GrantEntry entry) {
-        ObjectNode json = Json.object()
-                .put("effect", entry.effect().name())
-                .put("notBefore", Objects.toString(entry.notBefore(), null))
-                .put("expiresAt", Objects.toString(entry.expiresAt(), null))
-                .put("reason", entry.reason());
-        return of(Fields.of(
+        return parse(
+                entry.effect().name(),
+                Objects.toString(entry.notBefore(), null),
+                Objects.toString(entry.expiresAt(), null),
+                null,
                 entry.refs().isEmpty()
-                        ? json
-                        : json.set(
-                                "refs",
-                                Json.tree(entry.refs().stream()
-                                        .map(RefPatterns::write)
-                                        .toList())),
-                "the entry"));
+                        ? null
+                        : entry.refs().stream().map(RefPatterns::write).toList(),
+                entry.reason());
     }
 
     Grant grant(Id role, Securable on, Privilege privilege, Instant now) {
@@ -95,12 +93,12 @@ public record GrantTerms(
                                 && (refs.isEmpty() || refs.equals(grant.refs()))));
     }
 
-    private static @Nullable Instant time(Fields fields, String field) {
-        if (!fields.has(field)) {
+    private static @Nullable Instant time(String field, @Nullable String text) {
+        if (text == null) {
             return null;
         }
         try {
-            Instant time = Times.parse(fields.text(field));
+            Instant time = Times.parse(text);
             if (time.isBefore(Instant.EPOCH) || time.isAfter(Need.FOREVER)) {
                 throw Refusal.badRequest("'%s' must lie in the years 1970 to 9999".formatted(field));
             }

@@ -3,7 +3,6 @@ package io.floegate.gateway.admin.grants;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
@@ -19,10 +18,10 @@ import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.grants.DirectGrantCalls.Revocation;
-import io.floegate.gateway.enforce.GrantJson;
+import io.floegate.gateway.api.GrantEndpoints.RevokeReport;
+import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
-import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
@@ -42,15 +41,19 @@ public final class RemainingAccess {
         this.policies = policies;
     }
 
-    ObjectNode report(Revocation revocation, Effect effect) {
+    RevokeReport report(Revocation revocation, Effect effect) {
         AccessState state = revocation.after();
-        ObjectNode body = Json.object().set("revoked", GrantJson.all(state, revocation.revoked().stream()));
-        body.set("remaining", GrantJson.all(state, effect == Effect.ALLOW ? allows(revocation) : Stream.empty()));
+
         Set<Id> roles = state.roles().reachedBy(revocation.from());
         Stream<Grant> denies = revocation.asked().entrySet().stream()
                 .flatMap(asked -> GrantEdits.at(state, roles, asked.getKey())
                         .filter(grant -> grant.denies() && asked.getValue().contains(grant.privilege())));
-        return body.set("denies", GrantJson.all(state, denies));
+        return new RevokeReport(
+                null,
+                null,
+                GrantViews.all(state, revocation.revoked().stream()),
+                GrantViews.all(state, effect == Effect.ALLOW ? allows(revocation) : Stream.empty()),
+                GrantViews.all(state, denies));
     }
 
     private Stream<Grant> allows(Revocation revocation) {

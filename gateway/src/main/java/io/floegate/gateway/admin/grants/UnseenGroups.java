@@ -2,17 +2,16 @@ package io.floegate.gateway.admin.grants;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.gateway.admin.call.GranteeName;
 import io.floegate.gateway.config.AccessFile;
-import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Warns of groups that no user has. The gateway learns of a group only from tokens, so it cannot refuse a misspelt one,
@@ -41,10 +40,10 @@ public record UnseenGroups(List<String> names) {
                 .toList());
     }
 
-    /** Adds {@code warnings} to the reply, if there are any. */
-    public ObjectNode warnIn(ObjectNode reply, AccessState state) {
+    /** Null if there are none, since a reply then leaves the member out. */
+    public @Nullable List<String> warnings(AccessState state) {
         if (names.isEmpty()) {
-            return reply;
+            return null;
         }
         Set<String> seen = state.logins().identities().values().stream()
                 .flatMap(identity -> identity.groups().stream())
@@ -53,7 +52,7 @@ public record UnseenGroups(List<String> names) {
                 .filter(name -> !seen.contains(name))
                 .map(name -> warning(name, seen))
                 .toList();
-        return warnings.isEmpty() ? reply : reply.set("warnings", Json.tree(warnings));
+        return warnings.isEmpty() ? null : warnings;
     }
 
     private static String warning(String name, Set<String> seen) {

@@ -101,19 +101,22 @@ public final class RoleGrantCalls {
     }
 
     private static Resource parse(AdminCall call) {
-        Fields grant = Inputs.only(
-                Inputs.only(call.body(), "grant").object("grant"),
-                "type",
-                "namespace",
-                "tableName",
-                "viewName",
-                "privilege",
-                "effect",
-                "notBefore",
-                "expiresAt",
-                "refs",
-                "reason");
-        Kind kind = Inputs.oneOf(grant, "type", KINDS);
+        // A misspelt limit must not turn into a grant without it.
+        Fields grant = call.body()
+                .only("grant")
+                .object("grant")
+                .only(
+                        "type",
+                        "namespace",
+                        "tableName",
+                        "viewName",
+                        "privilege",
+                        "effect",
+                        "notBefore",
+                        "expiresAt",
+                        "refs",
+                        "reason");
+        Kind kind = Inputs.oneOf("type", grant.text("type"), KINDS);
         var parts = new ArrayList<>(List.of(call.parameter("catalog")));
         if (kind != Kind.CATALOG) {
             parts.addAll(grant.texts("namespace"));
@@ -131,7 +134,13 @@ public final class RoleGrantCalls {
         if (word.preset() != null) {
             throw Refusal.badRequest("This API takes one privilege at a time; presets are for /api/floegate/v1/grants");
         }
-        GrantTerms terms = GrantTerms.of(grant);
+        GrantTerms terms = GrantTerms.parse(
+                grant.optionalText("effect"),
+                grant.optionalText("notBefore"),
+                grant.optionalText("expiresAt"),
+                null,
+                grant.has("refs") ? grant.texts("refs") : null,
+                grant.optionalText("reason"));
         return new Resource(
                 Inputs.valid(() -> new ObjectPath(kind, parts)), word.privileges(kind, terms.effect()), terms);
     }

@@ -2,7 +2,6 @@ package io.floegate.gateway.admin.policy;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
 import io.floegate.eventlog.kafka.LogSettings;
@@ -10,14 +9,17 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
-import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.api.PolicyEndpoints.BuiltInPolicy;
+import io.floegate.gateway.api.PolicyEndpoints.NewPolicy;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyList;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyRollback;
+import io.floegate.gateway.api.PolicyEndpoints.PolicySwitch;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyView;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
-import io.floegate.gateway.http.Reply;
 import io.floegate.policy.PolicyBundle;
 import io.floegate.policy.PolicyException;
 import io.vertx.core.Future;
@@ -28,62 +30,57 @@ import java.util.function.Supplier;
 /** Puts policies in force. A candidate is loaded and tried on a worker, so that the sequencer has little left to ask. */
 @Internal
 public final class PolicyCalls {
-    public static final String PUBLISH = "publishPolicy";
-    public static final String ROLL_BACK = "rollBackPolicy";
 
     private static final PolicyActivated BUILT_IN = Policies.activationOf(PolicyBundle.builtIn());
 
     private final Policies policies;
     private final PolicyHistory history;
 
-    private record Tried(PolicyActivated policy, ObjectNode description, Set<Subject> administrators) {}
+    private record Tried(PolicyActivated policy, PolicyView description, Set<Subject> administrators) {}
 
     public PolicyCalls(Policies policies, LogSettings log) {
         this.policies = policies;
         this.history = new PolicyHistory(log);
     }
 
-    public Future<Reply> list(AdminCall call) {
+    public Future<Decided<PolicyList>> list(AdminCall call) {
         return call.inspect(PolicyCalls::requireManager)
-                .compose(allowed -> EventLoop.offload(history::list)
-                        .map(all -> Reply.json(200, all).decidedBy(allowed.decision())));
+                .compose(
+                        allowed -> EventLoop.offload(history::list).map(all -> new Decided<>(all, allowed.decision())));
     }
 
     /** It is part of the release, so any login may have it. */
-    public static Future<Reply> builtIn(AdminCall call) {
-        return call.read(authority -> {
+    public static Future<Decided<BuiltInPolicy>> builtIn(AdminCall call) {
+        return call.inspect(authority -> {
             Directory.requireLogin(authority);
-            return Json.object().put("digest", BUILT_IN.digest()).put("bundle", BUILT_IN.bundle());
+            return new BuiltInPolicy(BUILT_IN.digest(), BUILT_IN.bundle());
         });
     }
 
-    public Future<Reply> publish(AdminCall call) {
-        String bundle = Inputs.only(call.body(), "bundle").text("bundle");
-        return activate(call, () -> Policies.activationOf(PolicyBundle.of(decode(bundle))));
+    public Future<Decided<PolicySwitch>> publish(AdminCall call, NewPolicy body) {
+        return activate(call, () -> Policies.activationOf(PolicyBundle.of(decode(body.bundle()))));
     }
 
-    public Future<Reply> rollBack(AdminCall call) {
-        String digest = Inputs.only(call.body(), "digest").text("digest");
+    public Future<Decided<PolicySwitch>> rollBack(AdminCall call, PolicyRollback body) {
+        String digest = body.digest();
         if (!digest.matches("built-in|(sha256:)?[0-9a-f]{1,64}")) {
             throw Refusal.badRequest("'digest' takes a policy's digest, the start of one, or built-in");
         }
         return activate(call, () -> digest.equals("built-in") ? BUILT_IN : history.find(digest));
     }
 
-    private Future<Reply> activate(AdminCall call, Supplier<PolicyActivated> candidate) {
+    private Future<Decided<PolicySwitch>> activate(AdminCall call, Supplier<PolicyActivated> candidate) {
         return call.rehearse(PolicyCalls::requireManager)
                 .compose(allowed -> EventLoop.offload(() -> tryOut(candidate.get(), allowed.value()))
                         .recover(failure -> recorded(call, failure)))
-                .compose(tried -> call.write(200, edit -> {
+                .compose(tried -> call.change(edit -> {
                     requireManager(edit.authority());
                     new PolicyLockout(policies, edit.state(), tried.policy())
                             .refuseAt(edit.now(), tried.administrators().stream());
                     edit.emit(tried.policy());
-                    return tried.description()
-                            .put(
-                                    "previous",
-                                    requireNonNull(edit.state().realm().policy())
-                                            .digest());
+                    return new PolicySwitch(
+                            tried.description(),
+                            requireNonNull(edit.state().realm().policy()).digest());
                 }));
     }
 

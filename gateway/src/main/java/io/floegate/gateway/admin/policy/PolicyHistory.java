@@ -1,6 +1,5 @@
 package io.floegate.gateway.admin.policy;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.chain.AccessRecord;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.PolicyActivated;
@@ -9,9 +8,11 @@ import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.reader.LogReader;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.PolicyEndpoints;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyActivation;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyList;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyView;
 import io.floegate.gateway.enforce.Policies;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.policy.PolicyBundle;
@@ -31,19 +32,21 @@ final class PolicyHistory {
         this.log = log;
     }
 
-    ObjectNode list() {
-        var rows = new ArrayList<ObjectNode>();
+    PolicyList list() {
+        var rows = new ArrayList<PolicyActivation>();
         read(activation -> {
             Decision decision = activation.decision();
-            rows.add(describe(activation.policy())
-                    .put("revision", activation.record().revision())
-                    .put("time", activation.record().time().toString())
-                    .put("by", decision == null ? null : decision.subject().name())
-                    .put("how", howOf(decision))
-                    .put("inForce", false));
+            rows.add(new PolicyActivation(
+                    describe(activation.policy()),
+                    activation.record().revision(),
+                    activation.record().time(),
+                    decision == null ? null : decision.subject().name(),
+                    howOf(decision),
+                    false));
         });
-        rows.get(rows.size() - 1).put("inForce", true);
-        return PolarisJson.list("policies", rows.stream());
+        PolicyActivation last = rows.remove(rows.size() - 1);
+        rows.add(new PolicyActivation(last.policy(), last.revision(), last.time(), last.by(), last.how(), true));
+        return new PolicyList(rows);
     }
 
     /** @param start of the digest, with or without {@code sha256:} */
@@ -64,20 +67,20 @@ final class PolicyHistory {
         return found.firstEntry().getValue();
     }
 
-    static ObjectNode describe(PolicyActivated policy) {
+    static PolicyView describe(PolicyActivated policy) {
         Optional<String> rules = Policies.bundleOf(policy).builtInRules();
         boolean current = rules.equals(PolicyBundle.builtIn().builtInRules());
-        return Json.object()
-                .put("digest", policy.digest())
-                .put("builtIn", policy.builtInVersion() != null)
-                .put("builtInRules", rules.isEmpty() ? "replaced" : current ? "current" : "older");
+        return new PolicyView(
+                policy.digest(),
+                policy.builtInVersion() != null,
+                rules.isEmpty() ? "replaced" : current ? "current" : "older");
     }
 
     private static String howOf(@Nullable Decision decision) {
         if (decision == null) {
             return "shipped";
         }
-        return decision.action().name().equals(PolicyCalls.ROLL_BACK) ? "rollback" : "publish";
+        return decision.action().name().equals(PolicyEndpoints.ROLL_BACK.operation()) ? "rollback" : "publish";
     }
 
     private void read(Consumer<Activation> sink) {

@@ -10,6 +10,7 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.Directory;
+import io.floegate.gateway.api.PolicyEndpoints;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Outage;
@@ -89,7 +90,7 @@ final class PolicyLockout {
 
     private static boolean couldReplace(Inquiry inquiry) {
         Target service = Target.of(ObjectPath.SERVICE, Privilege.SERVICE_MANAGE_ACCESS);
-        return Stream.of(PolicyCalls.PUBLISH, PolicyCalls.ROLL_BACK)
+        return Stream.of(PolicyEndpoints.PUBLISH.operation(), PolicyEndpoints.ROLL_BACK.operation())
                 .allMatch(name -> inquiry.decide(Action.writing(name, service)).allowed());
     }
 }

@@ -1,6 +1,5 @@
 package io.floegate.gateway.admin.principals;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Id;
@@ -12,11 +11,13 @@ import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
+import io.floegate.gateway.api.PrincipalEndpoints.CallerView;
+import io.floegate.gateway.api.PrincipalEndpoints.LinkedUsers;
+import io.floegate.gateway.api.PrincipalEndpoints.ProviderUser;
+import io.floegate.gateway.api.PrincipalEndpoints.UserLink;
 import io.floegate.gateway.config.ProviderConfig;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Refusal;
-import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -37,10 +38,9 @@ public final class IdentityCalls {
         this.providers = providers;
     }
 
-    public Future<Reply> link(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "principal", "provider", "subject");
-        return call.write(200, edit -> {
-            Principal principal = linkable(edit, body.text("principal"));
+    public Future<Decided<LinkedUsers>> link(AdminCall call, UserLink body) {
+        return call.change(edit -> {
+            Principal principal = linkable(edit, body.principal());
             Identity.User user = user(body);
             Optional<Identity> old = edit.state().logins().identityOf(user);
             edit.emit(new AccessEvent.IdentityLinked(new Identity(
@@ -54,10 +54,9 @@ public final class IdentityCalls {
         });
     }
 
-    public Future<Reply> unlink(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "principal", "provider", "subject");
-        return call.write(200, edit -> {
-            Principal principal = linkable(edit, body.text("principal"));
+    public Future<Decided<LinkedUsers>> unlink(AdminCall call, UserLink body) {
+        return call.change(edit -> {
+            Principal principal = linkable(edit, body.principal());
             edit.emit(new AccessEvent.IdentityUnlinked(edit.state()
                     .logins()
                     .identityOf(user(body))
@@ -67,17 +66,16 @@ public final class IdentityCalls {
         });
     }
 
-    public static Future<Reply> whoAmI(AdminCall call) {
-        return call.read(authority -> {
+    public static Future<Decided<CallerView>> whoAmI(AdminCall call) {
+        return call.inspect(authority -> {
             Directory.requireLogin(authority);
             Subject subject = authority.subject();
-            return describe(authority.state(), Directory.principal(authority.state(), subject.name()))
-                    .put(
-                            "actor",
-                            subject.actor() == null ? null : subject.actor().name())
-                    .put("job", subject.job())
-                    .put("expiresAt", call.caller().expiresAt().toString())
-                    .set("groups", Json.tree(subject.groups()));
+            return new CallerView(
+                    describe(authority.state(), Directory.principal(authority.state(), subject.name())),
+                    subject.actor() == null ? null : subject.actor().name(),
+                    subject.job(),
+                    call.caller().expiresAt(),
+                    subject.groups());
         });
     }
 
@@ -94,24 +92,22 @@ public final class IdentityCalls {
         return Directory.principal(edit.state(), name);
     }
 
-    private Identity.User user(Fields body) {
-        ProviderConfig provider = providers.get(body.text("provider"));
+    private Identity.User user(UserLink body) {
+        ProviderConfig provider = providers.get(body.provider());
         if (provider == null) {
             throw Refusal.badRequest("'provider' must be one of the configured identity providers: "
                     + new TreeSet<>(providers.keySet()));
         }
-        return new Identity.User(
-                provider.issuer().toString(), Inputs.line("subject", body.text("subject"), SUBJECT_LENGTH));
+        return new Identity.User(provider.issuer().toString(), Inputs.line("subject", body.subject(), SUBJECT_LENGTH));
     }
 
-    private static ObjectNode describe(AccessState state, Principal principal) {
-        return Json.object()
-                .put("principal", principal.name())
-                .set(
-                        "identities",
-                        Json.tree(state.logins().identitiesOf(principal.id()).stream()
-                                .map(Identity::user)
-                                .sorted(Comparator.comparing(Identity.User::toString))
-                                .toList()));
+    private static LinkedUsers describe(AccessState state, Principal principal) {
+        return new LinkedUsers(
+                principal.name(),
+                state.logins().identitiesOf(principal.id()).stream()
+                        .map(Identity::user)
+                        .sorted(Comparator.comparing(Identity.User::toString))
+                        .map(user -> new ProviderUser(user.issuer(), user.subject()))
+                        .toList());
     }
 }

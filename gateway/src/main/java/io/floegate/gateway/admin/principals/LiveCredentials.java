@@ -3,24 +3,23 @@ package io.floegate.gateway.admin.principals;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.ActivityEvent.KeysIssued;
 import io.floegate.eventlog.kafka.LogSettings;
-import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.Stop;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.reader.LogReader;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.PrincipalEndpoints.UnexpiredKeys;
+import io.floegate.gateway.api.PrincipalEndpoints.VendedKey;
 import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -44,29 +43,29 @@ public final class LiveCredentials {
         this.log = log;
     }
 
-    /** The fields {@code keys} and {@code moreKeys}, or else {@code keysError}. It never fails, since the stop stands either way. */
-    Future<ObjectNode> stillOut(Stop.Scope scope, Instant now) {
+    /** It never fails, since the stop stands either way. */
+    Future<UnexpiredKeys> stillOut(Stop.Scope scope, Instant now) {
         return inTurn(scope, now)
                 .timeout(AWAITED)
-                .otherwise(failure -> Json.object()
-                        .put(
-                                "keysError",
-                                "The stop is in force, but the storage keys that are still out cannot be listed (%s). Stop again to list them"
-                                        .formatted(failure.getMessage())));
+                .otherwise(failure -> new UnexpiredKeys(
+                        null,
+                        null,
+                        "The stop is in force, but the storage keys that are still out cannot be listed (%s). Stop again to list them"
+                                .formatted(failure.getMessage())));
     }
 
-    private Future<ObjectNode> inTurn(Stop.Scope scope, Instant now) {
+    private Future<UnexpiredKeys> inTurn(Stop.Scope scope, Instant now) {
         if (waiting >= MAX_WAITING) {
             return failedFuture(Outage.unavailable("too many stops are waiting", null));
         }
         waiting++;
-        Future<ObjectNode> found = latest.transform(before -> EventLoop.offload(() -> search(scope, now)))
+        Future<UnexpiredKeys> found = latest.transform(before -> EventLoop.offload(() -> search(scope, now)))
                 .andThen(done -> waiting--);
         latest = found;
         return found;
     }
 
-    private ObjectNode search(Stop.Scope scope, Instant now) {
+    private UnexpiredKeys search(Stop.Scope scope, Instant now) {
         var longest = new PriorityQueue<>(BY_END);
         var more = new AtomicLong();
         try (var reader = new LogReader(log)) {
@@ -82,9 +81,13 @@ public final class LiveCredentials {
                 }
             });
         }
-        return PolarisJson.list(
-                        "keys", longest.stream().sorted(BY_END.reversed()).map(LiveCredentials::describe))
-                .put("moreKeys", more.get());
+        return new UnexpiredKeys(
+                longest.stream()
+                        .sorted(BY_END.reversed())
+                        .map(LiveCredentials::describe)
+                        .toList(),
+                more.get(),
+                null);
     }
 
     private static boolean covers(Stop.Scope scope, Subject holder) {
@@ -92,14 +95,14 @@ public final class LiveCredentials {
         return scope.covers(holder.principal(), actor == null ? null : actor.principal(), holder.job());
     }
 
-    private static ObjectNode describe(KeysIssued keys) {
+    private static VendedKey describe(KeysIssued keys) {
         Target table = keys.decision().action().targets().get(0);
-        return Json.object()
-                .put("table", table.path().toString())
-                .put("keyId", keys.keyId())
-                .put("expiresAt", keys.expiresAt().toString())
-                .set(
-                        "privileges",
-                        Json.tree(table.needs().stream().map(Need::privilege).toList()));
+        return new VendedKey(
+                table.path().toString(),
+                keys.keyId(),
+                keys.expiresAt(),
+                table.needs().stream()
+                        .map(need -> Objects.toString(need.privilege(), null))
+                        .toList());
     }
 }

@@ -2,9 +2,6 @@ package io.floegate.gateway.admin.principals;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent.Resumed;
 import io.floegate.eventlog.event.AccessEvent.Stopped;
@@ -17,18 +14,25 @@ import io.floegate.eventlog.model.Stop;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
+import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.PrincipalEndpoints.CoveredTokens;
+import io.floegate.gateway.api.PrincipalEndpoints.JobTokenView;
+import io.floegate.gateway.api.PrincipalEndpoints.Resumption;
+import io.floegate.gateway.api.PrincipalEndpoints.Suspension;
+import io.floegate.gateway.api.PrincipalEndpoints.SuspensionReport;
+import io.floegate.gateway.api.PrincipalEndpoints.SuspensionView;
+import io.floegate.gateway.api.PrincipalEndpoints.TokenList;
 import io.floegate.gateway.enforce.Authority;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Refusal;
-import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -41,17 +45,16 @@ public final class SuspensionCalls {
 
     private final LiveCredentials keys;
 
-    private record Made(Stop.Scope scope, Instant at, ObjectNode json) {}
+    private record Made(Stop.Scope scope, Instant at, CoveredTokens covered) {}
 
     public SuspensionCalls(LiveCredentials keys) {
         this.keys = keys;
     }
 
-    public Future<Reply> stop(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "job", "principal", "reason");
-        String reason = body.has("reason") ? Inputs.line("reason", body.text("reason"), REASON_LENGTH) : null;
+    public Future<Decided<SuspensionReport>> stop(AdminCall call, Suspension body) {
+        String reason = body.reason() == null ? null : Inputs.line("reason", body.reason(), REASON_LENGTH);
         return call.change(edit -> {
-                    Stop.Scope scope = scope(edit.authority(), body);
+                    Stop.Scope scope = scope(edit.authority(), body.job(), body.principal());
                     if (scope.job() == null
                             && Directory.principal(edit.state(), Principal.ROOT)
                                     .id()
@@ -66,23 +69,18 @@ public final class SuspensionCalls {
                     }
                     boolean overruled = !administers && standing != null && standing.byAdministrator();
                     edit.emit(new Stopped(overruled ? requireNonNull(standing) : new Stop(scope, administers, reason)));
-                    return new Made(
-                            scope,
-                            edit.now(),
-                            describe(edit.state(), scope)
-                                    .set("tokens", tokens(edit.after(), edit.now(), token -> covers(scope, token))));
+                    return new Made(scope, edit.now(), covered(edit, scope));
                 })
                 .compose(done -> {
                     Made made = done.value();
                     return keys.stillOut(made.scope(), made.at())
-                            .map(out -> Reply.json(200, made.json().setAll(out)).decidedBy(done.decision()));
+                            .map(out -> new Decided<>(new SuspensionReport(made.covered(), out), done.decision()));
                 });
     }
 
-    public static Future<Reply> resume(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "job", "principal");
-        return call.write(200, edit -> {
-            Stop.Scope scope = scope(edit.authority(), body);
+    public static Future<Decided<CoveredTokens>> resume(AdminCall call, Resumption body) {
+        return call.change(edit -> {
+            Stop.Scope scope = scope(edit.authority(), body.job(), body.principal());
             Stop stop = edit.state().logins().stops().get(scope);
             if (stop == null) {
                 throw Refusal.notFound("There is no such stop to undo; the list of tokens shows the stops in force");
@@ -91,36 +89,35 @@ public final class SuspensionCalls {
                 Directory.requireOnService(edit.authority(), Privilege.SERVICE_MANAGE_ACCESS);
             }
             edit.emit(new Resumed(scope));
-            return describe(edit.state(), scope)
-                    .set("tokens", tokens(edit.after(), edit.now(), token -> covers(scope, token)));
+            return covered(edit, scope);
         });
     }
 
     /** All for an auditor of the service; for others, the tokens that they hold or minted, and the stops on those. */
-    public static Future<Reply> list(AdminCall call) {
-        return call.read(authority -> {
+    public static Future<Decided<TokenList>> list(AdminCall call) {
+        return call.inspect(authority -> {
             Directory.requireOwnLogin(authority);
             AccessState state = authority.state();
             boolean audits =
                     authority.inquiry().filter(call.action()).test(Target.of(ObjectPath.SERVICE, Privilege.AUDIT_READ));
             var own = new Stop.Scope(null, authority.subject().principal());
-            return PolarisJson.list(
-                            "stops",
-                            state.logins().stops().values().stream()
-                                    .filter(stop -> audits
-                                            || authority
-                                                    .subject()
-                                                    .principal()
-                                                    .equals(stop.scope().principal()))
-                                    .map(stop -> describe(state, stop.scope()).put("reason", stop.reason()))
-                                    .sorted(Comparator.comparing(JsonNode::toString)))
-                    .set("tokens", tokens(state, authority.now(), token -> audits || covers(own, token)));
+            return new TokenList(
+                    tokens(state, authority.now(), token -> audits || covers(own, token)),
+                    Documents.sorted(state.logins().stops().values().stream()
+                            .filter(stop -> audits
+                                    || authority
+                                            .subject()
+                                            .principal()
+                                            .equals(stop.scope().principal()))
+                            .map(stop -> new SuspensionView(
+                                    stop.scope().job(),
+                                    nameOf(state, stop.scope().principal()),
+                                    stop.reason()))));
         });
     }
 
-    private static Stop.Scope scope(Authority authority, Fields body) {
-        String job = body.has("job") ? Inputs.line("job", body.text("job"), Authenticator.JOB_LENGTH) : null;
-        String name = body.optionalText("principal");
+    private static Stop.Scope scope(Authority authority, @Nullable String givenJob, @Nullable String name) {
+        String job = givenJob == null ? null : Inputs.line("job", givenJob, Authenticator.JOB_LENGTH);
         if (job == null && name == null) {
             throw Refusal.badRequest("Name a 'job', a 'principal', or both");
         }
@@ -157,30 +154,28 @@ public final class SuspensionCalls {
         return scope.covers(token.principal(), token.actor(), token.job());
     }
 
-    private static ObjectNode describe(AccessState state, Stop.Scope scope) {
-        return Json.object().put("job", scope.job()).put("principal", nameOf(state, scope.principal()));
+    private static CoveredTokens covered(Edit edit, Stop.Scope scope) {
+        return new CoveredTokens(
+                scope.job(),
+                nameOf(edit.state(), scope.principal()),
+                tokens(edit.after(), edit.now(), token -> covers(scope, token)));
     }
 
-    private static ArrayNode tokens(AccessState state, Instant now, Predicate<JobToken> shown) {
-        ArrayNode all = Json.object().arrayNode();
-        state.logins().jobTokens().values().stream()
+    private static List<JobTokenView> tokens(AccessState state, Instant now, Predicate<JobToken> shown) {
+        return state.logins().jobTokens().values().stream()
                 .filter(token -> token.expiresAt().isAfter(now)
                         && state.principals().get(token.principal()).isPresent()
                         && shown.test(token))
                 .sorted(Comparator.comparing(JobToken::expiresAt).thenComparing(JobToken::job))
-                .forEach(token -> all.addObject()
-                        .put("id", token.id().value())
-                        .put("job", token.job())
-                        .put("principal", nameOf(state, token.principal()))
-                        .put("actor", nameOf(state, token.actor()))
-                        .put("scope", token.scope())
-                        .put("expiresAt", token.expiresAt().toString())
-                        .put(
-                                "status",
-                                state.logins().stopped(token.principal(), token.actor(), token.job())
-                                        ? "stopped"
-                                        : "live"));
-        return all;
+                .map(token -> new JobTokenView(
+                        token.id().value(),
+                        token.job(),
+                        requireNonNull(nameOf(state, token.principal())),
+                        nameOf(state, token.actor()),
+                        token.scope(),
+                        token.expiresAt(),
+                        state.logins().stopped(token.principal(), token.actor(), token.job()) ? "stopped" : "live"))
+                .toList();
     }
 
     private static @Nullable String nameOf(AccessState state, @Nullable Id principal) {

@@ -20,8 +20,10 @@ import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
-import io.floegate.gateway.admin.requests.RequestJson;
+import io.floegate.gateway.admin.requests.RequestViews;
 import io.floegate.gateway.admin.tags.TagEdits;
+import io.floegate.gateway.api.RequestEndpoints;
+import io.floegate.gateway.api.RequestEndpoints.AppliedPromotion;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
@@ -100,17 +102,18 @@ record PromotionApplier(CallerCatalogClient tables) {
     }
 
     private static Future<Reply> record(AdminCall call, AccessRequest request, ObjectPath target) {
-        return call.write(200, edit -> {
+        return call.reply(RequestEndpoints.APPLY_PROMOTION, edit -> {
                     edit.authority().require(Target.of(target, Need.SEE));
                     Binding table = edit.state().bindings().at(target).orElseThrow(() -> Refusal.missing(target));
                     edit.emit(new AccessEvent.Promoted(
                             request.id(), requireNonNull(request.promotion()).source(), table.id()));
                     link(edit, requireNonNull(request.promotion()).source(), table.id());
-                    return RequestJson.of(
+                    return new AppliedPromotion(
+                            RequestViews.of(
                                     edit.state(),
                                     edit.after().requests().get(request.id()).orElseThrow(),
-                                    edit.now())
-                            .put("tableUuid", table.uuid());
+                                    edit.now()),
+                            table.uuid());
                 })
                 .recover(failure -> failedFuture(
                         failure instanceof Outage

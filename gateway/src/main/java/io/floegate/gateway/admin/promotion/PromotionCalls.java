@@ -18,9 +18,13 @@ import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.requests.FiledRequests;
+import io.floegate.gateway.api.RequestEndpoints;
+import io.floegate.gateway.api.RequestEndpoints.DefinitionQuery;
+import io.floegate.gateway.api.RequestEndpoints.FiledPromotion;
+import io.floegate.gateway.api.RequestEndpoints.NewPromotion;
+import io.floegate.gateway.api.RequestEndpoints.PromotionPlan;
+import io.floegate.gateway.api.RequestEndpoints.RequestView;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
@@ -56,17 +60,17 @@ public final class PromotionCalls {
         this.tables = new CallerCatalogClient(catalogApi, upstreams);
     }
 
-    public Future<Reply> plan(AdminCall call) {
-        Fields body = Inputs.only(
-                call.body(), "source", "target", "sourceGateway", "sourceMetadata", "prune", "dryRun", "reason");
-        ObjectPath source = table(body, "source");
-        ObjectPath target = table(body, "target");
-        String gateway = body.has("sourceMetadata") ? gateway(body.text("sourceGateway")) : null;
-        String reason = FiledRequests.optionalReason(body);
-        Future<JsonNode> wanted = gateway != null
-                ? succeededFuture(body.object("sourceMetadata").node())
+    public Future<Reply> plan(AdminCall call, NewPromotion body) {
+        ObjectPath source = table("source", body.source());
+        ObjectPath target = table("target", body.target());
+        String gateway = body.sourceMetadata() != null
+                ? gateway(Inputs.required("sourceGateway", body.sourceGateway(), "the body"))
+                : null;
+        String reason = FiledRequests.optionalReason(body.reason());
+        Future<JsonNode> wanted = body.sourceMetadata() != null
+                ? succeededFuture(body.sourceMetadata())
                 : tables.load(call, source).map(found -> found.orElseThrow(() -> Refusal.missing(source)));
-        var order = new Order(source, gateway, target, reason, body.flag("prune"), body.flag("dryRun"));
+        var order = new Order(source, gateway, target, reason, body.prune(), body.dryRun());
         return wanted.compose(metadata ->
                 tables.load(call, target).compose(present -> plan(call, order, metadata, present.orElse(null))));
     }
@@ -76,14 +80,11 @@ public final class PromotionCalls {
                         ? Plan.toCreate(wanted, order.target().name())
                         : Plan.toAlter(wanted, present, order.prune()))
                 .compose(plan -> {
-                    ObjectNode json = Json.object()
-                            .put("source", order.source().toString())
-                            .put("on", order.target().toString());
-                    json.<ObjectNode>set("changes", Json.tree(plan.changes())).set("left", Json.tree(plan.left()));
                     if (plan.changes().isEmpty() || order.dryRun()) {
-                        return succeededFuture(Reply.json(200, json));
+                        return succeededFuture(RequestEndpoints.COMPARE_TABLES.reply(new PromotionPlan(
+                                order.source().toString(), order.target().toString(), plan.changes(), plan.left())));
                     }
-                    return call.write(201, edit -> {
+                    return call.reply(RequestEndpoints.PLAN_PROMOTION, edit -> {
                         var promotion = new Promotion(
                                 origin(edit, order, wanted),
                                 present == null ? null : CallerCatalogClient.uuidOf(present),
@@ -91,7 +92,7 @@ public final class PromotionCalls {
                                 plan.after(),
                                 plan.changes(),
                                 plan.body().toString());
-                        return json.setAll(file(edit, order.target(), order.reason(), promotion));
+                        return new FiledPromotion(file(edit, order.target(), order.reason(), promotion), plan.left());
                     });
                 });
     }
@@ -108,18 +109,18 @@ public final class PromotionCalls {
     }
 
     /** What a plan on another gateway needs of a table's metadata: no history, no location and no property of its own. */
-    public Future<Reply> definition(AdminCall call) {
-        ObjectPath table = table(Inputs.only(call.query(), "table"), "table");
+    public Future<Reply> definition(AdminCall call, DefinitionQuery query) {
+        ObjectPath table = table("table", query.table());
         return tables.load(call, table)
-                .compose(found -> EventLoop.offload(
-                        () -> Reply.json(200, Plan.portable(found.orElseThrow(() -> Refusal.missing(table))))));
+                .compose(found -> EventLoop.offload(() -> RequestEndpoints.SHOW_DEFINITION.reply(
+                        (ObjectNode) Plan.portable(found.orElseThrow(() -> Refusal.missing(table))))));
     }
 
     public Future<Reply> apply(AdminCall call) {
         return new PromotionApplier(tables).apply(call);
     }
 
-    private static ObjectNode file(Edit edit, ObjectPath target, String reason, Promotion promotion) {
+    private static RequestView file(Edit edit, ObjectPath target, String reason, Promotion promotion) {
         Directory.requireOwnLogin(edit.authority());
         edit.authority().require(Target.of(target.parent(), Need.SEE));
         FiledRequests.requireRoom(edit);
@@ -144,9 +145,8 @@ public final class PromotionCalls {
         return FiledRequests.file(edit, request);
     }
 
-    private static ObjectPath table(Fields body, String field) {
-        List<String> parts =
-                Inputs.valid(() -> ObjectPath.split(Inputs.line(field, body.text(field), Limits.REQUEST_LINE_BYTES)));
+    private static ObjectPath table(String field, String name) {
+        List<String> parts = Inputs.valid(() -> ObjectPath.split(Inputs.line(field, name, Limits.REQUEST_LINE_BYTES)));
         if (parts.size() < 3) {
             throw Refusal.badRequest("'%s' must name a table: write catalog.namespace.table".formatted(field));
         }

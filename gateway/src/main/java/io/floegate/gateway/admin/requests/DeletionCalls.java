@@ -5,7 +5,6 @@ import static io.floegate.eventlog.model.Privilege.TABLE_READ_DATA;
 import static io.vertx.core.Future.failedFuture;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.AccessRequest.Deletion;
@@ -23,13 +22,15 @@ import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
+import io.floegate.gateway.api.RequestEndpoints.ApprovedRequest;
+import io.floegate.gateway.api.RequestEndpoints.NewDeletion;
+import io.floegate.gateway.api.RequestEndpoints.RequestView;
 import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.enforce.Refusals;
-import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
-import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.storage.Site;
 import io.floegate.gateway.storage.Stores;
 import io.floegate.gateway.upstream.Inventory;
@@ -54,22 +55,21 @@ public final class DeletionCalls {
     private final Stores stores;
 
     /** @param files those of the request, but for the table's current metadata file */
-    private record Approval(Decision decision, Site site, List<Location> files, int asked, ObjectNode json) {}
+    private record Approval(Decision decision, Site site, List<Location> files, int asked, RequestView request) {}
 
     public DeletionCalls(Upstreams upstreams, Stores stores) {
         this.upstreams = upstreams;
         this.stores = stores;
     }
 
-    public Future<Reply> request(AdminCall call) {
-        Fields body = Inputs.only(call.body(), "on", "files", "reason");
+    public Future<Decided<RequestView>> request(AdminCall call, NewDeletion body) {
         ObjectPath table = Inputs.valid(() -> new ObjectPath(
-                Kind.TABLE, NameCandidates.named(body).paths().get(0).parts()));
-        List<Location> files = files(body.texts("files"));
-        String reason = FiledRequests.optionalReason(body);
+                Kind.TABLE, NameCandidates.named(body.on(), null).paths().get(0).parts()));
+        List<Location> files = files(body.files());
+        String reason = FiledRequests.optionalReason(body.reason());
         return call.rehearse(authority -> requireReader(authority, table))
                 .compose(allowed -> upstreams.exists(table))
-                .compose(exists -> call.write(201, edit -> {
+                .compose(exists -> call.change(edit -> {
                     Id requester = requireReader(edit.authority(), table);
                     Id object = edit.state()
                             .bindings()
@@ -104,7 +104,7 @@ public final class DeletionCalls {
     }
 
     /** The upstream and the store are asked first, so that an outage of either leaves the request pending. */
-    Future<Reply> approve(AdminCall call, @Nullable String note) {
+    Future<Decided<ApprovedRequest>> approve(AdminCall call, @Nullable String note) {
         return call.rehearse(authority -> approvable(authority, FiledRequests.answerable(call, authority, false)))
                 .compose(rehearsed -> {
                     Site site = rehearsed.value();
@@ -132,26 +132,27 @@ public final class DeletionCalls {
             throw Refusal.conflict("%s has gc.enabled=false, which says that its files may be shared and must stay"
                     .formatted(site.table()));
         }
-        ObjectNode json = FiledRequests.approveDeed(edit, request, note);
+        RequestView approved = FiledRequests.approveDeed(edit, request, note);
         List<Location> asked = requireNonNull(request.deletion()).files();
         return new Approval(
                 edit.authority().decision().orElseThrow(),
                 site,
                 asked.stream().filter(file -> !file.equals(current)).toList(),
                 asked.size(),
-                json);
+                approved);
     }
 
-    private Future<Reply> carryOut(Approval approval) {
+    private Future<Decided<ApprovedRequest>> carryOut(Approval approval) {
         return stores.deletions(approval.site().table().catalog())
                 .delete(approval.decision(), approval.site(), approval.files())
-                .map(tally -> Reply.json(
-                                200,
-                                approval.json()
-                                        .put("deleted", tally.deleted())
-                                        .put("spared", approval.asked() - tally.deleted() - tally.failed())
-                                        .put("failed", tally.failed()))
-                        .decidedBy(approval.decision().id()))
+                .map(tally -> new Decided<>(
+                        new ApprovedRequest(
+                                approval.request(),
+                                tally.deleted(),
+                                approval.asked() - tally.deleted() - tally.failed(),
+                                tally.failed(),
+                                null),
+                        approval.decision().id()))
                 .recover(failure -> failedFuture(
                         failure instanceof Outage
                                 ? Outage.unavailable(

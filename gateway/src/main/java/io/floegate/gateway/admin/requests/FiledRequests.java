@@ -1,6 +1,5 @@
 package io.floegate.gateway.admin.requests;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent.AccessRequested;
 import io.floegate.eventlog.event.AccessEvent.RequestApproved;
@@ -16,8 +15,8 @@ import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
+import io.floegate.gateway.api.RequestEndpoints.RequestView;
 import io.floegate.gateway.enforce.Authority;
-import io.floegate.gateway.http.Fields;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Requests;
@@ -41,22 +40,22 @@ public final class FiledRequests {
     private FiledRequests() {}
 
     /** For a request that is to be carried out, and not to make a grant, the reason is optional. */
-    public static String optionalReason(Fields body) {
-        return body.has("reason") ? Inputs.line("reason", body.text("reason"), REASON_LENGTH) : "";
+    public static String optionalReason(@Nullable String reason) {
+        return reason != null ? Inputs.line("reason", reason, REASON_LENGTH) : "";
     }
 
     /** Emits the request, and shows it. */
-    public static ObjectNode file(Edit edit, AccessRequest request) {
+    public static RequestView file(Edit edit, AccessRequest request) {
         edit.emit(new AccessRequested(request));
-        return RequestJson.of(edit.state(), new Filed(request, null), edit.now());
+        return RequestViews.of(edit.state(), new Filed(request, null), edit.now());
     }
 
     /** Emits an approval that grants nothing, and shows the request. */
-    static ObjectNode approveDeed(Edit edit, AccessRequest request, @Nullable String note) {
+    static RequestView approveDeed(Edit edit, AccessRequest request, @Nullable String note) {
         var answer = new AccessRequest.Answer(
                 edit.authority().subject().name(), edit.now(), note, List.of(), edit.now(), edit.now());
         edit.emit(new RequestApproved(request.id(), answer));
-        return RequestJson.of(edit.state(), new Filed(request, answer), edit.now());
+        return RequestViews.of(edit.state(), new Filed(request, answer), edit.now());
     }
 
     static Filed find(Authority authority, Id id) {

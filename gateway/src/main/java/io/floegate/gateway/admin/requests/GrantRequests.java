@@ -9,10 +9,11 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.GranteeName;
+import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
 import io.floegate.gateway.admin.grants.GrantTerms;
 import io.floegate.gateway.admin.grants.PrivilegeWord;
-import io.floegate.gateway.http.Fields;
+import io.floegate.gateway.api.RequestEndpoints.NewRequest;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.Requests.Filed;
@@ -26,15 +27,14 @@ import java.util.Optional;
 final class GrantRequests {
     private GrantRequests() {}
 
-    static AccessRequest fresh(Edit edit, Fields body, GrantTerms terms, Duration length, String reason) {
-        List<ObjectPath> meanings = NameCandidates.named(body).paths();
-        List<PrivilegeWord> words = PrivilegeWord.all(body.texts("privileges"));
+    static AccessRequest fresh(Edit edit, NewRequest body, GrantTerms terms, Duration length, String reason) {
+        List<ObjectPath> meanings = NameCandidates.named(body.on(), body.kind()).paths();
+        List<String> privileges = Inputs.required("privileges", body.privileges(), "the body");
+        List<PrivilegeWord> words = PrivilegeWord.all(privileges);
         if (meanings.get(0).depth() == 0) {
             throw Refusal.badRequest("A request is for a catalog, or something in one");
         }
-        if (meanings.get(0).toString().length()
-                        + String.join(",", body.texts("privileges")).length()
-                > 4 * Limits.NAME_LENGTH) {
+        if (meanings.get(0).toString().length() + String.join(",", privileges).length() > 4 * Limits.NAME_LENGTH) {
             throw Refusal.badRequest(
                     "A request's object and privileges have at most %d characters".formatted(4 * Limits.NAME_LENGTH));
         }
@@ -46,7 +46,7 @@ final class GrantRequests {
         return new AccessRequest(
                 Id.random(),
                 requester,
-                body.has("to") ? GranteeName.of(body, "to").in(edit.state()) : Grantee.principal(requester),
+                body.to() != null ? GranteeName.parse("to", body.to()).in(edit.state()) : Grantee.principal(requester),
                 meanings.get(0).parts(),
                 meanings.size() == 1 ? meanings.get(0).kind() : null,
                 words.stream().map(PrivilegeWord::word).toList(),

@@ -1,26 +1,32 @@
 package io.floegate.gateway.admin.requests;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent.RequestApproved;
 import io.floegate.eventlog.event.AccessEvent.RequestRejected;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Location;
 import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.GranteeName;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
-import io.floegate.gateway.admin.call.PolarisJson;
 import io.floegate.gateway.admin.grants.DirectGrantCalls;
 import io.floegate.gateway.admin.grants.GrantTerms;
 import io.floegate.gateway.admin.grants.PrivilegeWord;
 import io.floegate.gateway.admin.grants.UnseenGroups;
+import io.floegate.gateway.api.RequestEndpoints;
+import io.floegate.gateway.api.RequestEndpoints.AnswerNote;
+import io.floegate.gateway.api.RequestEndpoints.ApprovedRequest;
+import io.floegate.gateway.api.RequestEndpoints.NewRequest;
+import io.floegate.gateway.api.RequestEndpoints.RequestDetails;
+import io.floegate.gateway.api.RequestEndpoints.RequestList;
+import io.floegate.gateway.api.RequestEndpoints.RequestQuery;
+import io.floegate.gateway.api.RequestEndpoints.RequestView;
 import io.floegate.gateway.config.Words;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.Requests.Filed;
@@ -46,41 +52,44 @@ public final class RequestCalls {
 
     /** The object is not looked for, since the answer would tell the requester what exists. */
     public static Future<Reply> request(AdminCall call) {
-        Fields body = call.body();
-        GrantTerms terms = GrantTerms.of(
-                body.has("extends")
-                        ? Inputs.only(body, "extends", "for", "reason")
-                        : Inputs.only(body, "privileges", "on", "kind", "to", "for", "notBefore", "reason"));
-        String reason = Inputs.line("reason", body.text("reason"), FiledRequests.REASON_LENGTH);
+        // Each of its two forms refuses the fields of the other.
+        if (call.body().has("extends")) {
+            call.body().only("extends", "for", "reason");
+        } else {
+            call.body().only("privileges", "on", "kind", "to", "for", "notBefore", "reason");
+        }
+        NewRequest body = RequestEndpoints.REQUEST.read(call.call());
+        String extended = body.extended();
+        GrantTerms terms = GrantTerms.parse(null, body.notBefore(), null, body.length(), null, body.reason());
+        String reason = Inputs.line("reason", body.reason(), FiledRequests.REASON_LENGTH);
         Duration length = Optional.ofNullable(terms.length())
                 .orElseThrow(() -> Refusal.badRequest("Say for how long, in 'for': a requested grant always expires"));
-        return call.write(201, edit -> {
+        return call.reply(RequestEndpoints.REQUEST, edit -> {
             Directory.requireOwnLogin(edit.authority());
             FiledRequests.requireRoom(edit);
-            AccessRequest request = body.has("extends")
-                    ? GrantRequests.extension(
-                            edit, new Id(Inputs.line("extends", body.text("extends"), 64)), length, reason)
+            AccessRequest request = extended != null
+                    ? GrantRequests.extension(edit, new Id(Inputs.line("extends", extended, 64)), length, reason)
                     : GrantRequests.fresh(edit, body, terms, length, reason);
             return FiledRequests.file(edit, request);
         });
     }
 
-    public Future<Reply> approve(AdminCall call) {
-        String note = note(call);
+    public Future<Decided<ApprovedRequest>> approve(AdminCall call, AnswerNote body) {
+        String note = note(body);
         return call.rehearse(authority -> FiledRequests.answerable(call, authority, false))
                 .compose(asked -> asked.value().promotion() != null
-                        ? call.write(
-                                200,
-                                edit -> FiledRequests.approveDeed(
-                                        edit, FiledRequests.answerable(call, edit.authority(), false), note))
+                        ? call.change(edit -> ApprovedRequest.of(
+                                FiledRequests.approveDeed(
+                                        edit, FiledRequests.answerable(call, edit.authority(), false), note),
+                                null))
                         : asked.value().deletion() == null
                                 ? grant(call, asked.value(), note)
                                 : deletions.approve(call, note));
     }
 
-    private Future<Reply> grant(AdminCall call, AccessRequest asked, @Nullable String note) {
+    private Future<Decided<ApprovedRequest>> grant(AdminCall call, AccessRequest asked, @Nullable String note) {
         return locator.find(call, FiledRequests.named(asked), authority -> {})
-                .compose(path -> call.write(200, edit -> {
+                .compose(path -> call.change(edit -> {
                     AccessRequest request = FiledRequests.answerable(call, edit.authority(), false);
                     NameCandidates.of(path).managed(edit.authority());
                     GrantTerms terms = GrantRequests.termsOf(edit, request, path);
@@ -95,58 +104,58 @@ public final class RequestCalls {
                             terms.notBefore(),
                             terms.expiresAt());
                     edit.emit(new RequestApproved(request.id(), answer));
-                    return UnseenGroups.of(to)
-                            .warnIn(RequestJson.of(edit.state(), new Filed(request, answer), edit.now()), edit.state());
+                    return ApprovedRequest.of(
+                            RequestViews.of(edit.state(), new Filed(request, answer), edit.now()),
+                            UnseenGroups.of(to).warnings(edit.state()));
                 }));
     }
 
     /** The requester may also reject, to withdraw. */
-    public static Future<Reply> reject(AdminCall call) {
-        String note = note(call);
-        return call.write(200, edit -> {
+    public static Future<Decided<RequestView>> reject(AdminCall call, AnswerNote body) {
+        String note = note(body);
+        return call.change(edit -> {
             AccessRequest request = FiledRequests.answerable(call, edit.authority(), true);
             var answer = new AccessRequest.Answer(
                     edit.authority().subject().name(), edit.now(), note, List.of(), null, null);
             edit.emit(new RequestRejected(request.id(), answer));
-            return RequestJson.of(edit.state(), new Filed(request, answer), edit.now());
+            return RequestViews.of(edit.state(), new Filed(request, answer), edit.now());
         });
     }
 
-    public static Future<Reply> list(AdminCall call) {
-        String typed = Inputs.only(call.query(), "status").optionalText("status");
+    public static Future<Decided<RequestList>> list(AdminCall call, RequestQuery query) {
+        String typed = query.status();
         String status = typed == null ? null : Words.strip(typed).toLowerCase(Locale.ROOT);
-        if (status != null && !RequestJson.STATUSES.contains(status)) {
-            throw Refusal.badRequest("'status' must be one of " + RequestJson.STATUSES);
+        if (status != null && !RequestViews.STATUSES.contains(status)) {
+            throw Refusal.badRequest("'status' must be one of " + RequestViews.STATUSES);
         }
-        return call.read(authority -> {
+        return call.inspect(authority -> {
             Directory.requireOwnLogin(authority);
-            return PolarisJson.list(
-                    "requests",
-                    authority.state().requests().byId().values().stream()
-                            .filter(FiledRequests.concerning(authority))
-                            .sorted(Comparator.comparing(
-                                    filed -> filed.request().madeAt()))
-                            .map(filed -> RequestJson.of(authority.state(), filed, authority.now()))
-                            .filter(json -> status == null
-                                    || json.get("status").asText().equals(status)));
+            return new RequestList(authority.state().requests().byId().values().stream()
+                    .filter(FiledRequests.concerning(authority))
+                    .sorted(Comparator.comparing(filed -> filed.request().madeAt()))
+                    .map(filed -> RequestViews.of(authority.state(), filed, authority.now()))
+                    .filter(request -> status == null || request.status().equals(status))
+                    .toList());
         });
     }
 
     /** One request, with the files that it would delete. */
-    public static Future<Reply> show(AdminCall call) {
-        return call.read(authority -> {
+    public static Future<Decided<RequestDetails>> show(AdminCall call) {
+        return call.inspect(authority -> {
             Directory.requireOwnLogin(authority);
             Filed filed = FiledRequests.find(authority, new Id(call.parameter("id")));
-            ObjectNode json = RequestJson.of(authority.state(), filed, authority.now());
+
             AccessRequest.Deletion deletion = filed.request().deletion();
-            return deletion == null || filed.answer() != null ? json : json.set("files", Json.tree(deletion.files()));
+            return new RequestDetails(
+                    RequestViews.of(authority.state(), filed, authority.now()),
+                    deletion == null || filed.answer() != null
+                            ? null
+                            : deletion.files().stream().map(Location::text).toList());
         });
     }
 
-    private static @Nullable String note(AdminCall call) {
-        String note = call.call().body().length() == 0
-                ? null
-                : Inputs.only(call.body(), "reason").optionalText("reason");
+    private static @Nullable String note(AnswerNote body) {
+        String note = body.reason();
         return note == null ? null : Inputs.line("reason", note, FiledRequests.REASON_LENGTH);
     }
 }

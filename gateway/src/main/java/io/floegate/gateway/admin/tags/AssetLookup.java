@@ -19,8 +19,6 @@ import io.floegate.gateway.admin.call.NameCandidates;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.enforce.TagView;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
@@ -39,15 +37,10 @@ public final class AssetLookup {
 
     /** A name that was written, before anything is known about it. Exactly one part is given. */
     record Name(@Nullable Asset outside, @Nullable NameCandidates candidates) {
-        static Name of(Fields fields, String field) {
-            String text = fields.text(field);
+        static Name of(String text, @Nullable String kind) {
             return Asset.isOutside(text)
                     ? new Name(Inputs.valid(() -> Asset.outside(text)), null)
-                    : new Name(
-                            null,
-                            NameCandidates.named(Fields.of(
-                                    Json.object().put("on", text).put("kind", fields.optionalText("kind")),
-                                    fields.where())));
+                    : new Name(null, NameCandidates.named(text, kind));
         }
 
         /** Not as it was written, which may hold a password. */

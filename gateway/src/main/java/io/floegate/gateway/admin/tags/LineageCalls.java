@@ -1,8 +1,5 @@
 package io.floegate.gateway.admin.tags;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
@@ -12,14 +9,23 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.LineageEndpoints;
+import io.floegate.gateway.api.LineageEndpoints.EdgeChange;
+import io.floegate.gateway.api.LineageEndpoints.EdgeEnds;
+import io.floegate.gateway.api.LineageEndpoints.EdgeList;
+import io.floegate.gateway.api.LineageEndpoints.EdgeView;
+import io.floegate.gateway.api.LineageEndpoints.LineageGraph;
+import io.floegate.gateway.api.LineageEndpoints.LineageNode;
+import io.floegate.gateway.api.LineageEndpoints.LineageQuery;
+import io.floegate.gateway.api.LineageEndpoints.NewEdge;
 import io.floegate.gateway.config.AccessFile;
 import io.floegate.gateway.config.Words;
+import io.floegate.gateway.enforce.Decided;
+import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.LineageRights;
 import io.floegate.gateway.enforce.TagView;
 import io.floegate.gateway.http.EventLoop;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
@@ -35,6 +41,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Edges that people add, change and remove, and the graph around one object. */
 @Internal
@@ -49,24 +56,22 @@ public final class LineageCalls {
     }
 
     /** Adding takes only the right to write the target. Anything that could take a tag away is weighed with the change's events. */
-    public Future<Reply> add(AdminCall call) {
-        Fields body = call.body().only("source", "target", "columns", "propagation", "block");
-        List<AccessFile.ColumnPair> columns = !body.has("columns")
+    public Future<Decided<EdgeView>> add(AdminCall call, NewEdge body) {
+        List<AccessFile.ColumnPair> columns = body.columns() == null
                 ? List.of()
-                : body.objects("columns").stream()
-                        .map(pair -> new AccessFile.ColumnPair(
-                                pair.only("from", "to").text("from"), pair.text("to")))
+                : body.columns().stream()
+                        .map(pair -> new AccessFile.ColumnPair(pair.from(), pair.to()))
                         .toList();
-        return assets.existing(call, AssetLookup.Name.of(body, "target"), Need.SEE, AssetLookup.MANAGE)
-                .compose(target -> assets.existing(call, AssetLookup.Name.of(body, "source"), Need.SEE, Need.SEE)
-                        .compose(source -> call.write(201, edit -> {
+        return assets.existing(call, AssetLookup.Name.of(body.target(), null), Need.SEE, AssetLookup.MANAGE)
+                .compose(target -> assets.existing(call, AssetLookup.Name.of(body.source(), null), Need.SEE, Need.SEE)
+                        .compose(source -> call.change(edit -> {
                             edit.authority()
                                     .require(LineageRights.toReport(
                                             edit.authority().inquiry(), target));
                             var view = new TagView(edit.authority().inquiry());
                             if (!columns.isEmpty() && source.object() != null && !view.seesColumns(source)) {
-                                throw Refusal.forbidden("Naming the columns of %s takes the right to load it"
-                                        .formatted(body.text("source")));
+                                throw Refusal.forbidden(
+                                        "Naming the columns of %s takes the right to load it".formatted(body.source()));
                             }
                             if (!view.manages(target) && LineageRights.isOneTooMany(edit.state(), source, target)) {
                                 throw Refusal.forbidden("%s has %d sources already: more take TAG_MANAGE on it"
@@ -74,94 +79,79 @@ public final class LineageCalls {
                             }
                             Edge edge = TagEdits.set(
                                     edit,
-                                    passing(TagEdits.widened(edit, source, target, columns.isEmpty(), columns), body));
+                                    passing(
+                                            TagEdits.widened(edit, source, target, columns.isEmpty(), columns),
+                                            body.propagation(),
+                                            body.block(),
+                                            null));
                             return describe(edit.after(), view, edge, true);
                         })));
     }
 
-    public static Future<Reply> change(AdminCall call) {
-        Fields body = call.body().only("source", "target", "propagation", "block", "unblock");
-        return editing(call, body, (edit, edge) -> TagEdits.set(edit, passing(edge, body)));
+    public static Future<Decided<EdgeList>> change(AdminCall call, EdgeChange body) {
+        return editing(
+                call,
+                new EdgeEnds(body.source(), body.target()),
+                (edit, edge) -> TagEdits.set(edit, passing(edge, body.propagation(), body.block(), body.unblock())));
     }
 
-    public static Future<Reply> remove(AdminCall call) {
-        return editing(call, call.body().only("source", "target"), (edit, edge) -> {
+    public static Future<Decided<EdgeList>> remove(AdminCall call, EdgeEnds body) {
+        return editing(call, body, (edit, edge) -> {
             edit.emit(new AccessEvent.LineageRemoved(edge));
             return edge;
         });
     }
 
     /** Goes up and down from the object, but not on from one that the caller cannot see. */
-    public Future<Reply> show(AdminCall call) {
-        Fields query = call.query().only("on", "kind", "depth");
-        int depth = query.has("depth") ? Inputs.count("depth", query.text("depth"), MAX_DEPTH) : MAX_DEPTH;
-        return assets.existing(call, AssetLookup.Name.of(query, "on"), Need.SEE, AssetLookup.MANAGE)
+    public Future<Reply> show(AdminCall call, LineageQuery query) {
+        int depth = query.depth() != null ? Inputs.count("depth", query.depth(), MAX_DEPTH) : MAX_DEPTH;
+        return assets.existing(call, AssetLookup.Name.of(query.on(), query.kind()), Need.SEE, AssetLookup.MANAGE)
                 .compose(asset -> call.inspect(authority -> {
                             authority.require(TagView.target(authority.state(), asset, Need.SEE));
                             return authority.inquiry();
                         })
-                        .compose(allowed -> EventLoop.offload(() -> {
-                            AccessState state = allowed.value().state();
-                            var view = new TagView(allowed.value());
-                            boolean showsOutside = view.manages(asset);
-                            Predicate<Asset> visible =
-                                    other -> !view.nameOf(other, showsOutside).equals(TagView.HIDDEN);
-                            var edges = new LinkedHashSet<Edge>();
-                            walk(asset, depth, state.tags().lineage()::into, Edge::source, visible, edges);
-                            walk(asset, depth, state.tags().lineage()::from, Edge::target, visible, edges);
-                            return Reply.json(
-                                            200,
-                                            PolarisJson.list(
-                                                            "edges",
-                                                            edges.stream()
-                                                                    .limit(MAX_EDGES)
-                                                                    .map(edge ->
-                                                                            describe(state, view, edge, showsOutside))
-                                                                    .sorted(Comparator.comparing(JsonNode::toString)))
-                                                    .put("on", TagView.nameOf(state, asset))
-                                                    .put("truncated", edges.size() > MAX_EDGES)
-                                                    .set(
-                                                            "nodes",
-                                                            nodes(
-                                                                    state,
-                                                                    view,
-                                                                    Stream.concat(
-                                                                                    Stream.of(asset),
-                                                                                    edges.stream()
-                                                                                            .limit(MAX_EDGES)
-                                                                                            .flatMap(edge -> Stream.of(
-                                                                                                    edge.source(),
-                                                                                                    edge.target())))
-                                                                            .distinct()
-                                                                            .filter(visible))))
-                                    .decidedBy(allowed.decision());
-                        })));
+                        .compose(allowed -> EventLoop.offload(() -> LineageEndpoints.SHOW
+                                .reply(graph(allowed.value(), asset, depth))
+                                .decidedBy(allowed.decision()))));
+    }
+
+    private static LineageGraph graph(Inquiry inquiry, Asset asset, int depth) {
+        AccessState state = inquiry.state();
+        var view = new TagView(inquiry);
+        boolean showsOutside = view.manages(asset);
+        Predicate<Asset> visible = other -> !view.nameOf(other, showsOutside).equals(TagView.HIDDEN);
+        var edges = new LinkedHashSet<Edge>();
+        walk(asset, depth, state.tags().lineage()::into, Edge::source, visible, edges);
+        walk(asset, depth, state.tags().lineage()::from, Edge::target, visible, edges);
+        List<Edge> shown = edges.stream().limit(MAX_EDGES).toList();
+        Stream<Asset> ends = shown.stream().flatMap(edge -> Stream.of(edge.source(), edge.target()));
+        return new LineageGraph(
+                TagView.nameOf(state, asset),
+                Documents.sorted(shown.stream().map(edge -> describe(state, view, edge, showsOutside))),
+                nodes(
+                        state,
+                        view,
+                        Stream.concat(Stream.of(asset), ends).distinct().filter(visible)),
+                edges.size() > MAX_EDGES);
     }
 
     /** The tags of an outside dataset show only to whoever manages those of the realm. */
-    private static JsonNode nodes(AccessState state, TagView view, Stream<Asset> assets) {
-        return Json.tree(assets.map(asset -> {
+    private static List<LineageNode> nodes(AccessState state, TagView view, Stream<Asset> assets) {
+        return assets.map(asset -> {
                     ObjectPath path = state.lastPathOf(asset.securable());
                     boolean outside = asset.dataset() != null;
-                    return Json.object()
-                            .put("name", TagView.nameOf(state, asset))
-                            .put(
-                                    "kind",
-                                    outside
-                                            ? "outside"
-                                            : state.pathOf(asset.securable()).isEmpty()
-                                                    ? "gone"
-                                                    : path.kind().label())
-                            .<ObjectNode>set(
-                                    "tags",
-                                    Json.tree(
-                                            outside && !view.manages(asset)
-                                                    ? List.of()
-                                                    : TagCalls.carried(state, view, asset)
-                                                            .toList()));
+                    String kind = outside
+                            ? "outside"
+                            : state.pathOf(asset.securable()).isEmpty()
+                                    ? "gone"
+                                    : path.kind().label();
+                    return new LineageNode(
+                            TagView.nameOf(state, asset),
+                            kind,
+                            outside && !view.manages(asset) ? List.of() : TagCalls.carried(state, view, asset));
                 })
-                .sorted(Comparator.comparing(node -> node.get("name").asText()))
-                .toList());
+                .sorted(Comparator.comparing(LineageNode::name))
+                .toList();
     }
 
     private static void walk(
@@ -185,10 +175,11 @@ public final class LineageCalls {
     }
 
     /** It asks no upstream, and reaches tables that are gone. */
-    private static Future<Reply> editing(AdminCall call, Fields body, BiFunction<Edit, Edge, Edge> change) {
-        AssetLookup.Name source = AssetLookup.Name.of(body, "source");
-        AssetLookup.Name target = AssetLookup.Name.of(body, "target");
-        return call.write(200, edit -> {
+    private static Future<Decided<EdgeList>> editing(
+            AdminCall call, EdgeEnds body, BiFunction<Edit, Edge, Edge> change) {
+        AssetLookup.Name source = AssetLookup.Name.of(body.source(), null);
+        AssetLookup.Name target = AssetLookup.Name.of(body.target(), null);
+        return call.change(edit -> {
             List<Asset> targets = target.known(edit.authority(), AssetLookup.MANAGE);
             List<Edge> edges = source.known(edit.authority(), AssetLookup.MANAGE).stream()
                     .flatMap(from ->
@@ -198,39 +189,40 @@ public final class LineageCalls {
                 throw Refusal.notFound("There is no edge from %s to %s".formatted(source, target));
             }
             var view = new TagView(edit.authority().inquiry());
-            return PolarisJson.list(
-                    "edges", edges.stream().map(edge -> describe(edit.state(), view, change.apply(edit, edge), true)));
+            return new EdgeList(edges.stream()
+                    .map(edge -> describe(edit.state(), view, change.apply(edit, edge), true))
+                    .toList());
         });
     }
 
-    private static Edge passing(Edge edge, Fields body) {
+    private static Edge passing(
+            Edge edge, @Nullable String propagation, @Nullable List<String> block, @Nullable List<String> unblock) {
         var blocked = new ArrayList<>(edge.blocked());
-        (body.has("block") ? Words.list(body.texts("block")) : List.<String>of())
-                .forEach(tag -> blocked.add(AssetLookup.tag(tag)));
-        (body.has("unblock") ? Words.list(body.texts("unblock")) : List.<String>of())
+        Words.list(block == null ? List.of() : block).forEach(tag -> blocked.add(AssetLookup.tag(tag)));
+        Words.list(unblock == null ? List.of() : unblock)
                 .forEach(tag -> blocked.removeIf(AssetLookup.tag(tag)::equals));
         return edge.passing(
-                body.has("propagation")
-                        ? Inputs.oneOf(body, "propagation", List.of(Edge.Propagation.values()))
+                propagation != null
+                        ? Inputs.oneOf("propagation", propagation, List.of(Edge.Propagation.values()))
                         : edge.propagation(),
                 blocked,
                 true);
     }
 
-    private static ObjectNode describe(AccessState state, TagView view, Edge edge, boolean showsOutside) {
-        ObjectNode json = Json.object()
-                .put("source", view.nameOf(edge.source(), showsOutside))
-                .put("target", view.nameOf(edge.target(), showsOutside))
-                .put("propagation", edge.propagation().name())
-                .put("whole", edge.whole())
-                .set("blocked", Json.tree(edge.blocked()));
-        ArrayNode columns = json.putArray("columns");
+    private static EdgeView describe(AccessState state, TagView view, Edge edge, boolean showsOutside) {
+        var columns = new ArrayList<String>();
         if (Stream.of(edge.source(), edge.target())
                 .allMatch(end -> view.seesColumns(end) || (showsOutside && end.dataset() != null))) {
             edge.columns()
                     .forEach(link -> columns.add(TagView.columnName(state, edge.source(), link.from()) + " > "
                             + (link.to() == null ? "*" : TagView.columnName(state, edge.target(), link.to()))));
         }
-        return json;
+        return new EdgeView(
+                view.nameOf(edge.source(), showsOutside),
+                view.nameOf(edge.target(), showsOutside),
+                edge.propagation().name(),
+                edge.whole(),
+                Documents.texts(edge.blocked()),
+                columns);
     }
 }

@@ -2,7 +2,6 @@ package io.floegate.gateway.admin.tags;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
@@ -10,10 +9,11 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Target;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.TagEndpoints.AccessLoss;
+import io.floegate.gateway.api.TagEndpoints.RestrictionLosses;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.TagView;
-import io.floegate.gateway.http.Json;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ record RestrictionPreview(Inquiry caller, AccessState after, TagName tag) {
                     List.of(Privilege.TABLE_READ_PROPERTIES, Privilege.TABLE_READ_DATA, Privilege.TABLE_ADD_SNAPSHOT),
             Kind.VIEW, List.of(Privilege.VIEW_READ_PROPERTIES));
 
-    ObjectNode find() {
+    RestrictionLosses find() {
         var under = new HashMap<ObjectPath, List<Binding>>();
         for (Binding binding : after.bindings().attached().values()) {
             if (after.tags().carriedBy(binding.path(), binding.id()).stream().anyMatch(carried -> carried.isA(tag))) {
@@ -52,18 +52,17 @@ record RestrictionPreview(Inquiry caller, AccessState after, TagName tag) {
             }
         }
         Predicate<Target> visible = caller.filter("restrictTag");
-        List<ObjectNode> losses = subjects()
+        List<AccessLoss> losses = subjects()
                 .flatMap(subject -> lossesOf(subject, under, visible))
                 .limit(MAX_LISTED + 1)
                 .toList();
-        return PolarisJson.list("losses", losses.stream().limit(MAX_LISTED))
-                .put("truncated", losses.size() > MAX_LISTED)
-                .put(
-                        "objects",
-                        under.getOrDefault(ObjectPath.SERVICE, List.of()).size());
+        return new RestrictionLosses(
+                losses.stream().limit(MAX_LISTED).toList(),
+                losses.size() > MAX_LISTED,
+                under.getOrDefault(ObjectPath.SERVICE, List.of()).size());
     }
 
-    private Stream<ObjectNode> lossesOf(
+    private Stream<AccessLoss> lossesOf(
             Subject subject, Map<ObjectPath, List<Binding>> under, Predicate<Target> visible) {
         Inquiry inquiry = caller.about(subject);
         Predicate<Target> could = inquiry.filter("loadTable");
@@ -82,15 +81,13 @@ record RestrictionPreview(Inquiry caller, AccessState after, TagName tag) {
                             .toList();
                     return lost.isEmpty()
                             ? Stream.empty()
-                            : Stream.of(Json.object()
-                                    .put("principal", subject.name())
-                                    .put("job", subject.job())
-                                    .put(
-                                            "on",
-                                            visible.test(Target.of(binding.path(), Need.SEE))
-                                                    ? binding.path().toString()
-                                                    : TagView.HIDDEN)
-                                    .<ObjectNode>set("privileges", Json.tree(lost)));
+                            : Stream.of(new AccessLoss(
+                                    subject.name(),
+                                    subject.job(),
+                                    visible.test(Target.of(binding.path(), Need.SEE))
+                                            ? binding.path().toString()
+                                            : TagView.HIDDEN,
+                                    Documents.texts(lost)));
                 });
     }
 

@@ -1,7 +1,5 @@
 package io.floegate.gateway.admin.tags;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
@@ -9,17 +7,17 @@ import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Tagging;
 import io.floegate.gateway.admin.call.AdminCall;
-import io.floegate.gateway.admin.call.PolarisJson;
+import io.floegate.gateway.api.TagEndpoints.AssetQuery;
+import io.floegate.gateway.api.TagEndpoints.CarriedTag;
+import io.floegate.gateway.api.TagEndpoints.TagChange;
+import io.floegate.gateway.api.TagEndpoints.TagList;
+import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.TagView;
-import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
-import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sets, removes and shows tags. */
@@ -31,27 +29,26 @@ public final class TagCalls {
         this.assets = assets;
     }
 
-    public Future<Reply> add(AdminCall call) {
-        Fields body = call.body().only("tag", "on", "kind", "column");
-        TagName tag = AssetLookup.tag(body.text("tag"));
-        return assets.existing(call, AssetLookup.Name.of(body, "on"), AssetLookup.MANAGE, AssetLookup.MANAGE)
-                .compose(asset -> call.write(201, edit -> {
+    public Future<Decided<TagList>> add(AdminCall call, TagChange body) {
+        TagName tag = AssetLookup.tag(body.tag());
+        return assets.existing(
+                        call, AssetLookup.Name.of(body.on(), body.kind()), AssetLookup.MANAGE, AssetLookup.MANAGE)
+                .compose(asset -> call.change(edit -> {
                     edit.authority().require(TagView.target(edit.state(), asset, AssetLookup.MANAGE));
                     if (edit.state().pathOf(asset.securable()).isEmpty()) {
-                        throw Refusal.notFound("%s has just gone".formatted(body.text("on")));
+                        throw Refusal.notFound("%s has just gone".formatted(body.on()));
                     }
-                    TagEdits.tag(edit, tag, asset, body.optionalText("column"));
+                    TagEdits.tag(edit, tag, asset, body.column());
                     return describe(edit.authority().inquiry().in(edit.after()), asset);
                 }));
     }
 
     /** It asks no upstream, and reaches tables and columns that are gone. */
-    public static Future<Reply> remove(AdminCall call) {
-        Fields body = call.body().only("tag", "on", "kind", "column");
-        TagName tag = AssetLookup.tag(body.text("tag"));
-        AssetLookup.Name name = AssetLookup.Name.of(body, "on");
-        String column = body.optionalText("column");
-        return call.write(200, edit -> {
+    public static Future<Decided<TagList>> remove(AdminCall call, TagChange body) {
+        TagName tag = AssetLookup.tag(body.tag());
+        AssetLookup.Name name = AssetLookup.Name.of(body.on(), body.kind());
+        String column = body.column();
+        return call.change(edit -> {
             AccessState state = edit.state();
             List<Asset> assets = name.known(edit.authority(), AssetLookup.MANAGE);
             List<Tagging> found = assets.stream()
@@ -67,14 +64,13 @@ public final class TagCalls {
             Asset first = found.get(0).on();
             return edit.after().pathOf(first.securable()).isPresent()
                     ? describe(edit.authority().inquiry().in(edit.after()), first)
-                    : PolarisJson.list("tags", Stream.empty()).put("on", TagView.nameOf(state, first));
+                    : new TagList(TagView.nameOf(state, first), List.of());
         });
     }
 
-    public Future<Reply> show(AdminCall call) {
-        Fields query = call.query().only("on", "kind");
-        return assets.existing(call, AssetLookup.Name.of(query, "on"), Need.SEE, AssetLookup.MANAGE)
-                .compose(asset -> call.read(authority -> {
+    public Future<Decided<TagList>> show(AdminCall call, AssetQuery query) {
+        return assets.existing(call, AssetLookup.Name.of(query.on(), query.kind()), Need.SEE, AssetLookup.MANAGE)
+                .compose(asset -> call.inspect(authority -> {
                     authority.require(TagView.target(authority.state(), asset, Need.SEE));
                     return describe(authority.inquiry(), asset);
                 }));
@@ -89,18 +85,19 @@ public final class TagCalls {
                 .equalsIgnoreCase(column);
     }
 
-    static Stream<ObjectNode> carried(AccessState state, TagView view, Asset asset) {
+    static List<CarriedTag> carried(AccessState state, TagView view, Asset asset) {
         return view.of(state.lastPathOf(asset.securable()), asset).stream()
-                .map(carried -> Json.object()
-                        .put("name", carried.tag().text())
-                        .put("column", carried.column())
-                        .put("restricted", state.tags().isRestricted(carried.tag()))
-                        .put("direct", carried.via().size() == 1)
-                        .<ObjectNode>set("via", Json.tree(carried.via())));
+                .map(carried -> new CarriedTag(
+                        carried.tag().text(),
+                        carried.column(),
+                        state.tags().isRestricted(carried.tag()),
+                        carried.via().size() == 1,
+                        carried.via()))
+                .toList();
     }
 
-    private static JsonNode describe(Inquiry inquiry, Asset asset) {
-        return PolarisJson.list("tags", carried(inquiry.state(), new TagView(inquiry), asset))
-                .put("on", TagView.nameOf(inquiry.state(), asset));
+    private static TagList describe(Inquiry inquiry, Asset asset) {
+        return new TagList(
+                TagView.nameOf(inquiry.state(), asset), carried(inquiry.state(), new TagView(inquiry), asset));
     }
 }

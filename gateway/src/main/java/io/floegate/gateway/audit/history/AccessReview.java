@@ -1,18 +1,20 @@
 package io.floegate.gateway.audit.history;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.reader.LogReader;
+import io.floegate.gateway.api.AuditEndpoints.IdlePrincipal;
+import io.floegate.gateway.api.AuditEndpoints.Review;
+import io.floegate.gateway.api.AuditEndpoints.ReviewQuery;
+import io.floegate.gateway.api.AuditEndpoints.UnusedGrant;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.audit.AuditParameters;
 import io.floegate.gateway.audit.Auditor;
 import io.floegate.gateway.audit.Trail;
 import io.floegate.gateway.audit.log.Entry;
 import io.floegate.gateway.config.AccessFileWriter;
-import io.floegate.gateway.enforce.GrantJson;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.projections.activity.Facets;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
@@ -23,7 +25,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -33,9 +34,10 @@ import java.util.function.Predicate;
 public record AccessReview(Trail trail, Auditor auditor) {
     private static final int DEFAULT_DAYS = 30;
 
-    public ObjectNode answer(AuditParameters query) {
+    public Review answer(ReviewQuery query) {
         Instant since = auditor.now()
-                .minus(Duration.ofDays(query.only("days").count("days", 36_500).orElse(DEFAULT_DAYS)));
+                .minus(Duration.ofDays(
+                        AuditParameters.count("days", query.days(), 36_500).orElse(DEFAULT_DAYS)));
         var uses = new HashMap<Id, Instant>();
         BiConsumer<Id, Instant> used = (id, time) -> uses.merge(id, time, (a, b) -> a.isAfter(b) ? a : b);
         var history =
@@ -62,40 +64,32 @@ public record AccessReview(Trail trail, Auditor auditor) {
         // Uses are known to the minute.
         Predicate<Id> idle = id -> uses.getOrDefault(id, Instant.MIN).isBefore(since.truncatedTo(ChronoUnit.MINUTES));
         AccessState state = auditor.state();
-        ObjectNode json = Json.object().put("since", since.toString());
-        json.putArray("unusedGrants")
-                .addAll(state.grants().byId().values().stream()
-                        .filter(grant -> !grant.denies()
-                                && grant.liveAt(auditor.now())
-                                && grant.liveAt(since)
-                                && idle.test(grant.id())
-                                && history.originOf(grant.id())
-                                        .filter(origin -> origin.by() != null
-                                                || !state.roles()
-                                                        .get(grant.role())
-                                                        .orElseThrow()
-                                                        .isBuiltIn())
-                                        .filter(origin -> origin.at().isBefore(since))
-                                        .isPresent()
-                                && auditor.mayAudit(Entry.About.of(state, grant.on())))
-                        .map(grant -> GrantJson.of(state, grant)
-                                .put("lastUsed", Objects.toString(uses.get(grant.id()), null)))
-                        .sorted(Comparator.comparing(JsonNode::toString))
-                        .toList());
-        json.putArray("idlePrincipals")
-                .addAll(state.principals().all().stream()
-                        .filter(principal -> idle.test(principal.id())
-                                && principal.version().createdAt().isBefore(since)
-                                && auditor.mayAudit(Entry.About.SERVICE))
-                        .sorted(Comparator.comparing(Principal::name))
-                        .map(principal -> Json.object()
-                                .put("name", principal.name())
-                                .put("lastSeen", Objects.toString(uses.get(principal.id()), null)))
-                        .toList());
+        List<UnusedGrant> unused = Documents.sorted(state.grants().byId().values().stream()
+                .filter(grant -> !grant.denies()
+                        && grant.liveAt(auditor.now())
+                        && grant.liveAt(since)
+                        && idle.test(grant.id())
+                        && history.originOf(grant.id())
+                                .filter(origin -> origin.by() != null
+                                        || !state.roles()
+                                                .get(grant.role())
+                                                .orElseThrow()
+                                                .isBuiltIn())
+                                .filter(origin -> origin.at().isBefore(since))
+                                .isPresent()
+                        && auditor.mayAudit(Entry.About.of(state, grant.on())))
+                .map(grant -> new UnusedGrant(GrantViews.of(state, grant), uses.get(grant.id()))));
+        List<IdlePrincipal> idlePrincipals = state.principals().all().stream()
+                .filter(principal -> idle.test(principal.id())
+                        && principal.version().createdAt().isBefore(since)
+                        && auditor.mayAudit(Entry.About.SERVICE))
+                .sorted(Comparator.comparing(Principal::name))
+                .map(principal -> new IdlePrincipal(principal.name(), uses.get(principal.id())))
+                .toList();
         if (least.gone() > 0) {
             unknowns.add("The proposal leaves out %d requests to tables that are gone or were never there."
                     .formatted(least.gone()));
         }
-        return json.put("proposal", AccessFileWriter.yaml(least.file())).set("unknown", Json.tree(unknowns));
+        return new Review(since, unused, idlePrincipals, AccessFileWriter.yaml(least.file()), unknowns);
     }
 }

@@ -1,15 +1,16 @@
 package io.floegate.gateway.audit.history;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.api.AuditEndpoints.DecisionView;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.GrantEndpoints.Place;
 import io.floegate.gateway.audit.Auditor;
 import io.floegate.gateway.audit.Trail;
-import io.floegate.gateway.enforce.GrantJson;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.activity.Facets;
 import io.floegate.projections.history.AccessHistory;
@@ -21,7 +22,7 @@ import java.util.function.Consumer;
 @Internal
 public record DecisionLookup(Trail trail, AccessHistory history, Auditor auditor) {
 
-    public ObjectNode explain(Id id) {
+    public DecisionView explain(Id id) {
         var found = new ArrayList<Decision>();
         Consumer<Decision> compare = decision -> {
             if (decision.id().equals(id)) {
@@ -49,30 +50,27 @@ public record DecisionLookup(Trail trail, AccessHistory history, Auditor auditor
                         () -> Refusal.notFound("No decision %.64s is on record in what you may audit".formatted(id)));
     }
 
-    private ObjectNode describe(Decision decision) {
+    private DecisionView describe(Decision decision) {
         Subject subject = decision.subject();
-        ObjectNode body = Json.object()
-                .put("id", decision.id().value())
-                .put("time", decision.time().toString())
-                .put("principal", subject.name())
-                .put("actor", subject.actor() == null ? null : subject.actor().name())
-                .put("job", subject.job())
-                .put("operation", decision.action().name())
-                .put("revision", decision.revision())
-                .put("policy", decision.policy());
-        body.putArray("objects")
-                .addAll(decision.action().targets().stream()
+
+        List<Id> involved = decision.verdict().involvedGrants();
+        return new DecisionView(
+                decision.id().value(),
+                decision.time(),
+                subject.name(),
+                subject.actor() == null ? null : subject.actor().name(),
+                subject.job(),
+                decision.action().name(),
+                decision.revision(),
+                decision.policy(),
+                decision.action().targets().stream()
                         .map(Target::path)
                         .distinct()
-                        .map(GrantJson::place)
-                        .toList());
-        List<Id> involved = decision.verdict().involvedGrants();
-        return GrantJson.withVerdict(body, decision)
-                .<ObjectNode>set("grantIds", Json.tree(involved))
-                .set(
-                        "grants",
-                        new GrantProvenance(
-                                        history, history.at(decision.revision()).orElse(history.latest()))
-                                .of(subject, involved.stream()));
+                        .map(Place::of)
+                        .toList(),
+                GrantViews.verdictOf(decision),
+                Documents.texts(involved),
+                new GrantProvenance(history, history.at(decision.revision()).orElse(history.latest()))
+                        .of(subject, involved.stream()));
     }
 }

@@ -1,19 +1,23 @@
 package io.floegate.gateway.audit.history;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Subject;
+import io.floegate.gateway.api.AuditEndpoints.AssignmentOrigin;
+import io.floegate.gateway.api.AuditEndpoints.GrantOrigin;
+import io.floegate.gateway.api.AuditEndpoints.HeldGrant;
+import io.floegate.gateway.api.AuditEndpoints.RoleLink;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.enforce.GrantJson;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells how somebody came to hold a grant at one revision: through which roles, who assigned and granted, and why. */
 record GrantProvenance(AccessHistory history, AccessState state) {
@@ -25,37 +29,41 @@ record GrantProvenance(AccessHistory history, AccessState state) {
                 .toList();
     }
 
-    ArrayNode of(Subject subject, Stream<Id> grants) {
-        return Json.object()
-                .arrayNode()
-                .addAll(grants.flatMap(id -> state.grants().get(id).stream())
-                        .map(grant -> of(subject, grant))
-                        .sorted(Comparator.comparing(JsonNode::toString))
-                        .toList());
+    List<HeldGrant> of(Subject subject, Stream<Id> grants) {
+        return Documents.sorted(
+                grants.flatMap(id -> state.grants().get(id).stream()).map(grant -> of(subject, grant)));
     }
 
-    ObjectNode of(Grant grant) {
-        ObjectNode json = GrantJson.of(state, grant);
-        history.originOf(grant.id())
-                .ifPresent(origin -> json.put("grantedBy", origin.by())
-                        .put("grantedAt", origin.at().toString()));
-        return json;
+    @Nullable
+    GrantOrigin originOf(Grant grant) {
+        return history.originOf(grant.id())
+                .map(origin -> new GrantOrigin(origin.by(), origin.at()))
+                .orElse(null);
     }
 
-    ObjectNode of(Subject subject, Grant grant) {
-        ObjectNode json = of(grant);
+    HeldGrant of(Subject subject, Grant grant) {
         List<Grantee> path = pathOf(subject, grant);
-        ArrayNode assignments = json.putArray("assignments");
-        for (int i = 1; i < path.size(); i++) {
-            ObjectNode link = assignments
-                    .addObject()
-                    .put("holder", GrantJson.nameOf(state, path.get(i - 1)))
-                    .put("role", GrantJson.nameOf(state, path.get(i)));
-            history.originOf(new Id(path.get(i).key()), path.get(i - 1), state.revision())
-                    .ifPresent(origin -> link.put("assignedBy", origin.by())
-                            .put("assignedAt", origin.at().toString()));
-        }
-        return json.put("chain", String.join(" > ", namesOn(subject, grant)));
+        List<RoleLink> assignments = IntStream.range(1, path.size())
+                .mapToObj(i -> link(path.get(i - 1), path.get(i)))
+                .toList();
+        return new HeldGrant(
+                null,
+                GrantViews.of(state, grant),
+                originOf(grant),
+                assignments,
+                String.join(" > ", namesOn(subject, grant)),
+                null,
+                null,
+                null);
+    }
+
+    private RoleLink link(Grantee holder, Grantee role) {
+        return new RoleLink(
+                GrantJson.nameOf(state, holder),
+                GrantJson.nameOf(state, role),
+                history.originOf(new Id(role.key()), holder, state.revision())
+                        .map(origin -> new AssignmentOrigin(origin.by(), origin.at()))
+                        .orElse(null));
     }
 
     /** From the holder to the role that carries the grant. */

@@ -11,22 +11,24 @@ import io.floegate.projections.state.AccessState;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the object that a question about the past names. */
 record NamedObject(Auditor auditor) {
-    /** Reads {@code on} and {@code kind}, and refuses what the caller may not audit. */
-    Target at(PointInTime moment, AuditParameters query) {
-        Target object = named(moment.state(), query);
+    /** Refuses what the caller may not audit. */
+    Target at(PointInTime moment, String on, @Nullable String kind) {
+        Target object = named(moment.state(), on, kind);
         if (!auditor.mayAudit(Entry.About.of(object))) {
-            throw Refusal.forbidden("That takes AUDIT_READ on " + query.required("on"));
+            throw Refusal.forbidden("That takes AUDIT_READ on " + on);
         }
         return object;
     }
 
     /** What held the name then; or else what holds it now, under its name of then. */
-    private Target named(AccessState then, AuditParameters query) {
-        List<String> parts = query.read("on", ObjectPath::split).orElseThrow(() -> AuditParameters.missing("on"));
-        Optional<String> kind = query.oneOf("kind", List.of("catalog", "namespace", "table", "view"));
+    private Target named(AccessState then, String on, @Nullable String kindWord) {
+        List<String> parts = AuditParameters.read("on", on, ObjectPath::split).orElseThrow();
+        Optional<String> kind =
+                AuditParameters.oneOf("kind", kindWord, List.of("catalog", "namespace", "table", "view"));
         List<ObjectPath> meanings = ObjectPath.meanings(parts).stream()
                 .filter(path -> kind.map(path.kind().label()::equals).orElse(true))
                 .toList();

@@ -2,9 +2,6 @@ package io.floegate.gateway.audit.history;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Grant;
@@ -20,17 +17,24 @@ import io.floegate.eventlog.model.Shadow;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
-import io.floegate.gateway.audit.AuditParameters;
+import io.floegate.gateway.api.AuditEndpoints.AccessHolder;
+import io.floegate.gateway.api.AuditEndpoints.AccessQuery;
+import io.floegate.gateway.api.AuditEndpoints.AccessReport;
+import io.floegate.gateway.api.AuditEndpoints.GrantChain;
+import io.floegate.gateway.api.AuditEndpoints.HeldPrivileges;
+import io.floegate.gateway.api.AuditEndpoints.ObjectGrant;
+import io.floegate.gateway.api.AuditEndpoints.ObjectTag;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.GrantEndpoints.Place;
 import io.floegate.gateway.audit.Auditor;
 import io.floegate.gateway.audit.log.Entry;
 import io.floegate.gateway.enforce.Abilities;
-import io.floegate.gateway.enforce.GrantJson;
+import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.http.Json;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -48,10 +52,10 @@ public record ObjectAccess(Policies policies, AccessHistory history, Auditor aud
     private static final int MAX_ASKED = 1000;
     private static final Set<String> NO_RIGHT = Set.of("no-grant", "expired");
 
-    public ObjectNode answer(AuditParameters query) {
-        query.only("on", "kind", "at");
-        PointInTime moment = PointInTime.askedFor(policies, history, auditor, query);
-        Target object = new NamedObject(auditor).at(moment, query);
+    public AccessReport answer(AccessQuery query) {
+
+        PointInTime moment = PointInTime.askedFor(policies, history, auditor, query.at());
+        Target object = new NamedObject(auditor).at(moment, query.on(), query.kind());
         AccessState state = moment.state();
         Optional<Securable> own = object.path().kind().holdsOthers()
                 ? state.securableAt(object.path())
@@ -68,7 +72,7 @@ public record ObjectAccess(Policies policies, AccessHistory history, Auditor aud
         List<Subject> candidates =
                 candidates(moment, onPath).limit(MAX_ASKED + 1).toList();
         var involved = new HashSet<Grant>();
-        List<ObjectNode> holders = candidates.stream()
+        List<AccessHolder> holders = candidates.stream()
                 .limit(MAX_ASKED)
                 .flatMap(subject -> holder(moment, subject, object, involved).stream())
                 .toList();
@@ -82,32 +86,25 @@ public record ObjectAccess(Policies policies, AccessHistory history, Auditor aud
                                         && auditor.mayAudit(Entry.About.of(state, grant.on()))))
                 .distinct();
 
-        ObjectNode json = moment.toJson().setAll(GrantJson.place(object.path()));
-        json.put("inherits", own.map(on -> !state.grants().cutOff(on)).orElse(true))
-                .put(
-                        "shadowUntil",
-                        shadowOver(object)
-                                .map(shadow -> shadow.until().toString())
-                                .orElse(null))
-                .put("truncated", candidates.size() > MAX_ASKED);
-        json.putArray("holders").addAll(holders);
-        json.putArray("grants")
-                .addAll(shown.map(grant -> describe(moment, grant))
-                        .sorted(Comparator.comparing(JsonNode::toString))
-                        .toList());
-        json.set(
-                "grantable",
-                Json.tree(Abilities.on(object.path().kind(), List.of()).stream()
-                        .map(Need::privilege)
-                        .toList()));
-        state.tags().carriedBy(object.path(), object.object()).stream()
+        List<ObjectTag> tags = state.tags().carriedBy(object.path(), object.object()).stream()
                 .distinct()
                 .sorted()
-                .map(tag -> Json.object()
-                        .put("name", tag.text())
-                        .put("restricted", state.tags().isRestricted(tag)))
-                .forEach(json.putArray("tags")::add);
-        return json.set("unknown", Json.tree(moment.unknownsAbout(object)));
+                .map(tag -> new ObjectTag(tag.text(), state.tags().isRestricted(tag)))
+                .toList();
+        List<String> grantable = Abilities.on(object.path().kind(), List.of()).stream()
+                .map(need -> String.valueOf(need.privilege()))
+                .toList();
+        return new AccessReport(
+                moment.describe(),
+                Place.of(object.path()),
+                own.map(on -> !state.grants().cutOff(on)).orElse(true),
+                shadowOver(object).map(Shadow::until).orElse(null),
+                candidates.size() > MAX_ASKED,
+                holders,
+                Documents.sorted(shown.map(grant -> describe(moment, grant))),
+                grantable,
+                tags,
+                moment.unknownsAbout(object));
     }
 
     /** As it is now: the log does not hold this setting. */
@@ -119,24 +116,21 @@ public record ObjectAccess(Policies policies, AccessHistory history, Auditor aud
     }
 
     /** A direct grant can be revoked by its grantee's name, and by its preset if it came with one and is still whole. */
-    private static ObjectNode describe(PointInTime moment, Grant grant) {
+    private static ObjectGrant describe(PointInTime moment, Grant grant) {
         AccessState state = moment.state();
         Role role = state.roles().get(grant.role()).orElseThrow();
         Grantee madeFor = role.madeFor();
-        return moment.chains()
-                .of(grant)
-                .put(
-                        "direct",
-                        madeFor != null && state.roles().holdersOf(role.id()).equals(Set.of(madeFor)))
-                .put(
-                        "preset",
-                        Stream.of(Preset.values())
-                                .filter(preset ->
-                                        preset.label().equals(role.properties().get(Preset.PROPERTY))
-                                                && isWhole(state, preset, grant))
-                                .findFirst()
-                                .map(Preset::label)
-                                .orElse(null));
+        return new ObjectGrant(
+                GrantViews.of(state, grant),
+                moment.chains().originOf(grant),
+                madeFor != null && state.roles().holdersOf(role.id()).equals(Set.of(madeFor)),
+                Stream.of(Preset.values())
+                        .filter(preset ->
+                                preset.label().equals(role.properties().get(Preset.PROPERTY))
+                                        && isWhole(state, preset, grant))
+                        .findFirst()
+                        .map(Preset::label)
+                        .orElse(null));
     }
 
     /** A deny of a preset that changes things leaves its reading out. */
@@ -161,7 +155,7 @@ public record ObjectAccess(Policies policies, AccessHistory history, Auditor aud
     }
 
     /** Somebody whom a deny, a tag or an environment keeps from using a grant is listed too, with the reason. */
-    private static Optional<ObjectNode> holder(
+    private static Optional<AccessHolder> holder(
             PointInTime moment, Subject subject, Target object, Set<Grant> involved) {
         Set<Privilege> held = EnumSet.noneOf(Privilege.class);
         var via = new LinkedHashSet<Id>();
@@ -192,17 +186,22 @@ public record ObjectAccess(Policies policies, AccessHistory history, Auditor aud
         if (held.isEmpty() && hindered.isEmpty()) {
             return Optional.empty();
         }
-        ObjectNode json =
-                Json.object().put("name", subject.name()).put("group", Abilities.isGroup(moment.state(), subject));
-        json.set("hindered", Json.tree(hindered));
-        ArrayNode ways = json.putArray("via");
-        via.stream().flatMap(id -> moment.state().grants().get(id).stream()).forEach(grant -> {
-            involved.add(grant);
-            ways.addObject()
-                    .put("grant", grant.id().value())
-                    .set("chain", Json.tree(moment.chains().namesOn(subject, grant)));
-        });
-        return Optional.of(Abilities.describe(json, held, object.path().kind()));
+        var causes = new TreeMap<String, List<String>>();
+        hindered.forEach((cause, privileges) -> causes.put(cause, Documents.texts(privileges)));
+        List<Grant> grants = via.stream()
+                .flatMap(id -> moment.state().grants().get(id).stream())
+                .toList();
+        involved.addAll(grants);
+        return Optional.of(new AccessHolder(
+                subject.name(),
+                Abilities.isGroup(moment.state(), subject),
+                causes,
+                grants.stream()
+                        .map(grant -> new GrantChain(
+                                grant.id().value(), moment.chains().namesOn(subject, grant)))
+                        .toList(),
+                Documents.read(
+                        Abilities.describe(Json.object(), held, object.path().kind()), HeldPrivileges.class)));
     }
 
     /** Whether it allows, or refuses for another cause than the lack of a grant. */

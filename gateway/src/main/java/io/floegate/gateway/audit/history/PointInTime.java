@@ -1,16 +1,15 @@
 package io.floegate.gateway.audit.history;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.model.CatalogSettings;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.api.AuditEndpoints.LogMoment;
 import io.floegate.gateway.audit.AuditParameters;
 import io.floegate.gateway.audit.Auditor;
 import io.floegate.gateway.enforce.Abilities;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
-import io.floegate.gateway.http.Json;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.time.Duration;
@@ -20,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A point in the realm's past, at which the policy of that time can be asked. Used by one thread. */
 final class PointInTime {
@@ -50,11 +50,14 @@ final class PointInTime {
         });
     }
 
-    /** Reads {@code at}. The present includes every change so far, also one from a node whose clock is ahead. */
-    static PointInTime askedFor(Policies policies, AccessHistory history, Auditor auditor, AuditParameters query) {
+    /**  The present includes every change so far, also one from a node whose clock is ahead. */
+    static PointInTime askedFor(Policies policies, AccessHistory history, Auditor auditor, @Nullable String at) {
         Instant present = Collections.max(List.of(auditor.now(), auditor.state().time()));
         return new PointInTime(
-                policies, history, auditor, query.time("at", auditor.now()).orElse(present));
+                policies,
+                history,
+                auditor,
+                AuditParameters.time("at", at, auditor.now()).orElse(present));
     }
 
     Instant time() {
@@ -86,8 +89,8 @@ final class PointInTime {
         return state().realm().policy() != null && state().realm().policy().builtInVersion() == null;
     }
 
-    ObjectNode toJson() {
-        return Json.object().put("at", time.toString()).put("revision", state().revision());
+    LogMoment describe() {
+        return new LogMoment(time, state().revision());
     }
 
     /** What the log cannot tell about who had access then. */

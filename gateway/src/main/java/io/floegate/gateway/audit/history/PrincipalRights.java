@@ -1,8 +1,6 @@
 package io.floegate.gateway.audit.history;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Grant;
@@ -10,26 +8,33 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.api.AuditEndpoints.AccessDiff;
+import io.floegate.gateway.api.AuditEndpoints.DiffQuery;
+import io.floegate.gateway.api.AuditEndpoints.HeldGrant;
+import io.floegate.gateway.api.AuditEndpoints.Holdings;
+import io.floegate.gateway.api.AuditEndpoints.HoldingsQuery;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.audit.AuditParameters;
 import io.floegate.gateway.audit.Auditor;
 import io.floegate.gateway.audit.log.AccessEntries;
 import io.floegate.gateway.audit.log.Entry;
 import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.enforce.Refusals;
-import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one principal held at a moment, and what everybody gained and lost between two. */
 @Internal
@@ -54,10 +59,10 @@ public record PrincipalRights(Policies policies, AccessHistory history, Auditor 
             "cleared",
             "clearance-ended");
 
-    public ObjectNode of(AuditParameters query) {
-        query.only("principal", "at");
-        PointInTime moment = PointInTime.askedFor(policies, history, auditor, query);
-        String name = query.required("principal");
+    public Holdings of(HoldingsQuery query) {
+
+        PointInTime moment = PointInTime.askedFor(policies, history, auditor, query.at());
+        String name = query.principal();
         Subject subject = name.startsWith("group:")
                         && moment.state().principals().named(name).isEmpty()
                 ? Subject.memberOf(name.substring("group:".length()))
@@ -71,23 +76,22 @@ public record PrincipalRights(Policies policies, AccessHistory history, Auditor 
                 .flatMap(moment.state().grants()::ofRole)
                 .filter(grant -> shows(moment, grant))
                 .toList();
-        return moment.toJson()
-                .put("principal", name)
-                .put("truncated", grants.size() > MAX_LISTED)
-                .<ObjectNode>set(
-                        "grants",
-                        sorted(grants.stream().limit(MAX_LISTED).map(grant -> describe(moment, subject, grant))))
-                .set("unknown", Json.tree(moment.unknowns()));
+        return new Holdings(
+                moment.describe(),
+                name,
+                grants.size() > MAX_LISTED,
+                Documents.sorted(grants.stream().limit(MAX_LISTED).map(grant -> describe(moment, subject, grant))),
+                moment.unknowns());
     }
 
-    public ObjectNode between(AuditParameters query) {
-        query.only("from", "to");
-        Instant from = query.time("from", auditor.now()).orElseThrow(() -> AuditParameters.missing("from"));
-        Instant to = query.time("to", auditor.now()).orElse(auditor.now());
+    public AccessDiff between(DiffQuery query) {
+
+        Instant from = AuditParameters.time("from", query.from(), auditor.now()).orElseThrow();
+        Instant to = AuditParameters.time("to", query.to(), auditor.now()).orElse(auditor.now());
         if (from.isAfter(to)) {
             throw Refusal.badRequest("The first time must not be after the second");
         }
-        ArrayNode other = Json.object().arrayNode();
+        var other = new ArrayList<JsonNode>();
         history.retrace(history.revisionAt(from), history.revisionAt(to), new AccessEntries(entry -> {
             if (other.size() < MAX_LISTED && auditor.mayAudit(entry.about())) {
                 Optional.of(entry.toJson(decision -> AccessState.EMPTY))
@@ -97,26 +101,24 @@ public record PrincipalRights(Policies policies, AccessHistory history, Auditor 
         }));
         var before = new PointInTime(policies, history, auditor, from);
         var after = new PointInTime(policies, history, auditor, to);
-        ArrayNode gained = sorted(heldOnlyAt(after, before, (json, grant) -> {}));
-        ArrayNode lost = sorted(
-                heldOnlyAt(before, after, (json, grant) -> json.put("ended", howItEnded(history, after, grant))));
-        ObjectNode json = Json.object()
-                .put("truncated", Stream.of(gained, lost, other).anyMatch(list -> list.size() >= MAX_LISTED));
-        json.setAll(Map.of("from", before.toJson(), "to", after.toJson()));
-        return json.<ObjectNode>set("gained", gained)
-                .<ObjectNode>set("lost", lost)
-                .<ObjectNode>set("other", other)
-                .set(
-                        "unknown",
-                        Json.tree(Stream.concat(
-                                        Stream.of(
-                                                "A right that both began and ended between the two moments is not listed; the log has it."),
-                                        after.unknowns().stream())
-                                .toList()));
+        List<HeldGrant> gained = Documents.sorted(heldOnlyAt(after, before, grant -> null));
+        List<HeldGrant> lost = Documents.sorted(heldOnlyAt(before, after, grant -> howItEnded(history, after, grant)));
+        return new AccessDiff(
+                Stream.of(gained, lost, other).anyMatch(list -> list.size() >= MAX_LISTED),
+                before.describe(),
+                after.describe(),
+                gained,
+                lost,
+                other,
+                Stream.concat(
+                                Stream.of(
+                                        "A right that both began and ended between the two moments is not listed; the log has it."),
+                                after.unknowns().stream())
+                        .toList());
     }
 
     /** Only grants that came or went, and the roles of those whose roles changed, need a look. */
-    private Stream<ObjectNode> heldOnlyAt(PointInTime one, PointInTime other, BiConsumer<ObjectNode, Grant> more) {
+    private Stream<HeldGrant> heldOnlyAt(PointInTime one, PointInTime other, Function<Grant, @Nullable String> ended) {
         Map<Id, List<Grant>> fresh = one.state().grants().byId().values().stream()
                 .filter(grant -> isLive(one, grant) && !isLive(other, grant))
                 .collect(Collectors.groupingBy(Grant::role));
@@ -143,13 +145,7 @@ public record PrincipalRights(Policies policies, AccessHistory history, Auditor 
                                     ? fresh.getOrDefault(role, List.of()).stream()
                                     : one.state().grants().ofRole(role))
                             .filter(grant -> shows(one, grant))
-                            .map(grant -> {
-                                ObjectNode json = Json.object()
-                                        .put("principal", subject.name())
-                                        .setAll(describe(one, subject, grant));
-                                more.accept(json, grant);
-                                return json;
-                            });
+                            .map(grant -> describe(one, subject, grant).heldBy(subject.name(), ended.apply(grant)));
                 })
                 .limit(MAX_LISTED);
     }
@@ -170,20 +166,22 @@ public record PrincipalRights(Policies policies, AccessHistory history, Auditor 
     }
 
     /** An allow that a deny, a stop or an environment made useless says so. */
-    private static ObjectNode describe(PointInTime moment, Subject subject, Grant grant) {
-        ObjectNode json = moment.chains().of(subject, grant);
-        if (!grant.denies()) {
-            Entry.About about = Entry.About.of(moment.state(), grant.on());
-            Need need = grant.refs().isEmpty()
-                    ? Need.asked(grant.privilege(), null)
-                    : Need.of(grant.privilege()).onRef(grant.refs().get(0));
-            Decision decision = moment.decide(subject, new Target(about.path(), List.of(need), about.id()));
-            json.put("effective", decision.allowed());
-            decision.verdict().reasons().stream()
-                    .findFirst()
-                    .ifPresent(reason -> json.put("hindrance", Refusals.describe(decision, reason)));
+    private static HeldGrant describe(PointInTime moment, Subject subject, Grant grant) {
+        HeldGrant held = moment.chains().of(subject, grant);
+        if (grant.denies()) {
+            return held;
         }
-        return json;
+        Entry.About about = Entry.About.of(moment.state(), grant.on());
+        Need need = grant.refs().isEmpty()
+                ? Need.asked(grant.privilege(), null)
+                : Need.of(grant.privilege()).onRef(grant.refs().get(0));
+        Decision decision = moment.decide(subject, new Target(about.path(), List.of(need), about.id()));
+        return held.judged(
+                decision.allowed(),
+                decision.verdict().reasons().stream()
+                        .findFirst()
+                        .map(reason -> Refusals.describe(decision, reason))
+                        .orElse(null));
     }
 
     private boolean shows(PointInTime moment, Grant grant) {
@@ -198,11 +196,5 @@ public record PrincipalRights(Policies policies, AccessHistory history, Auditor 
         return GrantProvenance.granteesOf(subject).stream()
                 .flatMap(grantee -> moment.state().roles().reachedBy(grantee).stream())
                 .collect(Collectors.toSet());
-    }
-
-    private static ArrayNode sorted(Stream<ObjectNode> items) {
-        return Json.object()
-                .arrayNode()
-                .addAll(items.sorted(Comparator.comparing(JsonNode::toString)).toList());
     }
 }

@@ -1,7 +1,5 @@
 package io.floegate.gateway.audit.history;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
@@ -15,67 +13,72 @@ import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
+import io.floegate.gateway.api.AuditEndpoints.RightHolder;
+import io.floegate.gateway.api.AuditEndpoints.RightHolders;
+import io.floegate.gateway.api.AuditEndpoints.WhoCanQuery;
+import io.floegate.gateway.api.GrantEndpoints.Place;
 import io.floegate.gateway.audit.AuditParameters;
 import io.floegate.gateway.audit.Auditor;
-import io.floegate.gateway.enforce.GrantJson;
 import io.floegate.gateway.enforce.Policies;
-import io.floegate.gateway.http.Json;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the policy of a past moment about everybody who existed then. */
 @Internal
 public record WhoCan(Policies policies, AccessHistory history, Auditor auditor) {
 
-    public ObjectNode answer(AuditParameters query) {
-        query.only("privilege", "on", "kind", "ref", "at");
-        PointInTime moment = PointInTime.askedFor(policies, history, auditor, query);
-        Target object = new NamedObject(auditor).at(moment, query);
-        List<Need> needs = query
-                .read("privilege", word -> Preset.expand(word, object.path().kind()))
-                .orElseThrow(() -> AuditParameters.missing("privilege"))
+    public RightHolders answer(WhoCanQuery query) {
+
+        PointInTime moment = PointInTime.askedFor(policies, history, auditor, query.at());
+        Target object = new NamedObject(auditor).at(moment, query.on(), query.kind());
+        List<Need> needs = AuditParameters.read(
+                        "privilege",
+                        query.privilege(),
+                        word -> Preset.expand(word, object.path().kind()))
+                .orElseThrow()
                 .stream()
-                .map(privilege -> Need.asked(privilege, query.text("ref").orElse(null)))
+                .map(privilege -> Need.asked(privilege, query.ref()))
                 .toList();
         var target = new Target(object.path(), needs, object.object());
         GrantProvenance chains = moment.chains();
-        ObjectNode json = moment.toJson().setAll(GrantJson.place(object.path()));
-        ArrayNode principals = json.putArray("principals");
+
         Map<Securable, List<Grant>> rightsToAct = moment.state().grants().byId().values().stream()
                 .filter(grant -> grant.privilege() == Privilege.PRINCIPAL_IMPERSONATE && !grant.denies())
                 .collect(Collectors.groupingBy(Grant::on));
-        moment.state().principals().all().stream()
+        List<RightHolder> principals = moment.state().principals().all().stream()
                 .sorted(Comparator.comparing(Principal::name))
-                .forEach(principal -> holder(
-                                moment, principal.name(), chains.state().subjectOf(principal), target)
-                        .ifPresent(found -> principals.add(found.<ObjectNode>set(
-                                "actors", Json.tree(actorsFor(moment, principal, rightsToAct))))));
-        ArrayNode groups = json.putArray("groups");
-        if (moment.state().revision() > 0) {
-            chains.state()
-                    .roles()
-                    .groups()
-                    .forEach(group -> holder(moment, group, Subject.memberOf(group), target)
-                            .ifPresent(groups::add));
-        }
-        return json.set("unknown", Json.tree(moment.unknownsAbout(object)));
+                .flatMap(principal -> holder(
+                        moment,
+                        principal.name(),
+                        chains.state().subjectOf(principal),
+                        target,
+                        () -> actorsFor(moment, principal, rightsToAct)))
+                .toList();
+        List<RightHolder> groups = moment.state().revision() == 0
+                ? List.of()
+                : chains.state()
+                        .roles()
+                        .groups()
+                        .flatMap(group -> holder(moment, group, Subject.memberOf(group), target, () -> null))
+                        .toList();
+        return new RightHolders(
+                moment.describe(), Place.of(object.path()), principals, groups, moment.unknownsAbout(object));
     }
 
-    private static Optional<ObjectNode> holder(PointInTime moment, String name, Subject subject, Target target) {
-        return Optional.of(moment.decide(subject, target).verdict())
+    private static Stream<RightHolder> holder(
+            PointInTime moment, String name, Subject subject, Target target, Supplier<@Nullable List<String>> actors) {
+        return Stream.of(moment.decide(subject, target).verdict())
                 .filter(Verdict::allowed)
-                .map(verdict -> Json.object()
-                        .put("name", name)
-                        .put("until", Objects.toString(verdict.until(), null))
-                        .set("via", moment.chains().of(subject, verdict.grants().stream())));
+                .map(verdict -> new RightHolder(
+                        name, verdict.until(), moment.chains().of(subject, verdict.grants().stream()), actors.get()));
     }
 
     /** Those who could act in the principal's name, and so had its access too. */

@@ -8,6 +8,7 @@ import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.TagName;
+import io.floegate.gateway.api.AuditLogEndpoints.LogQuery;
 import io.floegate.gateway.audit.AuditParameters;
 import io.floegate.gateway.audit.Replay;
 import io.floegate.gateway.audit.Trail;
@@ -84,40 +85,30 @@ public record AuditQuery(
         }
     }
 
-    public static AuditQuery parse(AuditParameters query, Instant now) {
-        query.only(
-                "principal",
-                "object",
-                "kind",
-                "outcome",
-                "job",
-                "tag",
-                "quiet",
-                "since",
-                "until",
-                "limit",
-                "from",
-                "page",
-                "follow");
-        Replay.Period period = query.period(now);
+    public static AuditQuery parse(LogQuery query, Instant now) {
+
+        Replay.Period period = AuditParameters.period(query.since(), query.until(), now);
         return new AuditQuery(
-                query.text("principal").orElse(null),
-                query.read("object", ObjectPath::split).orElse(List.of()),
-                query.oneOf("kind", KINDS)
+                query.principal(),
+                AuditParameters.read("object", query.object(), ObjectPath::split)
+                        .orElse(List.of()),
+                AuditParameters.oneOf("kind", query.kind(), KINDS)
                         .map(text -> EntryKind.valueOf(text.toUpperCase(Locale.ROOT)))
                         .orElse(null),
-                query.oneOf("outcome", OUTCOMES).orElse(null),
-                query.text("job").orElse(null),
-                query.read("tag", TagName::parse).orElse(null),
-                query.oneOf("quiet", List.of("true", "false")).equals(Optional.of("true")),
+                AuditParameters.oneOf("outcome", query.outcome(), OUTCOMES).orElse(null),
+                query.job(),
+                AuditParameters.read("tag", query.tag(), TagName::parse).orElse(null),
+                AuditParameters.oneOf("quiet", query.quiet(), List.of("true", "false"))
+                        .equals(Optional.of("true")),
                 period.since(),
                 period.until(),
-                query.count("limit", MAX_LIMIT).orElse(DEFAULT_LIMIT),
-                query.oneOf("from", List.of("newest", "oldest"))
+                AuditParameters.count("limit", query.limit(), MAX_LIMIT).orElse(DEFAULT_LIMIT),
+                AuditParameters.oneOf("from", query.from(), List.of("newest", "oldest"))
                         .orElse("newest")
                         .equals("newest"),
-                query.read("page", Entry.Position::parse).orElse(null),
-                query.read("follow", Bookmark::parse).orElse(null));
+                AuditParameters.read("page", query.page(), Entry.Position::parse)
+                        .orElse(null),
+                AuditParameters.read("follow", query.follow(), Bookmark::parse).orElse(null));
     }
 
     /** Everything but the object, for which the state is needed. */

@@ -1,16 +1,16 @@
 package io.floegate.gateway.audit.log;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
-import io.floegate.gateway.audit.AuditParameters;
+import io.floegate.gateway.api.AuditLogEndpoints.CountQuery;
+import io.floegate.gateway.api.AuditLogEndpoints.CountStep;
+import io.floegate.gateway.api.AuditLogEndpoints.LogCounts;
 import io.floegate.gateway.audit.Auditor;
 import io.floegate.gateway.audit.HistoryCache;
 import io.floegate.gateway.audit.Trail;
 import io.floegate.gateway.config.Durations;
-import io.floegate.gateway.http.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
@@ -42,16 +42,14 @@ public final class EntryCounts {
     private long looked;
     private @Nullable Long stoppedAt;
 
-    public EntryCounts(Trail trail, HistoryCache recall, Auditor auditor, AuditParameters query) {
+    public EntryCounts(Trail trail, HistoryCache recall, Auditor auditor, CountQuery query) {
         this.trail = trail;
         this.auditor = auditor;
-        this.query = AuditQuery.parse(
-                query.only("principal", "object", "kind", "outcome", "job", "tag", "quiet", "since", "until"),
-                auditor.now());
+        this.query = AuditQuery.parse(query.entries(), auditor.now());
         this.selection = new EntryFilter(recall, auditor, this.query);
     }
 
-    public ObjectNode answer() {
+    public LogCounts answer() {
 
         Consumer<Entry> count = entry -> {
             if (selection.wanted(entry)) {
@@ -79,7 +77,7 @@ public final class EntryCounts {
         return stoppedAt == null;
     }
 
-    private ObjectNode reply() {
+    private LogCounts reply() {
         long last =
                 (query.until().isBefore(auditor.now()) ? query.until().minusMillis(1) : auditor.now()).getEpochSecond();
         long asked = query.since().isAfter(Instant.EPOCH)
@@ -92,23 +90,15 @@ public final class EntryCounts {
                 .filter(length -> (last - first) / length < MAX_STEPS - 1)
                 .findFirst()
                 .orElse((last - first) / (MAX_STEPS - 2) + 1);
-        ObjectNode json = Json.object()
-                .put("step-seconds", step)
-                .put("truncated", stoppedAt != null)
-                .put("since", Instant.ofEpochSecond(first).toString());
-        ArrayNode steps = json.putArray("steps");
+        var steps = new ArrayList<CountStep>();
         for (long start = Math.floorDiv(first, step) * step; start <= last; start += step) {
             Collection<long[]> within =
                     seconds.subMap(Math.max(start, first), start + step).values();
-            steps.addObject()
-                    .put("time", Instant.ofEpochSecond(start).toString())
-                    .put(
-                            "allowed",
-                            within.stream().mapToLong(counts -> counts[0]).sum())
-                    .put(
-                            "denied",
-                            within.stream().mapToLong(counts -> counts[1]).sum());
+            steps.add(new CountStep(
+                    Instant.ofEpochSecond(start),
+                    within.stream().mapToLong(counts -> counts[0]).sum(),
+                    within.stream().mapToLong(counts -> counts[1]).sum()));
         }
-        return json;
+        return new LogCounts(step, stoppedAt != null, Instant.ofEpochSecond(first), steps);
     }
 }

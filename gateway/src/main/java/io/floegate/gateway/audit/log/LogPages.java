@@ -1,17 +1,19 @@
 package io.floegate.gateway.audit.log;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.reader.ReadReport;
+import io.floegate.gateway.api.AuditLogEndpoints.LogPage;
+import io.floegate.gateway.api.AuditLogEndpoints.LogPaging;
 import io.floegate.gateway.audit.Auditor;
 import io.floegate.gateway.audit.HistoryCache;
 import io.floegate.gateway.audit.Trail;
-import io.floegate.gateway.http.Json;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one query of the audit log: a page of it, or what has come since an earlier reply. */
 @Internal
@@ -35,11 +37,11 @@ public final class LogPages {
                 Comparator.comparing(Entry::position, query.order().reversed()));
     }
 
-    public ObjectNode answer() {
+    public LogPage answer() {
         return query.follow() == null ? page() : following(query.follow());
     }
 
-    private ObjectNode page() {
+    private LogPage page() {
         HistoryCache.Past first = selection.readAccess(0, this::offer);
         return trail.read(query.topics(), view -> {
             Instant edge = query.page() == null ? null : query.page().time();
@@ -55,15 +57,15 @@ public final class LogPages {
                 kept.remove();
             }
             ReadReport report = first.report().plus(view.flaws());
-            return reply().put("truncated", truncated)
-                    .put("next", truncated ? kept.element().position().toString() : null)
-                    .put("follow", new AuditQuery.Bookmark(first.revision(), view.ends()).toString())
-                    .put("skipped-records", report.skipped())
-                    .put("chain-breaks", report.breaks());
+            String next = truncated ? kept.element().position().toString() : null;
+            return reply(
+                    truncated,
+                    new AuditQuery.Bookmark(first.revision(), view.ends()),
+                    new LogPaging(next, report.skipped(), report.breaks()));
         });
     }
 
-    private ObjectNode following(AuditQuery.Bookmark from) {
+    private LogPage following(AuditQuery.Bookmark from) {
         Consumer<Entry> sink = entry -> {
             if (selection.wanted(entry)) {
                 kept.add(entry);
@@ -79,8 +81,7 @@ public final class LogPages {
                 before = reached;
                 reached = view.after(before, FOLLOWED_AT_ONCE, new ActivityEntries(sink));
             } while (kept.size() < query.limit() && !reached.equals(before));
-            return reply().put("truncated", !reached.equals(before))
-                    .put("follow", new AuditQuery.Bookmark(revision, reached).toString());
+            return reply(!reached.equals(before), new AuditQuery.Bookmark(revision, reached), null);
         });
     }
 
@@ -98,21 +99,17 @@ public final class LogPages {
                         : second <= kept.element().time().getEpochSecond());
     }
 
-    private ObjectNode reply() {
-        ObjectNode json = Json.object();
+    private LogPage reply(boolean truncated, AuditQuery.Bookmark follow, @Nullable LogPaging paging) {
         // An age would mean another moment in the next call.
-        if (query.since().isAfter(Instant.EPOCH)) {
-            json.put("since", query.since().toString());
-        }
-        if (query.until().isAfter(Instant.EPOCH) && query.until().isBefore(Instant.MAX)) {
-            json.put("until", query.until().toString());
-        }
-
-        json.putArray("events")
-                .addAll(kept.stream()
+        return new LogPage(
+                query.since().isAfter(Instant.EPOCH) ? query.since() : null,
+                query.until().isAfter(Instant.EPOCH) && query.until().isBefore(Instant.MAX) ? query.until() : null,
+                kept.stream()
                         .sorted(Comparator.comparing(Entry::position))
-                        .map(entry -> entry.toJson(selection::stateOf))
-                        .toList());
-        return json;
+                        .<JsonNode>map(entry -> entry.toJson(selection::stateOf))
+                        .toList(),
+                truncated,
+                follow.toString(),
+                paging);
     }
 }

@@ -1,13 +1,13 @@
 package io.floegate.gateway.audit.replay;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.gateway.api.AuditLogEndpoints.DifferenceGroup;
+import io.floegate.gateway.api.AuditLogEndpoints.DifferenceList;
 import io.floegate.gateway.audit.log.Entry;
 import io.floegate.gateway.enforce.Refusals;
-import io.floegate.gateway.http.Json;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -85,19 +85,19 @@ public final class ReplayDifferences {
         }
     }
 
-    public ObjectNode addTo(ObjectNode json) {
-        ArrayNode all = json.putArray("differences");
-        groups.forEach((key, group) -> all.addObject()
-                .put("principal", key.principal())
-                .put("object", key.object())
-                .put("was", key.was())
-                .put("now", key.now())
-                .put("count", group.count)
-                .put("first", group.first.time().toString())
-                .put("last", group.last.toString())
-                .put("decision", group.first.id().value())
-                .put("reason", group.reason)
-                .set("operations", Json.tree(group.operations)));
-        return json.put("different-decisions", count).put("truncated", truncated);
+    public DifferenceList list() {
+        var all = new ArrayList<DifferenceGroup>();
+        groups.forEach((key, group) -> all.add(new DifferenceGroup(
+                key.principal(),
+                key.object(),
+                key.was(),
+                key.now(),
+                group.count,
+                group.first.time(),
+                group.last,
+                group.first.id().value(),
+                group.reason,
+                List.copyOf(group.operations))));
+        return new DifferenceList(all, count, truncated);
     }
 }

@@ -1,14 +1,17 @@
 package io.floegate.gateway.cli.access;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.AccessFileEndpoints;
+import io.floegate.gateway.api.AccessFileEndpoints.ExportedFile;
+import io.floegate.gateway.api.AccessFileEndpoints.FileChange;
+import io.floegate.gateway.api.AccessFileEndpoints.FileChanges;
+import io.floegate.gateway.api.AccessFileEndpoints.FileToApply;
 import io.floegate.gateway.cli.Main;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import io.floegate.gateway.config.AccessFileReader;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -43,25 +46,15 @@ public final class ApplyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var body = fields(
-                "name",
-                file.toString(),
-                "text",
-                AccessFileReader.load(file),
-                "prune",
-                prune,
-                "dryRun",
-                dryRun || check);
-        JsonNode reply = terminal.connect().send("PUT", own("access-file"), body);
-        JsonNode changes = reply.path("changes");
+        var body = new FileToApply(AccessFileReader.load(file), file.toString(), prune, dryRun || check);
+        Received<FileChanges> reply = terminal.connect().call(AccessFileEndpoints.APPLY, body);
+        List<FileChange> changes = reply.value().changes();
         terminal.show(reply, unused -> {
-            changes.forEach(
-                    change -> terminal.say(SIGNS.get(change.path("action").asText()) + " "
-                            + change.path("what").asText()));
+            changes.forEach(change -> terminal.say(SIGNS.get(change.action()) + " " + change.what()));
             terminal.say(
                     changes.isEmpty()
                             ? "Nothing to change."
-                            : (reply.path("applied").asBoolean() ? "Changes made: " : "Changes that apply would make: ")
+                            : (reply.value().applied() ? "Changes made: " : "Changes that apply would make: ")
                                     + changes.size());
         });
         return check && !changes.isEmpty() ? Main.NO : 0;
@@ -79,10 +72,9 @@ public final class ApplyCommand implements Callable<Integer> {
 
         @Override
         public void run() {
-            JsonNode reply = terminal.connect().get(own("access-file"));
-            terminal.show(
-                    reply.path("document"),
-                    unused -> terminal.file(reply.path("text").asText()));
+            ExportedFile reply =
+                    terminal.connect().call(AccessFileEndpoints.EXPORT).value();
+            terminal.show(reply.document(), unused -> terminal.file(reply.text()));
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.floegate.gateway.cli.access;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.GrantEndpoints;
+import io.floegate.gateway.api.GrantEndpoints.NewGrant;
+import io.floegate.gateway.api.GrantEndpoints.ObjectQuery;
 import io.floegate.gateway.cli.client.ObjectOptions;
 import io.floegate.gateway.cli.client.PrivilegeWords;
 import io.floegate.gateway.cli.client.Terminal;
@@ -81,25 +81,14 @@ public abstract class GrantCommand implements Runnable {
 
     @Override
     public void run() {
-        var body = fields(
-                "privileges",
-                privileges,
-                "to",
-                to,
-                "effect",
-                effect,
-                "for",
-                length,
-                "notBefore",
-                notBefore,
-                "expiresAt",
-                expiresAt,
-                "refs",
-                refs,
-                "reason",
-                reason);
-        body.putAll(object.fields());
-        dryRun.send(terminal, own("grants"), body, made -> terminal.grants(made.path("grants")));
+        ObjectQuery on = object.named();
+        var body = new NewGrant(
+                privileges, on.on(), on.kind(), to, effect, length, notBefore, expiresAt, refs, reason, dryRun.wanted);
+        if (dryRun.wanted) {
+            DryRun.describe(terminal, terminal.connect().call(GrantEndpoints.PREVIEW_GRANT, body));
+        } else {
+            terminal.show(terminal.connect().call(GrantEndpoints.GRANT, body), made -> terminal.grants(made.grants()));
+        }
     }
 
     @Command(

@@ -1,11 +1,10 @@
 package io.floegate.gateway.cli.access;
 
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.GrantEndpoints;
+import io.floegate.gateway.api.GrantEndpoints.ObjectQuery;
 import io.floegate.gateway.cli.client.ObjectOptions;
 import io.floegate.gateway.cli.client.Terminal;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -23,12 +22,10 @@ public final class GrantsCommand implements Runnable {
 
     @Override
     public void run() {
-        Map<String, Object> query = object.fields();
-        terminal.show(terminal.connect().get(own("grants"), query), reply -> {
-            terminal.grants(reply.path("grants"));
-            reply.path("cutOffs")
-                    .forEach(cut -> terminal.say(
-                            "Inheritance is off on " + cut.path("on").asText() + "."));
+        ObjectQuery query = object.named();
+        terminal.show(terminal.connect().call(GrantEndpoints.LIST, query), reply -> {
+            terminal.grants(reply.grants());
+            reply.cutOffs().forEach(cut -> terminal.say("Inheritance is off on " + cut.on() + "."));
         });
     }
 }

@@ -1,10 +1,9 @@
 package io.floegate.gateway.cli.access;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Principal;
+import io.floegate.gateway.api.CatalogEndpoints;
+import io.floegate.gateway.api.CatalogEndpoints.CatalogName;
 import io.floegate.gateway.cli.client.Credentials;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.GatewayClient;
@@ -83,9 +82,11 @@ public final class ImportCommand {
         try {
             GatewayClient gateway = terminal.connect();
             for (String catalog : catalogs) {
-                gateway.get(own("manifest"), fields("catalog", catalog))
-                        .path("logins")
-                        .forEach(login -> logins.put(login.asText(), "it is the gateway's own login at Polaris"));
+                gateway.call(CatalogEndpoints.SHOW_MANIFEST, new CatalogName(catalog))
+                        .value()
+                        .view()
+                        .logins()
+                        .forEach(login -> logins.put(login, "it is the gateway's own login at Polaris"));
             }
         } catch (Failure e) {
             terminal.warn(

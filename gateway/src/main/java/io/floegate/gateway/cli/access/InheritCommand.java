@@ -1,9 +1,8 @@
 package io.floegate.gateway.cli.access;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.GrantEndpoints;
+import io.floegate.gateway.api.GrantEndpoints.InheritanceChange;
 import io.floegate.gateway.cli.client.ObjectOptions;
 import io.floegate.gateway.cli.client.Terminal;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +41,11 @@ public final class InheritCommand implements Runnable {
     public void run() {
         boolean inherits = position == Switch.ON;
         terminal.show(
-                terminal.connect()
-                        .send("PUT", own("inheritance"), fields("on", object, "kind", kind, "inherits", inherits)),
+                terminal.connect().call(GrantEndpoints.SET_INHERITANCE, new InheritanceChange(object, kind, inherits)),
                 reply -> terminal.say("Grants from above %s the %s %s."
                         .formatted(
                                 inherits ? "reach" : "no longer reach",
-                                reply.path("kind").asText(),
-                                reply.path("on").asText())));
+                                reply.place().kind(),
+                                reply.place().on())));
     }
 }

@@ -1,16 +1,25 @@
 package io.floegate.gateway.cli.access;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.RequestEndpoints;
+import io.floegate.gateway.api.RequestEndpoints.AnswerNote;
+import io.floegate.gateway.api.RequestEndpoints.ApprovedRequest;
+import io.floegate.gateway.api.RequestEndpoints.AskedGrant;
+import io.floegate.gateway.api.RequestEndpoints.AskedPromotion;
+import io.floegate.gateway.api.RequestEndpoints.GrantEnd;
+import io.floegate.gateway.api.RequestEndpoints.NewRequest;
+import io.floegate.gateway.api.RequestEndpoints.RequestAnswer;
+import io.floegate.gateway.api.RequestEndpoints.RequestQuery;
+import io.floegate.gateway.api.RequestEndpoints.RequestView;
 import io.floegate.gateway.cli.Main;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.ObjectOptions;
 import io.floegate.gateway.cli.client.PrivilegeWords;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -70,29 +79,9 @@ public final class RequestCommand implements Runnable {
         if (length == null || reason == null || (extended == null && (privileges == null || on == null))) {
             throw new Failure("A request needs --for and --reason, and either WHAT with --on, or --extend");
         }
-        showOne(
-                terminal,
-                terminal.connect()
-                        .send(
-                                "POST",
-                                own("requests"),
-                                fields(
-                                        "privileges",
-                                        privileges == null ? null : List.of(privileges),
-                                        "on",
-                                        on,
-                                        "kind",
-                                        kind,
-                                        "to",
-                                        to,
-                                        "for",
-                                        length,
-                                        "notBefore",
-                                        from,
-                                        "extends",
-                                        extended,
-                                        "reason",
-                                        reason)));
+        var body = new NewRequest(
+                privileges == null ? null : List.of(privileges), on, kind, to, length, from, reason, extended);
+        terminal.show(terminal.connect().call(RequestEndpoints.REQUEST, body), request -> describe(terminal, request));
     }
 
     @Command(description = "List your requests, and those that you could answer.")
@@ -104,43 +93,43 @@ public final class RequestCommand implements Runnable {
                     @Nullable
                     String status) {
         terminal.show(
-                terminal.connect().get(own("requests"), fields("status", status)),
-                all -> table(terminal, all.path("requests")));
+                terminal.connect().call(RequestEndpoints.LIST, new RequestQuery(status)),
+                all -> table(terminal, all.requests()));
     }
 
     @Command(description = "Show a request, with the files that it would delete or the change that it would promote.")
     void show(@Parameters(paramLabel = "ID", description = "As 'floegate request list' shows it.") String id) {
-        showOne(terminal, terminal.connect().get(own("requests", id)));
-    }
-
-    private static void showOne(Terminal terminal, JsonNode request) {
-        terminal.show(request, one -> {
-            table(terminal, one);
-            one.path("changes").forEach(change -> terminal.say(change.asText()));
-            one.path("files").forEach(file -> terminal.say(file.asText()));
-            if (one.has("deleted")) {
-                terminal.say("Files: %s deleted, %s spared, %s failed."
-                        .formatted(one.path("deleted"), one.path("spared"), one.path("failed")));
+        terminal.show(terminal.connect().call(RequestEndpoints.SHOW, id), details -> {
+            describe(terminal, details.request());
+            if (details.files() != null) {
+                details.files().forEach(terminal::say);
             }
         });
     }
 
-    public static void table(Terminal terminal, JsonNode requests) {
-        terminal.table(
-                requests,
-                "ID=/id",
-                "STATUS=/status",
-                "WHAT=/privileges",
-                "PROMOTES=/source",
-                "ON=/on",
-                "FILES=/fileCount",
-                "TO=/to",
-                "FOR=/for",
-                "FROM=/notBefore",
-                "UNTIL=/expiresAt",
-                "REQUESTER=/requester",
-                "ANSWERED BY=/answeredBy",
-                "REASON=/reason");
+    private static void describe(Terminal terminal, RequestView request) {
+        table(terminal, List.of(request));
+        Optional.ofNullable(request.promotion())
+                .map(AskedPromotion::changes)
+                .ifPresent(changes -> changes.forEach(terminal::say));
+    }
+
+    public static void table(Terminal terminal, List<RequestView> requests) {
+        terminal.table(requests)
+                .column("ID", RequestView::id)
+                .column("STATUS", RequestView::status)
+                .column("WHAT", RequestView::privileges)
+                .column("PROMOTES", RequestView::promotion, AskedPromotion::source)
+                .column("ON", RequestView::on)
+                .column("FILES", RequestView::fileCount)
+                .column("TO", RequestView::grant, AskedGrant::to)
+                .column("FOR", RequestView::grant, AskedGrant::length)
+                .column("FROM", RequestView::grant, AskedGrant::notBefore)
+                .column("UNTIL", RequestView::end, GrantEnd::expiresAt)
+                .column("REQUESTER", RequestView::requester)
+                .column("ANSWERED BY", RequestView::answer, RequestAnswer::answeredBy)
+                .column("REASON", RequestView::reason)
+                .print();
     }
 
     /** What approve and reject have in common. */
@@ -151,36 +140,47 @@ public final class RequestCommand implements Runnable {
         @Option(names = "--reason", paramLabel = "TEXT", description = "For the requester and the audit log.")
         @Nullable
         String reason;
-
-        private final Terminal terminal;
-        private final String route;
-
-        private Answer(Terminal terminal, String route) {
-            this.terminal = terminal;
-            this.route = route;
-        }
-
-        @Override
-        public Integer call() {
-            JsonNode answered = terminal.connect().send("POST", own("requests", id, route), fields("reason", reason));
-            showOne(terminal, answered);
-            return answered.path("failed").asInt() > 0 ? Main.ERROR : 0;
-        }
     }
 
     @Command(
             name = "approve",
             description = "Approve somebody else's request, which makes its grant or deletes its files.")
     public static final class Approve extends Answer {
+        private final Terminal terminal;
+
         public Approve(Terminal terminal) {
-            super(terminal, "approval");
+            this.terminal = terminal;
+        }
+
+        @Override
+        public Integer call() {
+            Received<ApprovedRequest> reply =
+                    terminal.connect().call(RequestEndpoints.APPROVE, new AnswerNote(reason), id);
+            terminal.show(reply, approved -> {
+                describe(terminal, approved.request());
+                if (approved.deleted() != null) {
+                    terminal.say("Files: %s deleted, %s spared, %s failed."
+                            .formatted(approved.deleted(), approved.spared(), approved.failed()));
+                }
+            });
+            return Objects.requireNonNullElse(reply.value().failed(), 0) > 0 ? Main.ERROR : 0;
         }
     }
 
     @Command(name = "reject", description = "Reject a request, or withdraw your own.")
     public static final class Reject extends Answer {
+        private final Terminal terminal;
+
         public Reject(Terminal terminal) {
-            super(terminal, "rejection");
+            this.terminal = terminal;
+        }
+
+        @Override
+        public Integer call() {
+            terminal.show(
+                    terminal.connect().call(RequestEndpoints.REJECT, new AnswerNote(reason), id),
+                    request -> describe(terminal, request));
+            return 0;
         }
     }
 }

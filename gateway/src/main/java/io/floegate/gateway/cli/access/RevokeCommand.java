@@ -1,10 +1,10 @@
 package io.floegate.gateway.cli.access;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.GrantEndpoints;
+import io.floegate.gateway.api.GrantEndpoints.GrantView;
+import io.floegate.gateway.api.GrantEndpoints.ObjectQuery;
+import io.floegate.gateway.api.GrantEndpoints.Revoke;
 import io.floegate.gateway.cli.client.ObjectOptions;
 import io.floegate.gateway.cli.client.PrivilegeWords;
 import io.floegate.gateway.cli.client.Terminal;
@@ -49,20 +49,24 @@ public final class RevokeCommand implements Runnable {
 
     @Override
     public void run() {
-        var body = fields("privileges", privileges, "from", from, "effect", deny ? "deny" : "allow");
-        body.putAll(object.fields());
-        dryRun.send(terminal, own("revocations"), body, reply -> {
-            if (reply.path("revoked").isEmpty()) {
+        ObjectQuery on = object.named();
+        var body = new Revoke(privileges, on.on(), on.kind(), from, deny ? "deny" : "allow", null, dryRun.wanted);
+        if (dryRun.wanted) {
+            DryRun.describe(terminal, terminal.connect().call(GrantEndpoints.PREVIEW_REVOKE, body));
+            return;
+        }
+        terminal.show(terminal.connect().call(GrantEndpoints.REVOKE, body), reply -> {
+            if (reply.revoked().isEmpty()) {
                 terminal.say("Nothing to revoke: no such %s was made to %s on that very object."
                         .formatted(deny ? "deny" : "grant", from));
             }
-            section("Revoked:", reply.path("revoked"));
-            section("Access remains through:", reply.path("remaining"));
-            section(deny ? "Still denied:" : "Still denied (--deny lifts a deny):", reply.path("denies"));
+            section("Revoked:", reply.revoked());
+            section("Access remains through:", reply.remaining());
+            section(deny ? "Still denied:" : "Still denied (--deny lifts a deny):", reply.denies());
         });
     }
 
-    private void section(String heading, JsonNode grants) {
+    private void section(String heading, List<GrantView> grants) {
         if (!grants.isEmpty()) {
             terminal.say(heading);
             terminal.grants(grants);

@@ -1,11 +1,13 @@
 package io.floegate.gateway.cli.audit;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.AuditLogEndpoints;
+import io.floegate.gateway.api.AuditLogEndpoints.AlertList;
+import io.floegate.gateway.api.AuditLogEndpoints.AlertQuery;
+import io.floegate.gateway.api.AuditLogEndpoints.AlertView;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,16 +31,17 @@ public final class AlertsCommand implements Runnable {
 
     @Override
     public void run() {
-        JsonNode answer = terminal.connect().get(own("alerts"), fields("since", since, "limit", limit));
+        Received<AlertList> answer = terminal.connect()
+                .call(AuditLogEndpoints.LIST_ALERTS, new AlertQuery(since, Objects.toString(limit, null)));
         terminal.show(
                 answer,
-                reply -> terminal.table(
-                        reply.path("alerts"),
-                        "TIME=/time",
-                        "KIND=/kind",
-                        "OBJECT=/object",
-                        "MESSAGE=/message",
-                        "DECISION=/decision"));
-        terminal.warnIfCut(answer);
+                all -> terminal.table(all.alerts())
+                        .column("TIME", AlertView::time)
+                        .column("KIND", AlertView::kind)
+                        .column("OBJECT", AlertView::object)
+                        .column("MESSAGE", AlertView::message)
+                        .column("DECISION", AlertView::decision)
+                        .print());
+        terminal.warnIfCut(answer.value().truncated());
     }
 }

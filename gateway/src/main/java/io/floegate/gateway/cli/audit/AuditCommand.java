@@ -1,23 +1,35 @@
 package io.floegate.gateway.cli.audit;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
 import static io.floegate.gateway.cli.client.GatewayClient.own;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.AuditEndpoints;
+import io.floegate.gateway.api.AuditEndpoints.AccessDiff;
+import io.floegate.gateway.api.AuditEndpoints.DiffQuery;
+import io.floegate.gateway.api.AuditEndpoints.GrantOrigin;
+import io.floegate.gateway.api.AuditEndpoints.HeldGrant;
+import io.floegate.gateway.api.AuditEndpoints.Holdings;
+import io.floegate.gateway.api.AuditEndpoints.HoldingsQuery;
+import io.floegate.gateway.api.AuditEndpoints.IdlePrincipal;
+import io.floegate.gateway.api.AuditEndpoints.Review;
+import io.floegate.gateway.api.AuditEndpoints.ReviewQuery;
+import io.floegate.gateway.api.AuditEndpoints.RightHolder;
+import io.floegate.gateway.api.AuditEndpoints.UnusedGrant;
+import io.floegate.gateway.api.AuditEndpoints.WhoCanQuery;
+import io.floegate.gateway.api.GrantEndpoints.GrantView;
 import io.floegate.gateway.cli.client.ObjectOptions;
 import io.floegate.gateway.cli.client.PrivateFile;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
+import io.floegate.gateway.http.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.function.Consumer;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -33,19 +45,6 @@ import picocli.CommandLine.Parameters;
 public final class AuditCommand {
     static final String TIME_HELP = "A time such as 2030-01-31T09:00:00Z, a date, or an age such as 2h.";
 
-    private static final String[] CHAIN = {
-        "EFFECT=/effect",
-        "PRIVILEGE=/privilege",
-        "ON=/on",
-        "THROUGH=/chain",
-        "GRANTED BY=/grantedBy",
-        "UNTIL=/expiresAt",
-        "REFS=/refs",
-        "REASON=/reason",
-        "BUT=/hindrance",
-        "ENDED=/ended"
-    };
-
     private final Terminal terminal;
 
     public AuditCommand(Terminal terminal) {
@@ -59,10 +58,20 @@ public final class AuditCommand {
                 .addSubcommand(new VerifyCommand(terminal));
     }
 
-    static void chains(Terminal terminal, JsonNode rows) {
-        terminal.table(
-                rows,
-                Stream.concat(Stream.of("WHO=/principal"), Stream.of(CHAIN)).toArray(String[]::new));
+    static void chains(Terminal terminal, List<HeldGrant> rows) {
+        terminal.table(rows)
+                .column("WHO", HeldGrant::principal)
+                .column("EFFECT", HeldGrant::grant, GrantView::effect)
+                .column("PRIVILEGE", HeldGrant::grant, GrantView::privilege)
+                .column("ON", held -> held.grant().place().on())
+                .column("THROUGH", HeldGrant::chain)
+                .column("GRANTED BY", HeldGrant::origin, GrantOrigin::grantedBy)
+                .column("UNTIL", HeldGrant::grant, GrantView::expiresAt)
+                .column("REFS", HeldGrant::grant, GrantView::refs)
+                .column("REASON", HeldGrant::grant, GrantView::reason)
+                .column("BUT", HeldGrant::hindrance)
+                .column("ENDED", HeldGrant::ended)
+                .print();
     }
 
     @Command(
@@ -81,40 +90,50 @@ public final class AuditCommand {
                     String ref,
             @Option(names = "--kind", paramLabel = "KIND", description = ObjectOptions.KIND_HELP) @Nullable
                     String kind) {
-        ask("who-can", fields("privilege", privilege, "on", object, "at", at, "ref", ref, "kind", kind), answer -> {
-            ArrayNode rows = JsonNodeFactory.instance.arrayNode();
-            addHolders(rows, answer.path("principals"), "");
-            addHolders(rows, answer.path("groups"), "group:");
-            chains(terminal, rows);
-            answer.path("principals")
-                    .forEach(holder -> holder.path("actors")
-                            .forEach(actor -> terminal.say("%s could act as %s."
-                                    .formatted(
-                                            actor.asText(), holder.path("name").asText()))));
-        });
+        terminal.show(
+                terminal.connect().call(AuditEndpoints.WHO_CAN, new WhoCanQuery(privilege, object, kind, ref, at)),
+                answer -> {
+                    chains(
+                            terminal,
+                            Stream.concat(grantsOf(answer.principals(), ""), grantsOf(answer.groups(), "group:"))
+                                    .toList());
+                    for (RightHolder holder : answer.principals()) {
+                        requireNonNull(holder.actors())
+                                .forEach(actor -> terminal.say("%s could act as %s.".formatted(actor, holder.name())));
+                    }
+                    note(answer.unknown());
+                });
     }
 
     @Command(description = "List what a principal, or group:NAME, held.")
     void can(
             @Parameters(paramLabel = "PRINCIPAL") String principal,
             @Option(names = "--at", paramLabel = "TIME", description = TIME_HELP) @Nullable String at) {
-        ask("can", fields("principal", principal, "at", at), answer -> chains(terminal, answer.path("grants")));
+        Received<Holdings> reply = terminal.connect().call(AuditEndpoints.WHAT_CAN, new HoldingsQuery(principal, at));
+        terminal.show(reply, answer -> {
+            chains(terminal, answer.grants());
+            note(answer.unknown());
+        });
+        terminal.warnIfCut(reply.value().truncated());
     }
 
     @Command(description = "List who gained and lost which right between two moments.")
     void diff(
             @Parameters(paramLabel = "FROM", description = TIME_HELP) String from,
             @Parameters(paramLabel = "TO", arity = "0..1", description = "Default: now.") @Nullable String to) {
-        ask("diff", fields("from", from, "to", to), answer -> {
+        Received<AccessDiff> reply = terminal.connect().call(AuditEndpoints.DIFF, new DiffQuery(from, to));
+        terminal.show(reply, answer -> {
             terminal.say("Gained:");
-            chains(terminal, answer.path("gained"));
+            chains(terminal, answer.gained());
             terminal.say("Lost:");
-            chains(terminal, answer.path("lost"));
-            if (!answer.path("other").isEmpty()) {
+            chains(terminal, answer.lost());
+            if (!answer.other().isEmpty()) {
                 terminal.say("Other changes that bear on access:");
-                terminal.table(answer.path("other"), AuditLogCommand.COLUMNS.toArray(String[]::new));
+                terminal.table(Json.tree(answer.other()), AuditLogCommand.COLUMNS.toArray(String[]::new));
             }
+            note(answer.unknown());
         });
+        terminal.warnIfCut(reply.value().truncated());
     }
 
     @Command(
@@ -130,26 +149,31 @@ public final class AuditCommand {
                     @Nullable
                     Path proposal)
             throws IOException {
-        JsonNode review = ask("review", fields("days", days), answer -> {
-            terminal.say(
-                    "Grants unused since %s:".formatted(answer.path("since").asText()));
-            terminal.table(
-                    answer.path("unusedGrants"),
-                    "PRIVILEGE=/privilege",
-                    "ON=/on",
-                    "TO=/to",
-                    "VIA=/role",
-                    "LAST USED=/lastUsed",
-                    "REASON=/reason");
+        Received<Review> review =
+                terminal.connect().call(AuditEndpoints.REVIEW, new ReviewQuery(Objects.toString(days, null)));
+        terminal.show(review, answer -> {
+            terminal.say("Grants unused since %s:".formatted(answer.since()));
+            terminal.table(answer.unusedGrants())
+                    .column("PRIVILEGE", UnusedGrant::grant, GrantView::privilege)
+                    .column("ON", unused -> unused.grant().place().on())
+                    .column("TO", UnusedGrant::grant, GrantView::to)
+                    .column("VIA", UnusedGrant::grant, GrantView::role)
+                    .column("LAST USED", UnusedGrant::lastUsed)
+                    .column("REASON", UnusedGrant::grant, GrantView::reason)
+                    .print();
             terminal.say("Principals without a request since then:");
-            terminal.table(answer.path("idlePrincipals"), "NAME=/name", "LAST SEEN=/lastSeen");
+            terminal.table(answer.idlePrincipals())
+                    .column("NAME", IdlePrincipal::name)
+                    .column("LAST SEEN", IdlePrincipal::lastSeen)
+                    .print();
             if (proposal == null) {
                 terminal.say("The least grants that cover the traffic (--proposal FILE saves them):");
-                terminal.file(answer.path("proposal").asText());
+                terminal.file(answer.proposal());
             }
+            note(answer.unknown());
         });
         if (proposal != null) {
-            Files.writeString(proposal, review.path("proposal").asText());
+            Files.writeString(proposal, review.value().proposal());
         }
     }
 
@@ -167,20 +191,12 @@ public final class AuditCommand {
                 saved -> terminal.say("Saved %d bytes in %s.".formatted(bytes, file)));
     }
 
-    @CanIgnoreReturnValue
-    private JsonNode ask(String question, Map<String, Object> query, Consumer<JsonNode> forPeople) {
-        JsonNode answer = terminal.connect().get(own("audit", question), query);
-        terminal.show(
-                answer,
-                forPeople.andThen(
-                        shown -> shown.path("unknown").forEach(limit -> terminal.say("Note: " + limit.asText()))));
-        terminal.warnIfCut(answer);
-        return answer;
+    private void note(List<String> unknowns) {
+        unknowns.forEach(limit -> terminal.say("Note: " + limit));
     }
 
-    private static void addHolders(ArrayNode rows, JsonNode holders, String prefix) {
-        holders.forEach(holder -> holder.path("via")
-                .forEach(via -> rows.add(via.<ObjectNode>deepCopy()
-                        .put("principal", prefix + holder.path("name").asText()))));
+    private static Stream<HeldGrant> grantsOf(List<RightHolder> holders, String prefix) {
+        return holders.stream()
+                .flatMap(holder -> holder.via().stream().map(via -> via.heldBy(prefix + holder.name(), null)));
     }
 }

@@ -1,18 +1,24 @@
 package io.floegate.gateway.cli.audit;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.gateway.api.AuditLogEndpoints;
+import io.floegate.gateway.api.AuditLogEndpoints.LogPage;
+import io.floegate.gateway.api.AuditLogEndpoints.LogPaging;
+import io.floegate.gateway.api.AuditLogEndpoints.LogQuery;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.GatewayClient;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
+import io.floegate.gateway.http.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -113,22 +119,22 @@ final class AuditLogCommand implements Callable<Integer> {
         terminal.json |= format == Format.JSON;
         format = !terminal.json ? format : follow ? Format.JSONL : Format.JSON;
         GatewayClient gateway = terminal.connect();
-        JsonNode reply = print(gateway, "page", page);
-        while (all && reply.hasNonNull("next")) {
-            reply = print(gateway, "page", reply.get("next").asText());
+        Received<LogPage> reply = print(gateway, page, null);
+        LogPaging paging = requireNonNull(reply.value().paging());
+        while (all && paging.next() != null) {
+            reply = print(gateway, paging.next(), null);
+            paging = requireNonNull(reply.value().paging());
         }
         if (format == Format.JSON) {
-            terminal.show(((ObjectNode) reply).set("events", gathered), unused -> {});
+            terminal.show(((ObjectNode) reply.document()).<JsonNode>set("events", gathered), unused -> {});
         }
-        if (reply.hasNonNull("next") && !follow) {
-            terminal.warn("older entries are left out; add --all, or --page "
-                    + reply.get("next").asText());
-        }
-        terminal.warnOfFlaws(reply);
+        terminal.warnIf(
+                paging.next() != null && !follow, "older entries are left out; add --all, or --page " + paging.next());
+        terminal.warnOfFlaws(paging.skippedRecords(), paging.chainBreaks());
         while (follow) {
-            Thread.sleep(reply.path("truncated").asBoolean() ? 0 : POLL.toMillis());
+            Thread.sleep(reply.value().truncated() ? 0 : POLL.toMillis());
             try {
-                reply = print(gateway, "follow", reply.get("follow").asText());
+                reply = print(gateway, null, reply.value().follow());
             } catch (Failure failure) {
                 // The bookmark holds on any node and through a restart, and a login can be made anew.
                 if (!Set.of(0, 401, 503).contains(failure.httpStatus())) {
@@ -142,36 +148,29 @@ final class AuditLogCommand implements Callable<Integer> {
         return 0;
     }
 
-    private JsonNode print(GatewayClient gateway, String cursorName, @Nullable String cursor) throws IOException {
-        JsonNode reply = gateway.get(
-                own("audit", "log"),
-                fields(
-                        "principal",
+    private Received<LogPage> print(GatewayClient gateway, @Nullable String after, @Nullable String bookmark)
+            throws IOException {
+        String most = Objects.toString(limit, all ? "10000" : null);
+        Received<LogPage> reply = gateway.call(
+                AuditLogEndpoints.READ,
+                new LogQuery(
                         principal,
-                        "object",
                         object,
-                        "kind",
                         kind,
-                        "outcome",
                         outcome,
-                        "job",
                         job,
-                        "tag",
                         tag,
-                        "since",
+                        null,
                         since,
-                        "until",
                         until,
-                        "limit",
-                        all && limit == null ? Integer.valueOf(10_000) : limit,
-                        "from",
+                        most,
                         all ? "oldest" : null,
-                        cursorName,
-                        cursor));
+                        after,
+                        bookmark));
         // An age or "now" must not move on with each call.
-        since = reply.path("since").asText(since);
-        until = reply.path("until").asText(until);
-        JsonNode events = reply.path("events");
+        since = Objects.toString(reply.value().since(), since);
+        until = Objects.toString(reply.value().until(), until);
+        JsonNode events = Json.tree(reply.value().events());
         switch (format) {
             case JSON -> events.forEach(gathered::add);
             case JSONL -> events.forEach(event -> terminal.file(event + "\n"));

@@ -1,15 +1,19 @@
 package io.floegate.gateway.cli.audit;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.AuditEndpoints;
+import io.floegate.gateway.api.AuditEndpoints.DecisionView;
+import io.floegate.gateway.api.GrantEndpoints;
+import io.floegate.gateway.api.GrantEndpoints.ExplainQuery;
+import io.floegate.gateway.api.GrantEndpoints.Explanation;
+import io.floegate.gateway.api.GrantEndpoints.Place;
+import io.floegate.gateway.api.GrantEndpoints.VerdictView;
 import io.floegate.gateway.cli.Main;
 import io.floegate.gateway.cli.client.Failure;
-import io.floegate.gateway.cli.client.GatewayClient;
 import io.floegate.gateway.cli.client.ObjectOptions;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -50,63 +54,56 @@ public final class ExplainCommand implements Callable<Integer> {
         if (words.size() == 2) {
             throw new Failure("Give PRINCIPAL PRIVILEGE OBJECT, or the id of a decision");
         }
-        GatewayClient gateway = terminal.connect();
-        JsonNode answer = words.size() == 1
-                ? gateway.get(own("decisions", words.get(0)))
-                : gateway.get(
-                        own("explain"),
-                        fields(
-                                "principal",
-                                words.get(0),
-                                "privilege",
-                                words.get(1),
-                                "on",
-                                words.get(2),
-                                "kind",
-                                kind,
-                                "ref",
-                                ref));
-        boolean allowed = answer.path("allowed").asBoolean();
-        terminal.show(answer, unused -> {
-            terminal.say((allowed ? "Allowed: " : "Denied: ")
-                    + (words.size() == 1 ? request(answer) : right(answer, allowed)));
-            answer.path("reasons")
-                    .forEach(
-                            reason -> terminal.say("  " + reason.path("message").asText()));
-            if (!answer.path("grants").isEmpty()) {
-                if (words.size() == 1) {
-                    AuditCommand.chains(terminal, answer.path("grants"));
-                } else {
-                    terminal.grants(answer.path("grants"));
-                }
+        return (words.size() == 1 ? explainDecision() : explainRight()) ? 0 : Main.NO;
+    }
+
+    private boolean explainRight() {
+        Received<Explanation> reply = terminal.connect()
+                .call(GrantEndpoints.EXPLAIN, new ExplainQuery(words.get(0), words.get(1), words.get(2), kind, ref));
+        VerdictView verdict = reply.value().verdict();
+        terminal.show(reply, answer -> {
+            say(
+                    verdict,
+                    "%s %s %s on %s%s."
+                            .formatted(
+                                    words.get(0),
+                                    verdict.allowed() ? "has" : "lacks",
+                                    words.get(1),
+                                    place(answer.place()),
+                                    verdict.until() == null ? "" : " until " + verdict.until()));
+            if (!answer.grants().isEmpty()) {
+                terminal.grants(answer.grants());
             }
         });
-        return allowed ? 0 : Main.NO;
+        return verdict.allowed();
     }
 
-    private String right(JsonNode answer, boolean allowed) {
-        return "%s %s %s on %s%s."
-                .formatted(
-                        words.get(0),
-                        allowed ? "has" : "lacks",
-                        words.get(1),
-                        place(answer),
-                        answer.has("until") ? " until " + answer.path("until").asText() : "");
+    private boolean explainDecision() {
+        Received<DecisionView> reply = terminal.connect().call(AuditEndpoints.EXPLAIN_DECISION, words.get(0));
+        terminal.show(reply, decision -> {
+            say(
+                    decision.verdict(),
+                    "%s by %s on %s, at %s."
+                            .formatted(
+                                    decision.operation(),
+                                    decision.principal(),
+                                    decision.objects().stream()
+                                            .map(ExplainCommand::place)
+                                            .collect(joining(" and ")),
+                                    decision.time()));
+            if (!decision.grants().isEmpty()) {
+                AuditCommand.chains(terminal, decision.grants());
+            }
+        });
+        return reply.value().verdict().allowed();
     }
 
-    private static String request(JsonNode decision) {
-        return "%s by %s on %s, at %s."
-                .formatted(
-                        decision.path("operation").asText(),
-                        decision.path("principal").asText(),
-                        decision.path("objects")
-                                .valueStream()
-                                .map(ExplainCommand::place)
-                                .collect(joining(" and ")),
-                        decision.path("time").asText());
+    private void say(VerdictView verdict, String question) {
+        terminal.say((verdict.allowed() ? "Allowed: " : "Denied: ") + question);
+        verdict.reasons().forEach(reason -> terminal.say("  " + reason.message()));
     }
 
-    private static String place(JsonNode object) {
-        return ("the " + object.path("kind").asText() + " " + object.path("on").asText()).strip();
+    private static String place(Place object) {
+        return ("the " + object.kind() + " " + object.on()).strip();
     }
 }

@@ -1,16 +1,19 @@
 package io.floegate.gateway.cli.audit;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.gateway.admin.AccessFileApi;
+import io.floegate.gateway.api.AuditLogEndpoints;
+import io.floegate.gateway.api.AuditLogEndpoints.DifferenceGroup;
+import io.floegate.gateway.api.AuditLogEndpoints.DifferenceList;
+import io.floegate.gateway.api.AuditLogEndpoints.ReplayOrder;
+import io.floegate.gateway.api.AuditLogEndpoints.ReplayReport;
 import io.floegate.gateway.audit.Progress;
 import io.floegate.gateway.audit.Replay;
 import io.floegate.gateway.cli.Main;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.GatewayClient;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import io.floegate.gateway.cli.policy.PolicyBuild;
 import io.floegate.gateway.cli.policy.PolicyCommand;
@@ -74,46 +77,43 @@ final class ReplayCommand implements Callable<Integer> {
         if (prune && access == null) {
             throw new Failure("--prune needs --access");
         }
-        JsonNode result = archive.file == null ? atGateway() : Offline.replay(this);
-        terminal.show(result, unused -> {
-            if (!result.path("differences").isEmpty()) {
-                terminal.table(
-                        result.path("differences"),
-                        "PRINCIPAL=/principal",
-                        "OBJECT=/object",
-                        "WAS=/was",
-                        "NOW=/now",
-                        "REQUESTS=/count",
-                        "OPERATIONS=/operations",
-                        "WHY=/reason",
-                        "FIRST DECISION=/decision");
+        Received<ReplayReport> reply =
+                archive.file == null ? atGateway() : Received.of(AuditLogEndpoints.REPLAY, Offline.replay(this));
+        DifferenceList found = reply.value().found();
+        terminal.show(reply, result -> {
+            if (!found.differences().isEmpty()) {
+                terminal.table(found.differences())
+                        .column("PRINCIPAL", DifferenceGroup::principal)
+                        .column("OBJECT", DifferenceGroup::object)
+                        .column("WAS", DifferenceGroup::was)
+                        .column("NOW", DifferenceGroup::now)
+                        .column("REQUESTS", DifferenceGroup::count)
+                        .column("OPERATIONS", DifferenceGroup::operations)
+                        .column("WHY", DifferenceGroup::reason)
+                        .column("FIRST DECISION", DifferenceGroup::decision)
+                        .print();
             }
             terminal.say("Decisions made again: %s. With another result: %s."
-                    .formatted(result.path("decisions"), result.path("different-decisions")));
-            result.path("unknown").forEach(limit -> terminal.say("Note: " + limit.asText()));
+                    .formatted(result.decisions(), found.differentDecisions()));
+            result.unknown().forEach(limit -> terminal.say("Note: " + limit));
         });
-        terminal.warnOfFlaws(result);
-        terminal.warnIfCut(result);
-        return result.path("differences").isEmpty() ? 0 : Main.NO;
+        terminal.warnOfFlaws(reply.value().skippedRecords(), reply.value().chainBreaks());
+        terminal.warnIfCut(found.truncated());
+        return found.differences().isEmpty() ? 0 : Main.NO;
     }
 
-    private JsonNode atGateway() throws IOException {
+    private Received<ReplayReport> atGateway() throws IOException {
         GatewayClient gateway = terminal.connect();
         return gateway.awaitPass(
-                own("audit", "replay"),
-                fields(
-                        "since",
+                AuditLogEndpoints.REPLAY,
+                new ReplayOrder(
                         since,
-                        "until",
                         until,
-                        "prune",
-                        prune,
-                        "policy",
                         policy == null ? null : bundle(policy, PolicyCommand.builtInOf(gateway)),
-                        "access",
                         access == null ? null : AccessFileReader.load(access),
-                        "accessName",
-                        Objects.toString(access, null)),
+                        Objects.toString(access, null),
+                        prune,
+                        true),
                 terminal::progress);
     }
 

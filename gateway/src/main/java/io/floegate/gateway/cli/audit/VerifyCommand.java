@@ -1,11 +1,10 @@
 package io.floegate.gateway.cli.audit;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.gateway.api.AuditLogEndpoints;
+import io.floegate.gateway.api.AuditLogEndpoints.VerifyOrder;
 import io.floegate.gateway.audit.Progress;
 import io.floegate.gateway.audit.Verifying;
 import io.floegate.gateway.cli.Main;
@@ -53,7 +52,8 @@ final class VerifyCommand implements Callable<Integer> {
         JsonNode earlier = checkpoint == null || Files.notExists(checkpoint) ? null : read(checkpoint);
         JsonNode result = archive.file == null
                 ? terminal.connect()
-                        .awaitPass(own("audit", "verify"), fields("checkpoint", earlier), terminal::progress)
+                        .awaitPass(AuditLogEndpoints.VERIFY, new VerifyOrder(earlier, true), terminal::progress)
+                        .document()
                 : Verifying.run(archive.open(terminal.env()), earlier, Instant.now(), new Progress(terminal::progress));
         boolean intact = result.path("intact").asBoolean();
         terminal.show(result, this::print);

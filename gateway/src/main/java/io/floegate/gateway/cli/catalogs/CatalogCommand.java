@@ -1,21 +1,28 @@
 package io.floegate.gateway.cli.catalogs;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Manifest;
+import io.floegate.gateway.api.CatalogEndpoints;
+import io.floegate.gateway.api.CatalogEndpoints.CatalogChanges;
+import io.floegate.gateway.api.CatalogEndpoints.CatalogName;
+import io.floegate.gateway.api.CatalogEndpoints.CatalogView;
+import io.floegate.gateway.api.CatalogEndpoints.LeftoverList;
+import io.floegate.gateway.api.CatalogEndpoints.LeftoverRelease;
+import io.floegate.gateway.api.CatalogEndpoints.LeftoverView;
+import io.floegate.gateway.api.CatalogEndpoints.ManifestAcceptance;
+import io.floegate.gateway.api.CatalogEndpoints.ManifestView;
+import io.floegate.gateway.api.CatalogEndpoints.ShownManifest;
+import io.floegate.gateway.api.CatalogEndpoints.SyncRun;
 import io.floegate.gateway.cli.Main;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.GatewayClient;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,13 +47,13 @@ public final class CatalogCommand {
     @Command(description = "List the catalogs that you can see.")
     void list() {
         terminal.show(
-                terminal.connect().get(own("catalogs")),
-                all -> terminal.table(
-                        all.path("catalogs"),
-                        "NAME=/name",
-                        "ENVIRONMENT=/environment",
-                        "READ-ONLY=/readOnly",
-                        "IN SHADOW MODE UNTIL=/shadowUntil"));
+                terminal.connect().call(CatalogEndpoints.LIST),
+                all -> terminal.table(all.catalogs())
+                        .column("NAME", CatalogView::name)
+                        .column("ENVIRONMENT", CatalogView::environment)
+                        .column("READ-ONLY", CatalogView::readOnly)
+                        .column("IN SHADOW MODE UNTIL", CatalogView::shadowUntil)
+                        .print());
     }
 
     @Command(description = "Look at every table upstream, to learn what was made or moved behind the gateway's back.")
@@ -56,12 +63,15 @@ public final class CatalogCommand {
                     String name)
             throws InterruptedException {
         GatewayClient gateway = terminal.connect();
-        List<String> names =
-                name != null ? List.of(name) : gateway.get(own("catalogs")).findValuesAsText("name");
-        ArrayNode runs = JsonNodeFactory.instance.arrayNode();
+        List<String> names = name != null
+                ? List.of(name)
+                : gateway.call(CatalogEndpoints.LIST).value().catalogs().stream()
+                        .map(CatalogView::name)
+                        .toList();
+        var runs = new ArrayList<Received<SyncRun>>();
         for (String catalog : names) {
             try {
-                runs.add(follow(gateway, gateway.send("POST", own("syncs"), fields("catalog", catalog))));
+                runs.add(follow(gateway, gateway.call(CatalogEndpoints.SYNC, new CatalogName(catalog))));
             } catch (Failure failure) {
                 if (name != null || failure.httpStatus() != 403) {
                     throw failure;
@@ -71,17 +81,18 @@ public final class CatalogCommand {
         if (runs.isEmpty()) {
             throw new Failure(403, "You manage no catalog: a sync takes CATALOG_MANAGE_ACCESS on it");
         }
-        terminal.show(JsonNodeFactory.instance.objectNode().set("syncs", runs), all -> {
-            terminal.table(
-                    runs,
-                    "CATALOG=/catalog",
-                    "STATE=/state",
-                    "NAMESPACES=/namespaces",
-                    "TABLES AND VIEWS=/objects",
-                    "UNREADABLE=/unreadable");
-            runs.forEach(run -> run.path("problems").forEach(problem -> terminal.warn(problem.asText())));
+        Received<List<SyncRun>> all = Received.listed("syncs", runs);
+        terminal.show(all, ended -> {
+            terminal.table(ended)
+                    .column("CATALOG", SyncRun::catalog)
+                    .column("STATE", SyncRun::state)
+                    .column("NAMESPACES", SyncRun::namespaces)
+                    .column("TABLES AND VIEWS", SyncRun::objects)
+                    .column("UNREADABLE", SyncRun::unreadable)
+                    .print();
+            ended.forEach(run -> run.problems().forEach(terminal::warn));
         });
-        return runs.findValuesAsText("state").contains("failed") ? Main.ERROR : 0;
+        return all.value().stream().anyMatch(run -> run.state().equals("failed")) ? Main.ERROR : 0;
     }
 
     @Command(
@@ -96,23 +107,23 @@ public final class CatalogCommand {
                     @Nullable
                     String location) {
         GatewayClient gateway = terminal.connect();
-        JsonNode reply = location == null
-                ? gateway.get(own("leftovers"), fields("catalog", name))
-                : gateway.send("POST", own("leftovers", "releases"), fields("catalog", name, "location", location));
-        terminal.warnIfCut(reply);
+        Received<LeftoverList> reply = location == null
+                ? gateway.call(CatalogEndpoints.LIST_LEFTOVERS, new CatalogName(name))
+                : gateway.call(CatalogEndpoints.RELEASE_LEFTOVERS, new LeftoverRelease(name, location));
+        terminal.warnIfCut(Boolean.TRUE.equals(reply.value().truncated()));
         terminal.show(
                 reply,
-                all -> terminal.table(
-                        all.path("leftovers"),
-                        location == null ? "LOCATION=/location" : "RELEASED=/location",
-                        "LEFT BY=/table"));
+                all -> terminal.table(all.leftovers())
+                        .column(location == null ? "LOCATION" : "RELEASED", LeftoverView::location)
+                        .column("LEFT BY", LeftoverView::table)
+                        .print());
     }
 
     @Command(description = "Show what a catalog's name stands for. Exits with 1 if the log has pinned something else.")
     int manifest(@Parameters(paramLabel = "NAME") String name) {
-        JsonNode manifest = terminal.connect().get(own("manifest"), fields("catalog", name));
-        showManifest(manifest);
-        return manifest.path("accepted").asBoolean() ? 0 : Main.NO;
+        Received<ShownManifest> reply = terminal.connect().call(CatalogEndpoints.SHOW_MANIFEST, new CatalogName(name));
+        terminal.show(reply, shown -> table(shown.view(), shown.fileIO()));
+        return reply.value().view().accepted() ? 0 : Main.NO;
     }
 
     @Command(description = "Pin the uri, warehouse, branch and environment that the node now has for a catalog.")
@@ -123,51 +134,52 @@ public final class CatalogCommand {
                             description = "The upstream has only moved: keep the grants on its tables and views.")
                     boolean sameTables) {
         GatewayClient gateway = terminal.connect();
-        JsonNode seen = gateway.get(own("manifest"), fields("catalog", name));
-        Map<String, Object> body = fields("catalog", name, "sameTables", sameTables);
-        Stream.of("uriHash", "warehouse", "environment", "branch").forEach(field -> body.put(field, seen.get(field)));
-        showManifest(gateway.send("PUT", own("manifest"), body));
+        Manifest seen = gateway.call(CatalogEndpoints.SHOW_MANIFEST, new CatalogName(name))
+                .value()
+                .view()
+                .manifest();
+        var body = new ManifestAcceptance(
+                name, seen.uriHash(), seen.warehouse(), seen.environment(), seen.branch(), sameTables);
+        terminal.show(gateway.call(CatalogEndpoints.ACCEPT_MANIFEST, body), accepted -> table(accepted, null));
     }
 
     @Command(description = "Have the node read its configuration again, and adopt its catalogs.")
     void reload() {
         terminal.show(
-                terminal.connect().send("POST", own("reload"), null),
-                change -> terminal.table(
-                        ((ObjectNode) change).put("node", "reloaded"),
-                        "NODE=/node",
-                        "ADDED=/added",
-                        "CHANGED=/changed",
-                        "REMOVED=/removed"));
+                terminal.connect().call(CatalogEndpoints.RELOAD),
+                changes -> terminal.table(List.of(changes))
+                        .column("NODE", row -> "reloaded")
+                        .column("ADDED", CatalogChanges::added)
+                        .column("CHANGED", CatalogChanges::changed)
+                        .column("REMOVED", CatalogChanges::removed)
+                        .print());
     }
 
-    private void showManifest(JsonNode manifest) {
-        terminal.show(
-                manifest,
-                one -> terminal.table(
-                        one,
-                        "NAME=/name",
-                        "FLAVOR=/flavor",
-                        "URI HASH=/uriHash",
-                        "WAREHOUSE=/warehouse",
-                        "BRANCH=/branch",
-                        "FILEIO=/fileIO",
-                        "LOGIN=/credentialSubject",
-                        "ENVIRONMENT=/environment",
-                        "ACCEPTED=/accepted"));
+    private void table(ManifestView manifest, @Nullable String fileIo) {
+        terminal.table(List.of(manifest))
+                .column("NAME", ManifestView::name)
+                .column("FLAVOR", ManifestView::flavor)
+                .column("URI HASH", ManifestView::manifest, Manifest::uriHash)
+                .column("WAREHOUSE", ManifestView::manifest, Manifest::warehouse)
+                .column("BRANCH", ManifestView::manifest, Manifest::branch)
+                .column("FILEIO", row -> fileIo)
+                .column("LOGIN", ManifestView::credentialSubject)
+                .column("ENVIRONMENT", ManifestView::manifest, Manifest::environment)
+                .column("ACCEPTED", ManifestView::accepted)
+                .print();
     }
 
     /** Only the node that runs a sync knows of it, so behind a load balancer an answer may be about an older run. */
-    private JsonNode follow(GatewayClient gateway, JsonNode started) throws InterruptedException {
-        String catalog = started.path("catalog").asText();
-        Instant start = Instant.parse(started.path("startedAt").asText());
-        JsonNode run = started;
+    private Received<SyncRun> follow(GatewayClient gateway, Received<SyncRun> started) throws InterruptedException {
+        String catalog = started.value().catalog();
+        Instant start = requireNonNull(started.value().startedAt());
+        Received<SyncRun> run = started;
         int strays = 0;
-        for (int polls = 1; run.path("state").asText().equals("running"); polls++) {
+        for (int polls = 1; run.value().state().equals("running"); polls++) {
             Thread.sleep(POLL_MILLIS);
-            JsonNode answer = gateway.get(own("syncs"), fields("catalog", catalog));
-            if (answer.hasNonNull("startedAt")
-                    && !Instant.parse(answer.path("startedAt").asText()).isBefore(start)) {
+            Received<SyncRun> answer = gateway.call(CatalogEndpoints.SHOW_SYNC, new CatalogName(catalog));
+            Instant answered = answer.value().startedAt();
+            if (answered != null && !answered.isBefore(start)) {
                 run = answer;
                 strays = 0;
             } else if (++strays > MAX_STRAYS) {
@@ -177,7 +189,8 @@ public final class CatalogCommand {
             }
             if (polls % POLLS_PER_LINE == 0) {
                 terminal.warn("%s: %s namespaces and %s tables and views so far"
-                        .formatted(catalog, run.path("namespaces"), run.path("objects")));
+                        .formatted(
+                                catalog, run.value().namespaces(), run.value().objects()));
             }
         }
         return run;

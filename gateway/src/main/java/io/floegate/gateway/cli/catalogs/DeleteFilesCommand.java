@@ -1,16 +1,17 @@
 package io.floegate.gateway.cli.catalogs;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.RequestEndpoints;
+import io.floegate.gateway.api.RequestEndpoints.NewDeletion;
+import io.floegate.gateway.api.RequestEndpoints.RequestView;
 import io.floegate.gateway.cli.access.RequestCommand;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.GatewayClient;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import io.floegate.gateway.http.Limits;
 import java.nio.file.Path;
@@ -60,11 +61,10 @@ public final class DeleteFilesCommand implements Runnable {
                             .formatted(list, parts.size(), Limits.FILES_IN_DELETION, Limits.PENDING_DELETIONS));
         }
         GatewayClient gateway = terminal.connect();
-        ArrayNode requests = JsonNodeFactory.instance.arrayNode();
+        var requests = new ArrayList<Received<RequestView>>();
         for (List<String> files : parts) {
             try {
-                requests.add(
-                        gateway.send("POST", own("deletions"), fields("on", table, "files", files, "reason", reason)));
+                requests.add(gateway.call(RequestEndpoints.REQUEST_DELETION, new NewDeletion(table, files, reason)));
             } catch (Failure failure) {
                 throw requests.isEmpty()
                         ? failure
@@ -74,15 +74,18 @@ public final class DeleteFilesCommand implements Runnable {
                                         .formatted(
                                                 failure.getMessage(),
                                                 parts.size(),
-                                                String.join(", ", requests.findValuesAsText("id"))));
+                                                requests.stream()
+                                                        .map(filed ->
+                                                                filed.value().id())
+                                                        .collect(joining(", "))));
             }
         }
-        terminal.show(JsonNodeFactory.instance.objectNode().set("requests", requests), all -> {
+        terminal.show(Received.listed("requests", requests), all -> {
             if (requests.isEmpty()) {
                 terminal.say("The list names no file, so there is nothing to ask for.");
                 return;
             }
-            RequestCommand.table(terminal, requests);
+            RequestCommand.table(terminal, all);
             terminal.say("Nothing is deleted until somebody else who manages the table runs 'floegate approve ID'%s."
                     .formatted(parts.size() > 1 ? " for each" : ""));
         });

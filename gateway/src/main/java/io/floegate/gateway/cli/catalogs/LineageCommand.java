@@ -1,13 +1,18 @@
 package io.floegate.gateway.cli.catalogs;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.LineageEndpoints;
+import io.floegate.gateway.api.LineageEndpoints.CopiedColumn;
+import io.floegate.gateway.api.LineageEndpoints.EdgeChange;
+import io.floegate.gateway.api.LineageEndpoints.EdgeEnds;
+import io.floegate.gateway.api.LineageEndpoints.EdgeView;
+import io.floegate.gateway.api.LineageEndpoints.LineageGraph;
+import io.floegate.gateway.api.LineageEndpoints.LineageQuery;
+import io.floegate.gateway.api.LineageEndpoints.NewEdge;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,28 +46,15 @@ public final class LineageCommand {
             @Option(names = "--propagation", paramLabel = "WAY", description = PROPAGATION_HELP) @Nullable
                     String propagation,
             @Option(names = "--block", paramLabel = "TAG", description = BLOCK_HELP) @Nullable List<String> block) {
-        List<Map<String, Object>> pairs = columns == null
+        List<CopiedColumn> pairs = columns == null
                 ? null
                 : columns.stream()
                         .map(pair -> pair.split("=", 2))
-                        .map(names -> fields("from", names[0], "to", names[names.length - 1]))
+                        .map(names -> new CopiedColumn(names[0], names[names.length - 1]))
                         .toList();
-        JsonNode edge = terminal.connect()
-                .send(
-                        "POST",
-                        own("lineage"),
-                        fields(
-                                "source",
-                                source,
-                                "target",
-                                target,
-                                "columns",
-                                pairs,
-                                "propagation",
-                                propagation,
-                                "block",
-                                block));
-        terminal.show(edge, this::table);
+        terminal.show(
+                terminal.connect().call(LineageEndpoints.ADD, new NewEdge(source, target, pairs, propagation, block)),
+                edge -> table(List.of(edge)));
     }
 
     @Command(description = "Change which tags pass an edge.", sortOptions = false)
@@ -75,21 +67,8 @@ public final class LineageCommand {
             @Option(names = "--unblock", paramLabel = "TAG") @Nullable List<String> unblock) {
         terminal.show(
                 terminal.connect()
-                        .send(
-                                "PUT",
-                                own("lineage"),
-                                fields(
-                                        "source",
-                                        source,
-                                        "target",
-                                        target,
-                                        "propagation",
-                                        propagation,
-                                        "block",
-                                        block,
-                                        "unblock",
-                                        unblock)),
-                changed -> table(changed.path("edges")));
+                        .call(LineageEndpoints.CHANGE, new EdgeChange(source, target, propagation, block, unblock)),
+                changed -> table(changed.edges()));
     }
 
     @Command(
@@ -97,7 +76,7 @@ public final class LineageCommand {
                     "Remove an edge, and the tags that came by it alone. A job that reports it again brings it back.")
     void remove(@Parameters(paramLabel = "SOURCE") String source, @Parameters(paramLabel = "TARGET") String target) {
         terminal.show(
-                terminal.connect().send("POST", own("lineage", "removals"), fields("source", source, "target", target)),
+                terminal.connect().call(LineageEndpoints.REMOVE, new EdgeEnds(source, target)),
                 removed -> terminal.say("Removed the edge from %s to %s.".formatted(source, target)));
     }
 
@@ -107,19 +86,20 @@ public final class LineageCommand {
             @Option(names = "--depth", paramLabel = "N", description = "How many steps each way. Default: 100.")
                     @Nullable
                     Integer depth) {
-        JsonNode graph = terminal.connect().get(own("lineage"), fields("on", object, "depth", depth));
-        terminal.show(graph, all -> table(all.path("edges")));
-        terminal.warnIfCut(graph, "there are more edges: lower --depth");
+        Received<LineageGraph> graph = terminal.connect()
+                .call(LineageEndpoints.SHOW, new LineageQuery(object, null, Objects.toString(depth, null)));
+        terminal.show(graph, all -> table(all.edges()));
+        terminal.warnIf(graph.value().truncated(), "there are more edges: lower --depth");
     }
 
-    private void table(JsonNode edges) {
-        terminal.table(
-                edges,
-                "SOURCE=/source",
-                "TARGET=/target",
-                "PROPAGATION=/propagation",
-                "BLOCKED=/blocked",
-                "ANY COLUMN=/whole",
-                "COLUMNS=/columns");
+    private void table(List<EdgeView> edges) {
+        terminal.table(edges)
+                .column("SOURCE", EdgeView::source)
+                .column("TARGET", EdgeView::target)
+                .column("PROPAGATION", EdgeView::propagation)
+                .column("BLOCKED", EdgeView::blocked)
+                .column("ANY COLUMN", EdgeView::whole)
+                .column("COLUMNS", EdgeView::columns)
+                .print();
     }
 }

@@ -1,13 +1,20 @@
 package io.floegate.gateway.cli.catalogs;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.RequestEndpoints;
+import io.floegate.gateway.api.RequestEndpoints.AskedPromotion;
+import io.floegate.gateway.api.RequestEndpoints.DefinitionQuery;
+import io.floegate.gateway.api.RequestEndpoints.FiledPromotion;
+import io.floegate.gateway.api.RequestEndpoints.NewPromotion;
+import io.floegate.gateway.api.RequestEndpoints.PromotionPlan;
 import io.floegate.gateway.cli.client.Credentials;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.GatewayClient;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,53 +53,50 @@ public final class PromoteCommand {
             @Option(names = "--reason", paramLabel = "TEXT", description = "For the approver and the audit log.")
                     @Nullable
                     String reason) {
-        JsonNode reply = terminal.connect()
-                .send(
-                        "POST",
-                        own("promotions"),
-                        fields(
-                                "source",
-                                source,
-                                "target",
-                                target,
-                                "prune",
-                                prune,
-                                "dryRun",
-                                dryRun,
-                                "reason",
-                                reason,
-                                "sourceGateway",
-                                sourceUrl,
-                                "sourceMetadata",
-                                sourceUrl == null ? null : metadataAt(sourceUrl, source)));
+        GatewayClient gateway = terminal.connect();
+        var body = new NewPromotion(
+                source,
+                target,
+                sourceUrl,
+                sourceUrl == null ? null : metadataAt(sourceUrl, source),
+                prune,
+                dryRun,
+                reason);
+        // The reply to a plan that is filed has the members of a comparison too.
+        Received<PromotionPlan> reply = gateway.call(RequestEndpoints.COMPARE_TABLES, body);
         terminal.show(reply, plan -> {
-            plan.path("changes").forEach(line -> terminal.say(line.asText()));
-            plan.path("left").forEach(line -> terminal.say("Not part of the plan: " + line.asText()));
-            if (plan.path("changes").isEmpty()) {
+            plan.changes().forEach(terminal::say);
+            plan.left().forEach(line -> terminal.say("Not part of the plan: " + line));
+            if (plan.changes().isEmpty()) {
                 terminal.say("Nothing to promote.");
-            } else if (plan.has("id")) {
-                terminal.say("Next, somebody else who manages %s runs: floegate approve %s"
-                        .formatted(target, plan.path("id").asText()));
-                terminal.say("Then: floegate promote apply " + plan.path("id").asText());
+            } else if (!dryRun) {
+                String id = Documents.read(reply.document(), FiledPromotion.class)
+                        .request()
+                        .id();
+                terminal.say("Next, somebody else who manages %s runs: floegate approve %s".formatted(target, id));
+                terminal.say("Then: floegate promote apply " + id);
             }
         });
     }
 
     @Command(description = "Carry out an approved plan, under your own rights on the target.")
     void apply(@Parameters(paramLabel = "ID") String id) {
-        terminal.show(terminal.connect().send("POST", own("promotions", id, "application"), null), done -> {
-            done.path("changes").forEach(line -> terminal.say(line.asText()));
+        terminal.show(terminal.connect().call(RequestEndpoints.APPLY_PROMOTION, id), done -> {
+            AskedPromotion promotion = requireNonNull(done.request().promotion());
+            promotion.changes().forEach(terminal::say);
             terminal.say("Promoted %s to %s."
-                    .formatted(done.path("source").asText(), done.path("on").asText()));
+                    .formatted(promotion.source(), done.request().on()));
         });
     }
 
-    private JsonNode metadataAt(String url, String name) {
+    private ObjectNode metadataAt(String url, String name) {
         String id = terminal.env().get("FLOEGATE_SOURCE_CLIENT_ID");
         String secret = terminal.env().get("FLOEGATE_SOURCE_CLIENT_SECRET");
         if (id == null || secret == null) {
             throw new Failure("With --source-url, set FLOEGATE_SOURCE_CLIENT_ID and FLOEGATE_SOURCE_CLIENT_SECRET");
         }
-        return GatewayClient.logIn(new Credentials(url, id, secret)).get(own("definition"), fields("table", name));
+        return GatewayClient.logIn(new Credentials(url, id, secret))
+                .call(RequestEndpoints.SHOW_DEFINITION, new DefinitionQuery(name))
+                .value();
     }
 }

@@ -1,11 +1,14 @@
 package io.floegate.gateway.cli.catalogs;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.CatalogEndpoints;
+import io.floegate.gateway.api.CatalogEndpoints.SearchHit;
+import io.floegate.gateway.api.CatalogEndpoints.SearchQuery;
+import io.floegate.gateway.api.CatalogEndpoints.SearchResults;
+import io.floegate.gateway.api.GrantEndpoints.Place;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,14 +34,20 @@ public final class SearchCommand implements Runnable {
 
     @Override
     public void run() {
-        JsonNode reply = terminal.connect().get(own("search"), fields("text", text, "limit", limit));
+        Received<SearchResults> reply =
+                terminal.connect().call(CatalogEndpoints.SEARCH, new SearchQuery(text, Objects.toString(limit, null)));
         terminal.show(
                 reply,
-                unused -> terminal.table(
-                        reply.path("results"), "OBJECT=/on", "KIND=/kind", "COLUMNS=/columns", "TAGS=/tags"));
-        terminal.warnIfCut(reply, "there are more results: raise --limit");
-        reply.path("incomplete")
+                found -> terminal.table(found.results())
+                        .column("OBJECT", SearchHit::place, Place::on)
+                        .column("KIND", SearchHit::place, Place::kind)
+                        .column("COLUMNS", SearchHit::columns)
+                        .column("TAGS", SearchHit::tags)
+                        .print());
+        terminal.warnIf(reply.value().truncated(), "there are more results: raise --limit");
+        reply.value()
+                .incomplete()
                 .forEach(catalog ->
-                        terminal.warn("the catalog %s has not been listed to its end yet".formatted(catalog.asText())));
+                        terminal.warn("the catalog %s has not been listed to its end yet".formatted(catalog)));
     }
 }

@@ -1,16 +1,26 @@
 package io.floegate.gateway.cli.catalogs;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.TagEndpoints;
+import io.floegate.gateway.api.TagEndpoints.AccessLoss;
+import io.floegate.gateway.api.TagEndpoints.AssetQuery;
+import io.floegate.gateway.api.TagEndpoints.CarriedTag;
+import io.floegate.gateway.api.TagEndpoints.ClearanceRemoval;
+import io.floegate.gateway.api.TagEndpoints.ClearanceView;
+import io.floegate.gateway.api.TagEndpoints.NewClearance;
+import io.floegate.gateway.api.TagEndpoints.RestrictionChange;
+import io.floegate.gateway.api.TagEndpoints.RestrictionList;
+import io.floegate.gateway.api.TagEndpoints.RestrictionLosses;
+import io.floegate.gateway.api.TagEndpoints.RestrictionReport;
+import io.floegate.gateway.api.TagEndpoints.TagChange;
+import io.floegate.gateway.api.TagEndpoints.TagList;
 import io.floegate.gateway.cli.access.GrantCommand;
 import io.floegate.gateway.cli.client.GatewayClient;
 import io.floegate.gateway.cli.client.ObjectOptions;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,8 +49,7 @@ public final class TagCommand {
             @Option(names = "--column", paramLabel = "NAME", description = COLUMN_HELP) @Nullable String column,
             @Option(names = "--kind", paramLabel = "KIND", description = ObjectOptions.KIND_HELP) @Nullable
                     String kind) {
-        showTags(terminal.connect()
-                .send("POST", own("tags"), fields("tag", tag, "on", object, "column", column, "kind", kind)));
+        showTags(terminal.connect().call(TagEndpoints.ADD, new TagChange(tag, object, kind, column)));
     }
 
     @Command(description = "Remove a tag that was set by hand, and all that came from it.")
@@ -50,11 +59,7 @@ public final class TagCommand {
             @Option(names = "--column", paramLabel = "NAME", description = COLUMN_HELP) @Nullable String column,
             @Option(names = "--kind", paramLabel = "KIND", description = ObjectOptions.KIND_HELP) @Nullable
                     String kind) {
-        showTags(terminal.connect()
-                .send(
-                        "POST",
-                        own("tags", "removals"),
-                        fields("tag", tag, "on", object, "column", column, "kind", kind)));
+        showTags(terminal.connect().call(TagEndpoints.REMOVE, new TagChange(tag, object, kind, column)));
     }
 
     @Command(description = "List an object's tags, and the way by which each came.")
@@ -62,7 +67,7 @@ public final class TagCommand {
             @Parameters(paramLabel = "OBJECT", description = OBJECT_HELP) String object,
             @Option(names = "--kind", paramLabel = "KIND", description = ObjectOptions.KIND_HELP) @Nullable
                     String kind) {
-        showTags(terminal.connect().get(own("tags"), fields("on", object, "kind", kind)));
+        showTags(terminal.connect().call(TagEndpoints.SHOW, new AssetQuery(object, kind)));
     }
 
     @Command(description = "Close what carries a tag, or one under it, to all who are not cleared.")
@@ -70,23 +75,29 @@ public final class TagCommand {
             @Parameters(paramLabel = "TAG") String tag,
             @Option(names = "--dry-run", description = "Only list who would lose what.") boolean dryRun,
             @Option(names = "--undo", description = "Lift the restriction.") boolean undo) {
-        JsonNode reply = terminal.connect()
-                .send("PUT", own("restrictions"), fields("tag", tag, "restricted", !undo, "dryRun", dryRun));
+        Received<RestrictionReport> reply =
+                terminal.connect().call(TagEndpoints.RESTRICT, new RestrictionChange(tag, !undo, dryRun));
+        RestrictionLosses effect = undo ? null : reply.value().effect();
         terminal.show(reply, done -> {
-            JsonNode remaining = done.path("remaining");
-            String name = done.path("tag").asText();
+            List<String> remaining = Objects.requireNonNullElse(done.remaining(), List.of());
+            String name = done.tag();
             String is = dryRun ? "would be" : "is";
             terminal.say(
                     remaining.isEmpty()
                             ? "%s %s %s.".formatted(name, is, undo ? "open" : "restricted")
                             : "%s itself %s no longer restricted. Still restricted: %s."
-                                    .formatted(name, is, Terminal.cell(remaining)));
-            if (!undo) {
-                terminal.say("Tables and views that carry it: %s. Who loses what:".formatted(done.path("objects")));
-                terminal.table(done.path("losses"), "WHO=/principal", "JOB=/job", "ON=/on", "LOSES=/privileges");
+                                    .formatted(name, is, String.join(",", remaining)));
+            if (effect != null) {
+                terminal.say("Tables and views that carry it: %s. Who loses what:".formatted(effect.objects()));
+                terminal.table(effect.losses())
+                        .column("WHO", AccessLoss::principal)
+                        .column("JOB", AccessLoss::job)
+                        .column("ON", AccessLoss::on)
+                        .column("LOSES", AccessLoss::privileges)
+                        .print();
             }
         });
-        terminal.warnIfCut(reply, "the list is too long, and was cut");
+        terminal.warnIf(effect != null && effect.truncated(), "the list is too long, and was cut");
     }
 
     @Command(description = "Let somebody past the restrictions on a tag. It grants nothing.", sortOptions = false)
@@ -102,39 +113,35 @@ public final class TagCommand {
         GatewayClient gateway = terminal.connect();
         showRestrictions(
                 undo
-                        ? gateway.send("POST", own("clearances", "removals"), fields("tag", tag, "to", to))
-                        : gateway.send(
-                                "POST",
-                                own("clearances"),
-                                fields("tag", tag, "to", to, "for", length, "reason", reason)));
+                        ? gateway.call(TagEndpoints.END_CLEARANCE, new ClearanceRemoval(tag, to))
+                        : gateway.call(TagEndpoints.CLEAR, new NewClearance(tag, to, length, null, reason)));
     }
 
     @Command(description = "List the restricted tags, and who is cleared.")
     void list() {
-        showRestrictions(terminal.connect().get(own("restrictions")));
+        showRestrictions(terminal.connect().call(TagEndpoints.LIST_RESTRICTIONS));
     }
 
-    private void showRestrictions(JsonNode reply) {
+    private void showRestrictions(Received<RestrictionList> reply) {
         terminal.show(reply, all -> {
-            terminal.say("Restricted: "
-                    + (all.path("restricted").isEmpty() ? "(none)" : Terminal.cell(all.path("restricted"))));
-            terminal.table(all.path("clearances"), "CLEARED=/to", "FOR=/tag", "UNTIL=/expiresAt", "REASON=/reason");
+            terminal.say("Restricted: " + (all.restricted().isEmpty() ? "(none)" : String.join(",", all.restricted())));
+            terminal.table(all.clearances())
+                    .column("CLEARED", ClearanceView::to)
+                    .column("FOR", ClearanceView::tag)
+                    .column("UNTIL", ClearanceView::expiresAt)
+                    .column("REASON", ClearanceView::reason)
+                    .print();
         });
     }
 
-    private void showTags(JsonNode reply) {
-        terminal.show(reply, all -> {
-            all.path("tags")
-                    .forEach(tag -> ((ObjectNode) tag)
-                            .put(
-                                    "way",
-                                    tag.path("direct").asBoolean()
-                                            ? "set here"
-                                            : tag.path("via")
-                                                    .valueStream()
-                                                    .map(JsonNode::asText)
-                                                    .collect(joining(" > "))));
-            terminal.table(all.path("tags"), "TAG=/name", "COLUMN=/column", "RESTRICTED=/restricted", "VIA=/way");
-        });
+    private void showTags(Received<TagList> reply) {
+        terminal.show(
+                reply,
+                all -> terminal.table(all.tags())
+                        .column("TAG", CarriedTag::name)
+                        .column("COLUMN", CarriedTag::column)
+                        .column("RESTRICTED", CarriedTag::restricted)
+                        .column("VIA", tag -> tag.direct() ? "set here" : String.join(" > ", tag.via()))
+                        .print());
     }
 }

@@ -3,6 +3,11 @@ package io.floegate.gateway.cli.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.Endpoint;
+import io.floegate.gateway.api.PrincipalEndpoints;
+import io.floegate.gateway.api.PrincipalEndpoints.ProviderList;
+import io.floegate.gateway.api.PrincipalEndpoints.ProviderView;
 import io.floegate.gateway.config.ProviderConfig;
 import io.floegate.gateway.identity.AddressedToken;
 import java.io.IOException;
@@ -13,6 +18,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -46,17 +52,17 @@ public final class DeviceLogin {
     }
 
     /** The providers that the gateway offers for this. */
-    public List<JsonNode> providers(String url) {
-        return send(HttpRequest.newBuilder(URI.create(url + GatewayClient.own("providers"))))
-                .path("providers")
-                .valueStream()
-                .toList();
+    public List<ProviderView> providers(String url) {
+        URI route = URI.create(url + Endpoint.BASE + PrincipalEndpoints.LIST_PROVIDERS.path());
+        ProviderList offered = Documents.read(send(HttpRequest.newBuilder(route)), ProviderList.class);
+        // An error has no such member, and the login then goes on with a secret.
+        return Objects.requireNonNullElse(offered.providers(), List.of());
     }
 
-    public Credentials signIn(String url, JsonNode provider, Terminal terminal) throws InterruptedException {
-        JsonNode discovery = send(HttpRequest.newBuilder(endpoint(
-                provider.path("issuer").asText().replaceFirst("/$", "") + "/.well-known/openid-configuration")));
-        String clientId = provider.path("clientId").asText();
+    public Credentials signIn(String url, ProviderView provider, Terminal terminal) throws InterruptedException {
+        JsonNode discovery = send(HttpRequest.newBuilder(
+                endpoint(provider.issuer().replaceFirst("/$", "") + "/.well-known/openid-configuration")));
+        String clientId = provider.clientId();
         if (!discovery.has("device_authorization_endpoint")) {
             throw new Failure("The identity provider does not offer the device flow");
         }
@@ -66,7 +72,7 @@ public final class DeviceLogin {
                         "client_id",
                         clientId,
                         "scope",
-                        provider.path("scope").asText()),
+                        provider.scope()),
                 "device_code");
         terminal.warn("To sign in, open %s and enter the code %s"
                 .formatted(
@@ -90,11 +96,7 @@ public final class DeviceLogin {
             if (error.equals("slow_down")) {
                 interval += 5;
             } else if (!error.equals("authorization_pending")) {
-                return new Credentials(
-                        url,
-                        clientId,
-                        "",
-                        session(tokenEndpoint, provider.path("audience").asText(), reply, null));
+                return new Credentials(url, clientId, "", session(tokenEndpoint, provider.audience(), reply, null));
             }
         }
         throw new Failure("The code expired before it was entered: run 'floegate login' again");

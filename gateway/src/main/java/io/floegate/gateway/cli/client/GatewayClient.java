@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.Documents;
+import io.floegate.gateway.api.Endpoint;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,7 +82,7 @@ public final class GatewayClient {
 
     /** A path in Floegate's own API. */
     public static String own(String... segments) {
-        return path("/api/floegate/v1/", segments);
+        return path(Endpoint.BASE + "/", segments);
     }
 
     /** Names and values in turn. A null value leaves its name out. */
@@ -93,6 +95,28 @@ public final class GatewayClient {
             }
         }
         return fields;
+    }
+
+    /** @param parameters those of the path, in order */
+    public <Q extends Record, R> Received<R> call(Endpoint<Q, R> endpoint, Q input, String... parameters) {
+        var members = new LinkedHashMap<String, Object>();
+        Documents.of(input).forEachEntry((name, value) -> {
+            if (!value.isNull()) {
+                members.put(name, endpoint.takesQuery() ? value.asText() : value);
+            }
+        });
+        String path = Endpoint.BASE + endpoint.path();
+        for (String parameter : parameters) {
+            path = path.replaceFirst("\\{\\w+}", encode(parameter));
+        }
+        JsonNode document = endpoint.takesQuery()
+                ? get(path, members)
+                : send(endpoint.method().name(), path, input instanceof Endpoint.None ? null : members);
+        return Received.of(endpoint, document);
+    }
+
+    public <R> Received<R> call(Endpoint<Endpoint.None, R> endpoint, String... parameters) {
+        return call(endpoint, new Endpoint.None(), parameters);
     }
 
     public JsonNode get(String path) {
@@ -117,7 +141,7 @@ public final class GatewayClient {
 
     /** The body of a long reply, as it comes. */
     public InputStream download(String method, String path, @Nullable Object body) throws IOException {
-        HttpResponse<InputStream> response = call(authorized(method, path, body), BodyHandlers.ofInputStream());
+        HttpResponse<InputStream> response = dispatch(authorized(method, path, body), BodyHandlers.ofInputStream());
         if (response.statusCode() != 200) {
             try (InputStream in = response.body()) {
                 read(response.statusCode(), new String(in.readAllBytes(), UTF_8));
@@ -127,15 +151,18 @@ public final class GatewayClient {
     }
 
     /** The result of a pass over the log, which tells its percentage until then. */
-    public JsonNode awaitPass(String path, Map<String, Object> body, IntConsumer progress) throws IOException {
-        body.put("progress", true);
-        try (var lines = new BufferedReader(new InputStreamReader(download("POST", path, body), UTF_8))) {
+    public <Q extends Record, R> Received<R> awaitPass(Endpoint<Q, R> endpoint, Q body, IntConsumer progress)
+            throws IOException {
+        try (var lines = new BufferedReader(new InputStreamReader(
+                download(endpoint.method().name(), Endpoint.BASE + endpoint.path(), Documents.of(body)), UTF_8))) {
             for (String text = lines.readLine(); text != null; text = lines.readLine()) {
                 JsonNode line = json.readTree(text);
                 if (!line.has("percent")) {
-                    return line.has("result")
-                            ? line.get("result")
-                            : read(line.at("/error/code").asInt(500), text);
+                    return Received.of(
+                            endpoint,
+                            line.has("result")
+                                    ? line.get("result")
+                                    : read(line.at("/error/code").asInt(500), text));
                 }
                 progress.accept(line.get("percent").asInt());
             }
@@ -186,11 +213,11 @@ public final class GatewayClient {
     }
 
     private JsonNode exchange(HttpRequest.Builder request) {
-        HttpResponse<String> response = call(request, BodyHandlers.ofString());
+        HttpResponse<String> response = dispatch(request, BodyHandlers.ofString());
         return read(response.statusCode(), response.body());
     }
 
-    private <T> HttpResponse<T> call(HttpRequest.Builder request, HttpResponse.BodyHandler<T> handler) {
+    private <T> HttpResponse<T> dispatch(HttpRequest.Builder request, HttpResponse.BodyHandler<T> handler) {
         try {
             return http.send(request.build(), handler);
         } catch (ConnectException | HttpConnectTimeoutException e) {

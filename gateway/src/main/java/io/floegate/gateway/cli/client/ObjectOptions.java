@@ -1,7 +1,7 @@
 package io.floegate.gateway.cli.client;
 
 import io.floegate.eventlog.Internal;
-import java.util.Map;
+import io.floegate.gateway.api.GrantEndpoints.ObjectQuery;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,10 +23,10 @@ public final class ObjectOptions {
     @Option(names = "--on-service", description = "The service itself, in place of --on.")
     boolean service;
 
-    public Map<String, Object> fields() {
+    public ObjectQuery named() {
         if (service == (name != null)) {
             throw new Failure("Name the object with either --on OBJECT or --on-service");
         }
-        return GatewayClient.fields("on", name, "kind", service ? "service" : kind);
+        return new ObjectQuery(name, service ? "service" : kind);
     }
 }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.GrantEndpoints.GrantView;
+import io.floegate.gateway.api.GrantEndpoints.Place;
 import io.floegate.gateway.cli.Main;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
@@ -16,13 +18,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** A command's surroundings. All output passes through here, so that no name can send control codes to the screen. */
 @Internal
 public final class Terminal {
+
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\u2028\\u2029]");
 
     @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print one JSON document.")
@@ -68,6 +70,10 @@ public final class Terminal {
         }
     }
 
+    public <R> void show(Received<R> reply, Consumer<R> forPeople) {
+        show(reply.document(), document -> forPeople.accept(reply.value()));
+    }
+
     public void say(String line) {
         out.println(visible(line));
     }
@@ -87,21 +93,21 @@ public final class Terminal {
         warn(percent + "% of the log");
     }
 
-    public void warnIfCut(JsonNode answer) {
-        warnIfCut(answer, "the answer is too long, and was cut");
+    public void warnIfCut(boolean truncated) {
+        warnIf(truncated, "the answer is too long, and was cut");
     }
 
-    public void warnIfCut(JsonNode answer, String warning) {
-        if (answer.path("truncated").asBoolean()) {
+    public void warnIf(boolean condition, String warning) {
+        if (condition) {
             warn(warning);
         }
     }
 
-    public void warnOfFlaws(JsonNode reply) {
-        if (reply.path("skipped-records").asLong() + reply.path("chain-breaks").asLong() > 0) {
+    public void warnOfFlaws(long skippedRecords, long chainBreaks) {
+        if (skippedRecords + chainBreaks > 0) {
             warn(
                     "the log has %s records that fail their checks, and %s breaks in its chains: run 'floegate audit verify'"
-                            .formatted(reply.path("skipped-records"), reply.path("chain-breaks")));
+                            .formatted(skippedRecords, chainBreaks));
         }
     }
 
@@ -112,41 +118,30 @@ public final class Terminal {
     public void table(JsonNode content, String... columns) {
         JsonNode rows =
                 content.isObject() ? JsonNodeFactory.instance.arrayNode().add(content) : content;
-        if (rows.isEmpty()) {
-            say("(none)");
-            return;
-        }
-        List<StringBuilder> lines =
-                Stream.generate(StringBuilder::new).limit(rows.size() + 1L).toList();
+        Table<JsonNode> table = table(rows.valueStream().toList());
         for (String column : columns) {
             String[] parts = column.split("=", 2);
-            List<String> cells = Stream.concat(
-                            Stream.of(parts[0]), rows.valueStream().map(row -> visible(cell(row.at(parts[1])))))
-                    .toList();
-            if (cells.stream().skip(1).anyMatch(cell -> !cell.isEmpty())) {
-                int width = cells.stream().mapToInt(String::length).max().orElseThrow() + 2;
-                for (int i = 0; i < cells.size(); i++) {
-                    lines.get(i)
-                            .append(cells.get(i))
-                            .append(" ".repeat(width - cells.get(i).length()));
-                }
-            }
+            table = table.column(parts[0], row -> cell(row.at(parts[1])));
         }
-        lines.forEach(line -> out.println(line.toString().stripTrailing()));
+        table.print();
     }
 
-    public void grants(JsonNode grants) {
-        table(
-                grants,
-                "EFFECT=/effect",
-                "PRIVILEGE=/privilege",
-                "ON=/on",
-                "TO=/to",
-                "VIA=/role",
-                "FROM=/notBefore",
-                "UNTIL=/expiresAt",
-                "REFS=/refs",
-                "REASON=/reason");
+    public <T> Table<T> table(List<T> rows) {
+        return new Table<>(this, rows);
+    }
+
+    public void grants(List<GrantView> grants) {
+        table(grants)
+                .column("EFFECT", GrantView::effect)
+                .column("PRIVILEGE", GrantView::privilege)
+                .column("ON", GrantView::place, Place::on)
+                .column("TO", GrantView::to)
+                .column("VIA", GrantView::role)
+                .column("FROM", GrantView::notBefore)
+                .column("UNTIL", GrantView::expiresAt)
+                .column("REFS", GrantView::refs)
+                .column("REASON", GrantView::reason)
+                .print();
     }
 
     /** Reports why a command ended, and returns its exit status. */
@@ -180,7 +175,7 @@ public final class Terminal {
         return value.isArray() ? value.valueStream().map(JsonNode::asText).collect(joining(",")) : value.asText("");
     }
 
-    private static String visible(String text) {
+    static String visible(String text) {
         return INVISIBLE
                 .matcher(text)
                 .replaceAll(match -> "\\\\u%04x".formatted(match.group().codePointAt(0)));

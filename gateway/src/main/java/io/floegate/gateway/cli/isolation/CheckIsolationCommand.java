@@ -1,9 +1,10 @@
 package io.floegate.gateway.cli.isolation;
 
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.DoctorEndpoints;
+import io.floegate.gateway.api.DoctorEndpoints.IsolationReport;
+import io.floegate.gateway.api.DoctorEndpoints.TrialView;
+import io.floegate.gateway.api.DoctorEndpoints.TriedCatalog;
 import io.floegate.gateway.cli.Main;
 import io.floegate.gateway.cli.client.Credentials;
 import io.floegate.gateway.cli.client.Failure;
@@ -38,15 +39,13 @@ public final class CheckIsolationCommand implements Callable<Integer> {
     public Integer call() {
         Credentials login = Credentials.find(terminal.env());
         GatewayClient admin = GatewayClient.logIn(login);
-        JsonNode ofNode = admin.send("POST", own("doctor", "isolation"), null);
-        var trials = new ArrayList<JsonNode>();
-        for (JsonNode catalog : ofNode.path("catalogs")) {
-            tryAsClient(login.url(), admin, catalog).forEach(trial -> trials.add(Json.tree(trial)));
+        IsolationReport ofNode = admin.call(DoctorEndpoints.TRY_ISOLATION).value();
+        var trials = new ArrayList<TrialView>();
+        for (TriedCatalog catalog : ofNode.catalogs()) {
+            tryAsClient(login.url(), admin, catalog).forEach(trial -> trials.add(trial.view()));
         }
-        ofNode.path("trials").forEach(trials::add);
-        trials.sort(
-                Comparator.comparing((JsonNode trial) -> trial.path("catalog").asText())
-                        .thenComparing(trial -> trial.path("probe").asText()));
+        trials.addAll(ofNode.trials());
+        trials.sort(Comparator.comparing(TrialView::catalog).thenComparing(TrialView::probe));
 
         int status = count(trials, Trial.Result.GOT_THROUGH) > 0
                 ? Main.NO
@@ -56,21 +55,14 @@ public final class CheckIsolationCommand implements Callable<Integer> {
         return status;
     }
 
-    private List<Trial> tryAsClient(String url, GatewayClient admin, JsonNode catalog) {
+    private List<Trial> tryAsClient(String url, GatewayClient admin, TriedCatalog catalog) {
         var trials = new ArrayList<Trial>();
-        var stage = new IsolationFixtures(
-                url,
-                admin,
-                catalog.path("name").asText(),
-                catalog.path("environment").textValue());
+        var stage = new IsolationFixtures(url, admin, catalog.name(), catalog.environment());
         // Also on Ctrl-C, when no report follows.
         var onSignal = new Thread(() -> stage.remove().forEach(left -> terminal.warn(left.message())));
         Runtime.getRuntime().addShutdownHook(onSignal);
         try {
-            new ClientChecks(stage, trials::add)
-                    .run(
-                            catalog.path("readOnly").asBoolean(),
-                            catalog.path("signs").asBoolean());
+            new ClientChecks(stage, trials::add).run(catalog.readOnly(), catalog.signs());
         } catch (Failure failure) {
             trials.add(stage.plan(
                             "set-up",
@@ -83,9 +75,14 @@ public final class CheckIsolationCommand implements Callable<Integer> {
         return trials;
     }
 
-    private void print(List<JsonNode> trials) {
-        terminal.table(
-                Json.tree(trials), "CATALOG=/catalog", "PROBE=/probe", "RESULT=/result", "BY=/layer", "WHAT=/message");
+    private void print(List<TrialView> trials) {
+        terminal.table(trials)
+                .column("CATALOG", TrialView::catalog)
+                .column("PROBE", TrialView::probe)
+                .column("RESULT", TrialView::result)
+                .column("BY", TrialView::layer)
+                .column("WHAT", TrialView::message)
+                .print();
         terminal.say("Stopped: %d. Got through: %d. Not tried: %d. Errors: %d."
                 .formatted(
                         count(trials, Trial.Result.STOPPED),
@@ -94,9 +91,9 @@ public final class CheckIsolationCommand implements Callable<Integer> {
                         count(trials, Trial.Result.ERROR)));
     }
 
-    private static long count(List<JsonNode> trials, Trial.Result result) {
+    private static long count(List<TrialView> trials, Trial.Result result) {
         return trials.stream()
-                .filter(trial -> trial.path("result").asText().equals(result.label()))
+                .filter(trial -> trial.result().equals(result.label()))
                 .count();
     }
 }

@@ -2,9 +2,10 @@ package io.floegate.gateway.cli.isolation;
 
 import static io.floegate.gateway.cli.client.GatewayClient.fields;
 import static io.floegate.gateway.cli.client.GatewayClient.management;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.gateway.api.GrantEndpoints;
+import io.floegate.gateway.api.GrantEndpoints.NewGrant;
 import io.floegate.gateway.cli.client.Credentials;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.GatewayClient;
@@ -81,22 +82,22 @@ final class IsolationFixtures {
 
     /** On the catalog, or on a namespace of it. */
     void grant(Actor to, String what, @Nullable String namespace, String length) {
-        admin.send(
-                "POST",
-                own("grants"),
-                fields(
-                        "privileges",
+        String on = "`" + catalog + "`" + (namespace == null ? "" : "." + namespace);
+        String kind = namespace == null ? null : "namespace";
+        admin.call(
+                GrantEndpoints.GRANT,
+                new NewGrant(
                         List.of(what),
-                        "on",
-                        "`" + catalog + "`" + (namespace == null ? "" : "." + namespace),
-                        "kind",
-                        namespace == null ? null : "namespace",
-                        "to",
+                        on,
+                        kind,
                         "principal:" + to.name(),
-                        "for",
+                        null,
                         length,
-                        "reason",
-                        "check-isolation"));
+                        null,
+                        null,
+                        null,
+                        "check-isolation",
+                        false));
     }
 
     /** The name of a namespace that the owner will drop, if it comes to exist. */

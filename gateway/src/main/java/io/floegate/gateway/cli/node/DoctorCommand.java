@@ -1,15 +1,17 @@
 package io.floegate.gateway.cli.node;
 
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.DoctorEndpoints;
+import io.floegate.gateway.api.DoctorEndpoints.CheckView;
+import io.floegate.gateway.api.DoctorEndpoints.Checkup;
 import io.floegate.gateway.cli.Main;
 import io.floegate.gateway.cli.client.Failure;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import io.floegate.gateway.doctor.Finding;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
@@ -31,39 +33,35 @@ public final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        JsonNode report = ask();
+        Received<Checkup> report = ask();
         terminal.show(report, this::print);
-        return report.path("healthy").asBoolean() ? 0 : Main.NO;
+        return report.value().healthy() ? 0 : Main.NO;
     }
 
     /** Without Kafka the gateway cannot tell who is an administrator, and its refusal is the finding. */
-    private JsonNode ask() {
+    private Received<Checkup> ask() {
         try {
-            return terminal.connect().send("POST", own("doctor", "checkup"), null);
+            return terminal.connect().call(DoctorEndpoints.CHECK_UP);
         } catch (Failure failure) {
             if (failure.httpStatus() != 503) {
                 throw failure;
             }
-            return Finding.report(List.of(Finding.fail(
-                    null,
-                    "gateway",
-                    String.valueOf(failure.getMessage()),
-                    "See the node's /readyz and its log, and check that it can reach Kafka")));
+            return Received.of(
+                    DoctorEndpoints.CHECK_UP,
+                    Finding.report(List.of(Finding.fail(
+                            null,
+                            "gateway",
+                            String.valueOf(failure.getMessage()),
+                            "See the node's /readyz and its log, and check that it can reach Kafka"))));
         }
     }
 
-    private void print(JsonNode report) {
-        for (JsonNode check : report.path("checks")) {
-            String about = (check.path("catalog").asText("") + " "
-                            + check.path("check").asText())
-                    .strip();
-            terminal.say("%-4s  %s: %s"
-                    .formatted(
-                            check.path("status").asText().toUpperCase(Locale.ROOT),
-                            about,
-                            check.path("message").asText()));
-            if (check.hasNonNull("fix")) {
-                terminal.say("      Fix: " + check.path("fix").asText());
+    private void print(Checkup report) {
+        for (CheckView check : report.checks()) {
+            String about = (Objects.toString(check.catalog(), "") + " " + check.check()).strip();
+            terminal.say("%-4s  %s: %s".formatted(check.status().toUpperCase(Locale.ROOT), about, check.message()));
+            if (check.fix() != null) {
+                terminal.say("      Fix: " + check.fix());
             }
         }
     }

@@ -1,9 +1,9 @@
 package io.floegate.gateway.cli.node;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.RealmKeyEndpoints;
+import io.floegate.gateway.api.RealmKeyEndpoints.KeyRetirement;
+import io.floegate.gateway.api.RealmKeyEndpoints.RealmKeyView;
 import io.floegate.gateway.cli.client.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,9 +24,13 @@ public final class KeyCommand {
     @Command(description = "List the ids of the keys that the node holds.")
     void list() {
         terminal.show(
-                terminal.connect().get(own("keys")),
-                all -> terminal.table(
-                        all.path("keys"), "ID=/id", "STATE=/state", "SEALS HERE=/sealsHere", "RETIRED=/retiredAt"));
+                terminal.connect().call(RealmKeyEndpoints.LIST),
+                all -> terminal.table(all.keys())
+                        .column("ID", RealmKeyView::id)
+                        .column("STATE", RealmKeyView::state)
+                        .column("SEALS HERE", RealmKeyView::sealsHere)
+                        .column("RETIRED", RealmKeyView::retiredAt)
+                        .print());
     }
 
     @Command(description = "End a key for good, and the tokens that were signed under it.")
@@ -35,7 +39,7 @@ public final class KeyCommand {
             @Option(names = "--force", description = "Even if a node still seals with it, which then becomes unready.")
                     boolean force) {
         terminal.show(
-                terminal.connect().send("POST", own("keys", "retirements"), fields("id", id, "force", force)),
+                terminal.connect().call(RealmKeyEndpoints.RETIRE, new KeyRetirement(id, force)),
                 done -> terminal.say(
                         "The key %s is retired. Keep it in other-keys: it verifies the older records.".formatted(id)));
     }

@@ -1,11 +1,15 @@
 package io.floegate.gateway.cli.policy;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.PolicyEndpoints;
+import io.floegate.gateway.api.PolicyEndpoints.NewPolicy;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyActivation;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyList;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyRollback;
+import io.floegate.gateway.api.PolicyEndpoints.PolicySwitch;
+import io.floegate.gateway.api.PolicyEndpoints.PolicyView;
 import io.floegate.gateway.cli.client.GatewayClient;
+import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
 import io.floegate.policy.PolicyBundle;
 import java.nio.file.Path;
@@ -28,7 +32,7 @@ public final class PolicyCommand {
     /** The gateway's own, which may be of another release than this program. */
     public static PolicyBundle builtInOf(GatewayClient gateway) {
         return PolicyBundle.of(Base64.getDecoder()
-                .decode(gateway.get(own("policy", "built-in")).path("bundle").asText()));
+                .decode(gateway.call(PolicyEndpoints.SHOW_BUILT_IN).value().bundle()));
     }
 
     @Command(description = "Test and build a policy, and put it in force on every node in place of the present one.")
@@ -39,48 +43,43 @@ public final class PolicyCommand {
                     Path path) {
         GatewayClient gateway = terminal.connect();
         byte[] bundle = PolicyBuild.of(path, builtInOf(gateway)).bytes();
-        showSwitch(gateway.send(
-                "PUT", own("policy"), fields("bundle", Base64.getEncoder().encodeToString(bundle))));
+        showSwitch(gateway.call(
+                PolicyEndpoints.PUBLISH, new NewPolicy(Base64.getEncoder().encodeToString(bundle))));
     }
 
     @Command(description = "Put an earlier policy back in force.")
     void rollback(
             @Parameters(paramLabel = "DIGEST", description = "From 'policy list'; its start will do. Or: built-in.")
                     String digest) {
-        showSwitch(terminal.connect().send("POST", own("policy", "rollback"), fields("digest", digest)));
+        showSwitch(terminal.connect().call(PolicyEndpoints.ROLL_BACK, new PolicyRollback(digest)));
     }
 
     @Command(description = "List every policy that was put in force, oldest first.")
     void list() {
-        JsonNode history = terminal.connect().get(own("policy"));
+        Received<PolicyList> history = terminal.connect().call(PolicyEndpoints.LIST);
         terminal.show(
                 history,
-                all -> terminal.table(
-                        all.path("policies"),
-                        "TIME=/time",
-                        "BY=/by",
-                        "HOW=/how",
-                        "BUILT-IN RULES=/builtInRules",
-                        "IN FORCE=/inForce",
-                        "DIGEST=/digest"));
-        history.path("policies").forEach(policy -> {
-            if (policy.path("inForce").asBoolean()) {
-                warnIfOlder(policy);
-            }
-        });
+                all -> terminal.table(all.policies())
+                        .column("TIME", PolicyActivation::time)
+                        .column("BY", PolicyActivation::by)
+                        .column("HOW", PolicyActivation::how)
+                        .column("BUILT-IN RULES", PolicyActivation::policy, PolicyView::builtInRules)
+                        .column("IN FORCE", PolicyActivation::inForce)
+                        .column("DIGEST", PolicyActivation::policy, PolicyView::digest)
+                        .print());
+        history.value().policies().stream().filter(PolicyActivation::inForce).forEach(row -> warnIfOlder(row.policy()));
     }
 
-    private void showSwitch(JsonNode policy) {
-        terminal.show(policy, one -> {
-            terminal.say("In force: " + one.path("digest").asText());
-            terminal.say("To go back: floegate policy rollback "
-                    + one.path("previous").asText());
+    private void showSwitch(Received<PolicySwitch> reply) {
+        terminal.show(reply, one -> {
+            terminal.say("In force: " + one.policy().digest());
+            terminal.say("To go back: floegate policy rollback " + one.previous());
         });
-        warnIfOlder(policy);
+        warnIfOlder(reply.value().policy());
     }
 
-    private void warnIfOlder(JsonNode policy) {
-        if (policy.path("builtInRules").asText().equals("older")) {
+    private void warnIfOlder(PolicyView policy) {
+        if (policy.builtInRules().equals("older")) {
             terminal.warn("The policy in force rests on older built-in rules than the gateway's:"
                     + " publish its Rego again, or roll back to built-in");
         }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.PrincipalEndpoints;
+import io.floegate.gateway.api.PrincipalEndpoints.ProviderView;
 import io.floegate.gateway.cli.client.Credentials;
 import io.floegate.gateway.cli.client.DeviceLogin;
 import io.floegate.gateway.cli.client.Failure;
@@ -77,9 +79,10 @@ public final class LoginCommand implements Callable<Integer> {
                         .url(),
                 env);
         String name = GatewayClient.logIn(login)
-                .get(GatewayClient.own("whoami"))
-                .path("principal")
-                .asText();
+                .call(PrincipalEndpoints.WHO_AM_I)
+                .value()
+                .users()
+                .principal();
         login.save(file);
         terminal.show(
                 document,
@@ -91,17 +94,16 @@ public final class LoginCommand implements Callable<Integer> {
         String id = clientId != null ? clientId : env.get("FLOEGATE_CLIENT_ID");
         if (provider != null || (id == null && !env.containsKey("FLOEGATE_CLIENT_SECRET"))) {
             var device = new DeviceLogin();
-            List<JsonNode> offered = device.providers(gateway);
-            List<JsonNode> chosen = offered.stream()
-                    .filter(one ->
-                            provider == null || provider.equals(one.path("name").asText()))
+            List<ProviderView> offered = device.providers(gateway);
+            List<ProviderView> chosen = offered.stream()
+                    .filter(one -> provider == null || provider.equals(one.name()))
                     .toList();
             if (chosen.size() == 1) {
                 return device.signIn(gateway, chosen.get(0), terminal);
             }
             if (provider != null || !offered.isEmpty()) {
                 throw new Failure("Choose one of the gateway's identity providers with --provider: "
-                        + offered.stream().map(one -> one.path("name").asText()).toList());
+                        + offered.stream().map(ProviderView::name).toList());
             }
         }
         return new Credentials(

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.PrincipalEndpoints;
+import io.floegate.gateway.api.PrincipalEndpoints.ProviderUser;
+import io.floegate.gateway.api.PrincipalEndpoints.UserLink;
 import io.floegate.gateway.cli.client.GatewayClient;
 import io.floegate.gateway.cli.client.Terminal;
 import org.jspecify.annotations.Nullable;
@@ -90,11 +93,13 @@ public final class PrincipalCommand {
             @Option(names = "--undo", description = "Remove the link.") boolean undo) {
         terminal.show(
                 terminal.connect()
-                        .send(
-                                "POST",
-                                GatewayClient.own(undo ? "unlinks" : "links"),
-                                fields("principal", name, "provider", provider, "subject", subject)),
-                links -> terminal.table(links.path("identities"), "ISSUER=/issuer", "SUBJECT=/subject"));
+                        .call(
+                                undo ? PrincipalEndpoints.UNLINK : PrincipalEndpoints.LINK,
+                                new UserLink(name, provider, subject)),
+                links -> terminal.table(links.identities())
+                        .column("ISSUER", ProviderUser::issuer)
+                        .column("SUBJECT", ProviderUser::subject)
+                        .print());
     }
 
     static void table(Terminal terminal, JsonNode principals) {

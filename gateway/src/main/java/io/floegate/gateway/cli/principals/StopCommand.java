@@ -1,12 +1,16 @@
 package io.floegate.gateway.cli.principals;
 
-import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.api.PrincipalEndpoints;
+import io.floegate.gateway.api.PrincipalEndpoints.CoveredTokens;
+import io.floegate.gateway.api.PrincipalEndpoints.Resumption;
+import io.floegate.gateway.api.PrincipalEndpoints.Suspension;
+import io.floegate.gateway.api.PrincipalEndpoints.UnexpiredKeys;
+import io.floegate.gateway.api.PrincipalEndpoints.VendedKey;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.Terminal;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,38 +51,43 @@ public final class StopCommand implements Runnable {
         if (job == null && principal == null) {
             throw new Failure("Name a --job, a --principal, or both");
         }
+        if (undo) {
+            terminal.show(
+                    terminal.connect().call(PrincipalEndpoints.RESUME, new Resumption(job, principal)),
+                    covered -> showTokens("Resumed", covered));
+            return;
+        }
         terminal.show(
-                terminal.connect()
-                        .send(
-                                "POST",
-                                own(undo ? "resumptions" : "stops"),
-                                fields("job", job, "principal", principal, "reason", undo ? null : reason)),
-                done -> {
-                    String what = (done.hasNonNull("job")
-                                    ? "the job " + job + (done.hasNonNull("principal") ? " of " : "")
-                                    : "")
-                            + done.path("principal").asText("");
-                    terminal.say("%s %s. Its job tokens:".formatted(undo ? "Resumed" : "Stopped", what));
-                    TokenCommand.table(terminal, done.path("tokens"));
-                    if (!undo && job != null && done.path("tokens").isEmpty()) {
-                        terminal.warn("no live token has that job's id: check it against 'floegate token list'");
-                    }
-                    if (!undo) {
-                        showKeys(done);
-                    }
+                terminal.connect().call(PrincipalEndpoints.STOP, new Suspension(job, principal, reason)), done -> {
+                    showTokens("Stopped", done.covered());
+                    terminal.warnIf(
+                            job != null && done.covered().tokens().isEmpty(),
+                            "no live token has that job's id: check it against 'floegate token list'");
+                    showKeys(done.credentials());
                 });
     }
 
-    private void showKeys(JsonNode stop) {
-        if (stop.has("keysError")) {
-            terminal.warn(stop.path("keysError").asText());
+    private void showTokens(String verb, CoveredTokens covered) {
+        String what = (covered.job() != null ? "the job " + job + (covered.principal() != null ? " of " : "") : "")
+                + Objects.toString(covered.principal(), "");
+        terminal.say("%s %s. Its job tokens:".formatted(verb, what));
+        TokenCommand.table(terminal, covered.tokens());
+    }
+
+    private void showKeys(UnexpiredKeys stop) {
+        if (stop.keysError() != null) {
+            terminal.warn(stop.keysError());
             return;
         }
         terminal.say("Storage keys that are still out, and work at the store until their end:");
-        terminal.table(
-                stop.path("keys"), "TABLE=/table", "PRIVILEGES=/privileges", "KEY ID=/keyId", "UNTIL=/expiresAt");
-        if (stop.path("moreKeys").asLong() > 0) {
-            terminal.say("And %s more, none of which ends later.".formatted(stop.path("moreKeys")));
+        terminal.table(Objects.requireNonNullElse(stop.keys(), List.<VendedKey>of()))
+                .column("TABLE", VendedKey::table)
+                .column("PRIVILEGES", VendedKey::privileges)
+                .column("KEY ID", VendedKey::keyId)
+                .column("UNTIL", VendedKey::expiresAt)
+                .print();
+        if (stop.moreKeys() != null && stop.moreKeys() > 0) {
+            terminal.say("And %s more, none of which ends later.".formatted(stop.moreKeys()));
         }
     }
 }

@@ -1,13 +1,15 @@
 package io.floegate.gateway.cli.principals;
 
 import static io.floegate.gateway.cli.client.GatewayClient.fields;
-import static io.floegate.gateway.cli.client.GatewayClient.own;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Id;
+import io.floegate.gateway.api.PrincipalEndpoints;
+import io.floegate.gateway.api.PrincipalEndpoints.JobTokenView;
+import io.floegate.gateway.api.PrincipalEndpoints.SuspensionView;
 import io.floegate.gateway.cli.client.Failure;
 import io.floegate.gateway.cli.client.PrivilegeWords;
 import io.floegate.gateway.cli.client.Terminal;
@@ -101,24 +103,28 @@ public final class TokenCommand implements Runnable {
 
     @Command(description = "List the job tokens that have not expired, and the stops in force.")
     void list() {
-        terminal.show(terminal.connect().get(own("tokens")), all -> {
-            table(terminal, all.path("tokens"));
-            if (!all.path("stops").isEmpty()) {
+        terminal.show(terminal.connect().call(PrincipalEndpoints.LIST_TOKENS), all -> {
+            table(terminal, all.tokens());
+            if (!all.stops().isEmpty()) {
                 terminal.say("Stopped:");
-                terminal.table(all.path("stops"), "JOB=/job", "PRINCIPAL=/principal", "REASON=/reason");
+                terminal.table(all.stops())
+                        .column("JOB", SuspensionView::job)
+                        .column("PRINCIPAL", SuspensionView::principal)
+                        .column("REASON", SuspensionView::reason)
+                        .print();
             }
         });
     }
 
-    static void table(Terminal terminal, JsonNode tokens) {
-        terminal.table(
-                tokens,
-                "JOB=/job",
-                "PRINCIPAL=/principal",
-                "MINTED BY=/actor",
-                "SCOPE=/scope",
-                "UNTIL=/expiresAt",
-                "STATUS=/status");
+    static void table(Terminal terminal, List<JobTokenView> tokens) {
+        terminal.table(tokens)
+                .column("JOB", JobTokenView::job)
+                .column("PRINCIPAL", JobTokenView::principal)
+                .column("MINTED BY", JobTokenView::actor)
+                .column("SCOPE", JobTokenView::scope)
+                .column("UNTIL", JobTokenView::expiresAt)
+                .column("STATUS", JobTokenView::status)
+                .print();
     }
 
     private static String scopeWord(String text) {

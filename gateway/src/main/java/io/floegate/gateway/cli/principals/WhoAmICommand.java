@@ -1,8 +1,13 @@
 package io.floegate.gateway.cli.principals;
 
 import io.floegate.eventlog.Internal;
-import io.floegate.gateway.cli.client.GatewayClient;
+import io.floegate.gateway.api.PrincipalEndpoints;
+import io.floegate.gateway.api.PrincipalEndpoints.CallerView;
+import io.floegate.gateway.api.PrincipalEndpoints.LinkedUsers;
+import io.floegate.gateway.api.PrincipalEndpoints.ProviderUser;
 import io.floegate.gateway.cli.client.Terminal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Internal
@@ -17,12 +22,16 @@ public final class WhoAmICommand implements Runnable {
     @Override
     public void run() {
         terminal.show(
-                terminal.connect().get(GatewayClient.own("whoami")),
-                me -> terminal.table(
-                        me,
-                        "PRINCIPAL=/principal",
-                        "GROUPS=/groups",
-                        "ISSUER=/identities/0/issuer",
-                        "SUBJECT=/identities/0/subject"));
+                terminal.connect().call(PrincipalEndpoints.WHO_AM_I),
+                me -> terminal.table(List.of(me))
+                        .column("PRINCIPAL", CallerView::users, LinkedUsers::principal)
+                        .column("GROUPS", CallerView::groups)
+                        .column("ISSUER", WhoAmICommand::firstUser, ProviderUser::issuer)
+                        .column("SUBJECT", WhoAmICommand::firstUser, ProviderUser::subject)
+                        .print());
+    }
+
+    private static @Nullable ProviderUser firstUser(CallerView me) {
+        return me.users().identities().stream().findFirst().orElse(null);
     }
 }

@@ -2,13 +2,13 @@ package io.floegate.gateway.admin.principals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.model.Stop;
 import io.floegate.eventlog.reader.LogReader;
 import io.floegate.eventlog.reader.ReadReport;
 import io.floegate.eventlog.seal.RealmKey;
+import io.floegate.gateway.api.PrincipalEndpoints.UnexpiredKeys;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Ports;
@@ -25,13 +25,13 @@ class LiveCredentialsTest {
         var away = new LiveCredentials(new LogSettings("realm", "127.0.0.1:" + Ports.closed(), RealmKey.of(Rig.KEY)));
         Vertx vertx = Vertx.vertx();
         try {
-            ObjectNode out = Future.<ObjectNode>future(done ->
+            UnexpiredKeys out = Future.<UnexpiredKeys>future(done ->
                             vertx.runOnContext(now -> away.stillOut(new Stop.Scope("job", null), Instant.now())
                                     .onComplete(done)))
                     .await();
 
-            assertThat(out.has("keys")).isFalse();
-            assertThat(out.get("keysError").asText()).startsWith("The stop is in force");
+            assertThat(out.keys()).isNull();
+            assertThat(out.keysError()).startsWith("The stop is in force");
         } finally {
             vertx.close().await();
         }
