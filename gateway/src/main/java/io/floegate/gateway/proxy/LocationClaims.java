@@ -41,16 +41,7 @@ final class LocationClaims {
             LocationGuard.requireInventory(
                     exchange.permit().state(), exchange.operation().path().catalog());
         }
-        Step first = exchange.operation().steps().get(0);
-        if (first.type() == Step.Type.RENAME
-                && exchange.upstream().config().guardsLocations()
-                && first.path().kind() == Kind.TABLE
-                && Reservations.isUnconfirmed(
-                        exchange.permit().state(),
-                        first.path(),
-                        exchange.permit().decision().time())) {
-            throw Outage.unavailable("%s is still being registered".formatted(first.path()), null);
-        }
+
         return freeLocation(exchange).compose(chosen -> {
             Map<ObjectPath, List<Placement>> claims = claimsOf(exchange, chosen);
             if (claims.values().stream().anyMatch(own -> own.size() > NEW_LOCATIONS)) {

@@ -47,7 +47,7 @@ public final class Inventory {
     private final Enforcer enforcer;
     private final Administration administration;
     private final boolean tracksLocations;
-    private final List<Location> roots;
+    private final CatalogConfig catalog;
     private final StorageConfig storage;
 
     private final Sightings sightings;
@@ -56,7 +56,7 @@ public final class Inventory {
         this.sightings = node.sightings();
         this.tracksLocations = catalog.guardsLocations();
         this.storage = catalog.storage();
-        this.roots = catalog.locations();
+        this.catalog = catalog;
         this.lookups = lookups;
         this.enforcer = node.enforcer();
         this.administration = node.administration();
@@ -122,10 +122,11 @@ public final class Inventory {
     }
 
     private List<AccessEvent> located(AccessState state, ObjectPath table, Sighting seen) {
-        List<AccessEvent> events = LocationEvents.seen(state, table, seen, roots);
-        return events.isEmpty() || Reservations.awaitsGuard(state, table, seen.locations(), enforcer.now())
-                ? List.of()
-                : events;
+        List<AccessEvent> events = LocationEvents.seen(state, table, seen, catalog.locations());
+        if (!events.isEmpty() && Reservations.awaitsGuard(state, catalog, table, seen.locations(), enforcer.now())) {
+            throw Outage.unavailable("%s is still being registered".formatted(table), null);
+        }
+        return events;
     }
 
     private static List<AccessEvent> described(AccessState state, ObjectPath path, Sighting seen) {
@@ -173,7 +174,7 @@ public final class Inventory {
                         || table.kind() != Kind.TABLE
                         || enforcer.lastKnown().bindings().at(table).isPresent()
                 ? succeededFuture()
-                : lookups.usualLocations(table, roots)
+                : lookups.usualLocations(table, catalog.locations())
                         .compose(usual -> note(state -> LeftoverEvents.ofUnbound(
                                 state,
                                 Leftover.newUnreadId(),

@@ -11,6 +11,7 @@ import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.LeftoverRights;
 import io.floegate.gateway.enforce.Permit;
+import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.operation.Step;
 import io.floegate.gateway.upstream.inventory.BindingEvents;
 import io.floegate.gateway.upstream.inventory.LeftoverEvents;
@@ -50,9 +51,10 @@ public final class OwnChanges {
      * binding that was missed is mended by UUID when the object is next seen.
      */
     public Future<Void> applied(Permit permit, Step step, @Nullable Sighting result) {
-        Future<?> recorded = step.path().kind().hasIdentity()
-                ? appliedToObject(permit, step, result)
-                : appliedToNamespace(permit.state(), step);
+        Future<?> recorded = EventLoop.attempt(() -> (step.path().kind().hasIdentity()
+                        ? appliedToObject(permit, step, result)
+                        : appliedToNamespace(permit.state(), step))
+                .mapEmpty());
         return recorded.transform(noted -> {
             if (noted.failed()) {
                 LOG.warn(

@@ -289,8 +289,7 @@ class LeftoverFilesTest {
             meanwhile.add(user.catalog().post("/tables/rename", Lake.rename(forged, hr.child(Kind.TABLE, "away"))));
         });
 
-        assertThat(opensFile(meanwhile.get(0).expect(200))).isFalse();
-        meanwhile.get(1).expect(503);
+        assertThat(meanwhile).extracting(Answer::status).containsExactly(503, 503);
         outwaitKeys();
         create(user, hr.child(Kind.TABLE, "t"), there()).expect(403);
     }
@@ -316,6 +315,28 @@ class LeftoverFilesTest {
                 () -> outsider.catalog().send(meanwhile, Lake.url(scratch) + "/tables/forged", null));
 
         assertThat(opensFile(owner.catalog().get(Lake.url(pay)).expect(200))).isTrue();
+    }
+
+    @Test
+    void aRegisterOverLeftoversThatGotNoAnswerIsNotServedUntilItIsGuarded() {
+        ObjectPath old = Lake.table(root, scratch, "old");
+        String metadata =
+                root.get(Lake.url(old)).json().get("metadata-location").asText();
+        root.delete(Lake.url(old)).expect(204);
+        outwaitKeys();
+        rig.tap().on("POST .*/register", request -> {
+            rig.tap().pass(request).expect(200);
+            return null;
+        });
+        root.post(Lake.url(hr) + "/register", "{'name':'moved','metadata-location':'%s'}".formatted(metadata))
+                .expect(502);
+
+        root.get(Lake.url(hr) + "/tables/moved").expect(503);
+        rig.clock().skip(Duration.ofMinutes(5));
+        root.get(Lake.url(hr) + "/tables/moved").expect(200);
+
+        String inItsPlace = ",'location':'s3://lake/%s/old'".formatted(scratch.name());
+        assertThat(create(outsider, old, inItsPlace).expect(403).message()).contains("overlaps");
     }
 
     @Test

@@ -40,6 +40,9 @@ import java.util.stream.Stream;
 public final class Reservations {
     private static final Duration LONGEST = Duration.ofDays(1);
 
+    /** The create itself; and to undo it, a look-up, the drop and another look-up. */
+    private static final int CALLS_OF_A_CREATE = 4;
+
     private final CatalogConfig catalog;
     private final Inventory inventory;
     private final Enforcer enforcer;
@@ -57,10 +60,7 @@ public final class Reservations {
      * @param created whether the upstream has made the tables already
      */
     public Future<Void> reserve(Permit permit, Map<ObjectPath, List<Placement>> claims, boolean created) {
-        // If the write gets no answer, this must last until a sync has found out what became of it.
-        Duration length = Collections.min(
-                List.of(LONGEST, catalog.syncInterval().plus(catalog.timeout()).multipliedBy(2)));
-        Instant until = enforcer.now().plus(length);
+        Instant until = enforcer.now().plus(lengthFor(catalog));
         return inventory
                 .note(state -> {
                     check(permit.inquiry().in(state), claims, created);
@@ -93,24 +93,26 @@ public final class Reservations {
                         });
     }
 
-    /** Whether the name holds a table that a register has made, and that has no locations on record yet. */
-    public static boolean isUnconfirmed(AccessState state, ObjectPath table, Instant now) {
-        return state.bindings()
-                        .at(table)
-                        .filter(known -> state.places().of(known.id()).isEmpty())
-                        .isPresent()
-                && of(state, table, now).findAny().isPresent();
-    }
-
     /**
-     * A load can come between a register and the check of its reply. The table must not count as lying on another's files
-     * before the guard has agreed, or it would shut their readers out and take over their leftovers.
+     * Whether the table is one that a register has just put on another's files, before the guard has checked the reply.
+     * Recorded there, it would shut their readers out and take over their leftovers.
      */
-    public static boolean awaitsGuard(AccessState state, ObjectPath table, List<Location> locations, Instant now) {
+    public static boolean awaitsGuard(
+            AccessState state, CatalogConfig catalog, ObjectPath table, List<Location> locations, Instant now) {
         Places places = state.places();
-        return isUnconfirmed(state, table, now)
+        if (state.bindings()
+                .at(table)
+                .filter(known -> places.of(known.id()).isEmpty())
+                .isEmpty()) {
+            return false;
+        }
+        // An older reservation is of a request that got no answer, and whose check will never come.
+        Duration rest = lengthFor(catalog).minus(catalog.timeout().multipliedBy(CALLS_OF_A_CREATE));
+        List<Staging> underWay =
+                of(state, table, rest.isNegative() ? now : now.plus(rest)).toList();
+        return !underWay.isEmpty()
                 && locations.stream()
-                        .filter(location -> of(state, table, now)
+                        .filter(location -> underWay.stream()
                                 .noneMatch(agreed -> agreed.locations().contains(location)))
                         .anyMatch(location ->
                                 places.overlapping(location).findAny().isPresent()
@@ -118,6 +120,12 @@ public final class Reservations {
                                                 .overlapping(location)
                                                 .findAny()
                                                 .isPresent());
+    }
+
+    /** If a write gets no answer, its reservation must last until a sync has found out what became of it. */
+    private static Duration lengthFor(CatalogConfig catalog) {
+        return Collections.min(
+                List.of(LONGEST, catalog.syncInterval().plus(catalog.timeout()).multipliedBy(2)));
     }
 
     /** Under any spelling of the name, since some upstreams ignore case. */
