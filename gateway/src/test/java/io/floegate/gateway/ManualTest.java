@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -122,14 +121,10 @@ class ManualTest {
         return yaml.lines().anyMatch(line -> line.startsWith(topLevelKey + ":"));
     }
 
-    /** As GitHub makes them. */
     private static List<String> anchorsOf(Path page) throws IOException {
         return Files.readAllLines(page).stream()
                 .filter(line -> line.startsWith("#"))
-                .map(heading -> heading.replaceAll("[^\\w -]", "")
-                        .strip()
-                        .replace(' ', '-')
-                        .toLowerCase(Locale.ROOT))
+                .map(Manual::anchor)
                 .toList();
     }
 }

@@ -322,7 +322,7 @@ paths:
           description: A JSON object
           content:
             application/json:
-              schema: {type: object}
+              schema: {type: object, additionalProperties: true}
         default: {$ref: '#/components/responses/Error'}
   /alerts:
     get:
@@ -1034,7 +1034,7 @@ paths:
           description: A JSON object
           content:
             application/json:
-              schema: {type: object}
+              schema: {type: object, additionalProperties: true}
         default: {$ref: '#/components/responses/Error'}
   /tags:
     get:
@@ -1208,7 +1208,7 @@ components:
           items: {type: string}
         'on': {type: string}
         kind: {type: string}
-      required: [principal, group, gained, lost]
+      required: [principal, group, gained, lost, 'on', kind]
     AccessDiff:
       type: object
       properties:
@@ -1222,8 +1222,8 @@ components:
           type: array
           items: {$ref: '#/components/schemas/HeldGrant'}
         other:
-          items: {type: object}
           type: array
+          items: {$ref: '#/components/schemas/LogEntry'}
         unknown:
           description: What the log cannot tell
           type: array
@@ -1235,8 +1235,12 @@ components:
       properties:
         name: {type: string}
         group: {type: boolean}
-        hindered: {$ref: '#/components/schemas/Map_String.List_String__', description: 'Privileges, by the cause that keeps
-            them from use'}
+        hindered:
+          type: object
+          additionalProperties:
+            type: array
+            items: {type: string}
+          description: Privileges, by the cause that keeps them from use
         via:
           type: array
           items: {$ref: '#/components/schemas/GrantChain'}
@@ -1283,7 +1287,7 @@ components:
         revision: {type: integer, format: int64}
         'on': {type: string}
         kind: {type: string}
-      required: [inherits, shadowUntil, truncated, holders, grants, grantable, tags, unknown, at, revision]
+      required: [inherits, shadowUntil, truncated, holders, grants, grantable, tags, unknown, at, revision, 'on', kind]
       description: The holders, and the grants here and above
     AlertList:
       type: object
@@ -1624,13 +1628,13 @@ components:
         reasons:
           type: array
           items: {$ref: '#/components/schemas/ReasonView'}
-      required: [principal, grants, allowed, reasons]
+      required: [principal, grants, 'on', kind, allowed, reasons]
       description: The policy's answer, also when it is no
     ExportedFile:
       type: object
       properties:
         text: {type: string}
-        document: {type: object}
+        document: {type: object, additionalProperties: true}
       required: [text, document]
       description: The file as YAML in text, and as JSON in document
     FileChange:
@@ -1738,7 +1742,7 @@ components:
         id: {type: string}
         'on': {type: string}
         kind: {type: string}
-      required: [role, to, privilege, effect, id]
+      required: [role, to, privilege, effect, id, 'on', kind]
     GrantsMade:
       type: object
       properties:
@@ -1751,7 +1755,7 @@ components:
           items: {type: string}
         'on': {type: string}
         kind: {type: string}
-      required: [grants]
+      required: [grants, 'on', kind]
       description: The grants, in force on every node
     HeldGrant:
       type: object
@@ -1784,7 +1788,7 @@ components:
         kind: {type: string}
         grantedBy: {type: string, nullable: true}
         grantedAt: {type: string, format: date-time}
-      required: [assignments, chain, role, to, privilege, effect, id]
+      required: [assignments, chain, role, to, privilege, effect, id, 'on', kind]
       description: A grant, with the chain of roles through which somebody held it
     Holdings:
       type: object
@@ -1814,7 +1818,7 @@ components:
         inherits: {type: boolean}
         'on': {type: string}
         kind: {type: string}
-      required: [inherits]
+      required: [inherits, 'on', kind]
       description: The setting, in force on every node
     InheritanceChange:
       type: object
@@ -1932,8 +1936,8 @@ components:
         since: {type: string, format: date-time, description: 'The moment that it was taken for, to pass with next or follow'}
         until: {type: string, format: date-time}
         events:
-          items: {type: object}
           type: array
+          items: {$ref: '#/components/schemas/LogEntry'}
         truncated: {type: boolean}
         follow: {type: string}
         next: {type: string, nullable: true}
@@ -1976,11 +1980,6 @@ components:
         branch: {type: string, nullable: true}
       required: [name, flavor, credentialSubject, accepted, logins, uriHash, warehouse, environment, branch]
       description: The manifest
-    Map_String.List_String__:
-      type: object
-      additionalProperties:
-        type: array
-        items: {type: string}
     NewClearance:
       type: object
       properties:
@@ -2066,7 +2065,7 @@ components:
         target: {type: string, description: 'Such as prod.sales.orders, with backticks around a part that holds a dot. Left
             out for the service'}
         sourceGateway: {type: string, description: The URL of another gateway that serves the source}
-        sourceMetadata: {type: object, description: What /definition gave there}
+        sourceMetadata: {type: object, additionalProperties: true, description: What /definition gave there}
         prune: {type: boolean}
         dryRun: {type: boolean}
         reason: {type: string}
@@ -2118,7 +2117,7 @@ components:
         kind: {type: string}
         grantedBy: {type: string, nullable: true}
         grantedAt: {type: string, format: date-time}
-      required: [direct, preset, role, to, privilege, effect, id]
+      required: [direct, preset, role, to, privilege, effect, id, 'on', kind]
     ObjectTag:
       type: object
       properties:
@@ -2130,6 +2129,7 @@ components:
       properties:
         'on': {type: string}
         kind: {type: string}
+      required: ['on', kind]
     PolicyActivation:
       type: object
       properties:
@@ -2444,6 +2444,8 @@ components:
     RevokeReport:
       type: object
       properties:
+        'on': {type: string, description: 'With kind, only for the right to impersonate a principal'}
+        kind: {type: string}
         revoked:
           type: array
           items: {$ref: '#/components/schemas/GrantView'}
@@ -2455,8 +2457,6 @@ components:
           description: The grantee's denies of them that still stand on the object
           type: array
           items: {$ref: '#/components/schemas/GrantView'}
-        'on': {type: string}
-        kind: {type: string}
       required: [revoked, remaining, denies]
       description: The revoke is final on every node
     RightHolder:
@@ -2489,7 +2489,7 @@ components:
         revision: {type: integer, format: int64}
         'on': {type: string}
         kind: {type: string}
-      required: [principals, groups, unknown, at, revision]
+      required: [principals, groups, unknown, at, revision, 'on', kind]
       description: The principals and groups that held it
     RoleLink:
       type: object
@@ -2510,7 +2510,7 @@ components:
           items: {type: string}
         'on': {type: string}
         kind: {type: string}
-      required: [columns, tags]
+      required: [columns, tags, 'on', kind]
     SearchResults:
       type: object
       properties:
@@ -2705,7 +2705,7 @@ components:
         id: {type: string}
         'on': {type: string}
         kind: {type: string}
-      required: [lastUsed, role, to, privilege, effect, id]
+      required: [lastUsed, role, to, privilege, effect, id, 'on', kind]
     UserLink:
       type: object
       properties:
@@ -2726,5 +2726,5 @@ components:
     VerifyOrder:
       type: object
       properties:
-        checkpoint: {type: object, description: From an earlier reply}
+        checkpoint: {type: object, additionalProperties: true, description: From an earlier reply}
         progress: {type: boolean, description: 'Answer in JSON lines: some with percent, then one with result or error'}

@@ -967,8 +967,8 @@ export interface components {
             group: boolean;
             gained: string[];
             lost: string[];
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         /** @description What was gained and lost, and the other changes that bear on access */
         AccessDiff: {
@@ -977,7 +977,7 @@ export interface components {
             to: components["schemas"]["LogMoment"];
             gained: components["schemas"]["HeldGrant"][];
             lost: components["schemas"]["HeldGrant"][];
-            other: Record<string, never>[];
+            other: components["schemas"]["LogEntry"][];
             /** @description What the log cannot tell */
             unknown: string[];
         };
@@ -985,7 +985,9 @@ export interface components {
             name: string;
             group: boolean;
             /** @description Privileges, by the cause that keeps them from use */
-            hindered: components["schemas"]["Map_String.List_String__"];
+            hindered: {
+                [key: string]: string[];
+            };
             via: components["schemas"]["GrantChain"][];
             privileges: string[];
             presets: string[];
@@ -1012,8 +1014,8 @@ export interface components {
             at: string;
             /** Format: int64 */
             revision: number;
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         /** @description Oldest first */
         AlertList: {
@@ -1279,8 +1281,8 @@ export interface components {
         Explanation: {
             principal: string;
             grants: components["schemas"]["GrantView"][];
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
             allowed: boolean;
             /** Format: date-time */
             until?: string;
@@ -1289,7 +1291,9 @@ export interface components {
         /** @description The file as YAML in text, and as JSON in document */
         ExportedFile: {
             text: string;
-            document: Record<string, never>;
+            document: {
+                [key: string]: unknown;
+            };
         };
         FileChange: {
             /** @enum {string} */
@@ -1371,16 +1375,16 @@ export interface components {
             refs?: string[];
             reason?: string;
             id: string;
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         /** @description The grants, in force on every node */
         GrantsMade: {
             grants: components["schemas"]["GrantView"][];
             /** @description One for each group that was named and that no user has shown; absent if there is none */
             warnings?: string[];
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         /** @description A grant, with the chain of roles through which somebody held it */
         HeldGrant: {
@@ -1405,8 +1409,8 @@ export interface components {
             refs?: string[];
             reason?: string;
             id: string;
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
             grantedBy?: string | null;
             /** Format: date-time */
             grantedAt?: string;
@@ -1431,8 +1435,8 @@ export interface components {
         /** @description The setting, in force on every node */
         Inheritance: {
             inherits: boolean;
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         InheritanceChange: {
             /** @description Such as prod.sales.orders, with backticks around a part that holds a dot. Left out for the service */
@@ -1518,7 +1522,7 @@ export interface components {
             since?: string;
             /** Format: date-time */
             until?: string;
-            events: Record<string, never>[];
+            events: components["schemas"]["LogEntry"][];
             truncated: boolean;
             follow: string;
             next?: string | null;
@@ -1554,9 +1558,6 @@ export interface components {
             warehouse: string | null;
             environment: string | null;
             branch: string | null;
-        };
-        "Map_String.List_String__": {
-            [key: string]: string[];
         };
         NewClearance: {
             tag: string;
@@ -1626,7 +1627,9 @@ export interface components {
             /** @description The URL of another gateway that serves the source */
             sourceGateway?: string;
             /** @description What /definition gave there */
-            sourceMetadata?: Record<string, never>;
+            sourceMetadata?: {
+                [key: string]: unknown;
+            };
             prune?: boolean;
             dryRun?: boolean;
             reason?: string;
@@ -1668,8 +1671,8 @@ export interface components {
             refs?: string[];
             reason?: string;
             id: string;
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
             grantedBy?: string | null;
             /** Format: date-time */
             grantedAt?: string;
@@ -1679,8 +1682,8 @@ export interface components {
             restricted: boolean;
         };
         Place: {
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         PolicyActivation: {
             /** Format: int64 */
@@ -1949,13 +1952,14 @@ export interface components {
         };
         /** @description The revoke is final on every node */
         RevokeReport: {
+            /** @description With kind, only for the right to impersonate a principal */
+            on?: string;
+            kind?: string;
             revoked: components["schemas"]["GrantView"][];
             /** @description The grants that still give one of the privileges to the grantee or to a member of the role */
             remaining: components["schemas"]["GrantView"][];
             /** @description The grantee's denies of them that still stand on the object */
             denies: components["schemas"]["GrantView"][];
-            on?: string;
-            kind?: string;
         };
         RightHolder: {
             name: string;
@@ -1975,8 +1979,8 @@ export interface components {
             at: string;
             /** Format: int64 */
             revision: number;
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         RoleLink: {
             holder: string;
@@ -1988,8 +1992,8 @@ export interface components {
         SearchHit: {
             columns: string[];
             tags: string[];
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         /** @description Exact names come first */
         SearchResults: {
@@ -2134,8 +2138,8 @@ export interface components {
             refs?: string[];
             reason?: string;
             id: string;
-            on?: string;
-            kind?: string;
+            on: string;
+            kind: string;
         };
         UserLink: {
             principal: string;
@@ -2151,7 +2155,9 @@ export interface components {
         };
         VerifyOrder: {
             /** @description From an earlier reply */
-            checkpoint?: Record<string, never>;
+            checkpoint?: {
+                [key: string]: unknown;
+            };
             /** @description Answer in JSON lines: some with percent, then one with result or error */
             progress?: boolean;
         };
@@ -2494,7 +2500,9 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": Record<string, never>;
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
                 };
             };
             default: components["responses"]["Error"];
@@ -3544,7 +3552,9 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": Record<string, never>;
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
                 };
             };
             default: components["responses"]["Error"];

@@ -154,7 +154,7 @@ final class OpenApiGenerator {
                 .with(Option.DEFINITIONS_FOR_ALL_OBJECTS)
                 .with(Option.EXTRA_OPEN_API_FORMAT_VALUES, Option.PLAIN_DEFINITION_KEYS);
         config.forTypesInGeneral()
-                .withPropertySorter((first, second) -> 0)
+                .withPropertySorter(Comparator.comparing(keepsTheOrderOfDeclaration -> 0))
                 .withDescriptionResolver(scope -> textOf(scope.getType().getErasedType()))
                 .withCustomDefinitionProvider(OpenApiGenerator::openObject);
         config.forFields()

@@ -1,10 +1,13 @@
 package io.floegate.gateway.harness;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -12,6 +15,7 @@ import java.util.stream.Stream;
 public final class Manual {
     public static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
 
+    private static final String REGENERATE = ".ci/regenerate";
     private static final Pattern FENCED = Pattern.compile("(?ms)^ *```(\\w*)\n(.*?)\n *```$");
 
     /** A fenced block, without its indentation. */
@@ -46,5 +50,28 @@ public final class Manual {
                             block.group(2).stripIndent())));
         }
         return blocks;
+    }
+
+    /** Demands that a generated page has this text. With {@code -Dregenerate}, the page is written first. */
+    public static void assertGenerated(String name, String source, String text) throws IOException {
+        Path page = PROJECT.resolve("docs").resolve(name);
+        String expected = "%s\n\n---\n\nThis page is generated from %s. To update it, run:\n\n```\n%s\n```\n"
+                .formatted(text.strip(), source, REGENERATE);
+        if (Boolean.getBoolean("regenerate")) {
+            Files.writeString(page, expected);
+        }
+        assertThat(page)
+                .as("docs/%s must match %s. To update it, run: %s", name, source, REGENERATE)
+                .hasContent(expected);
+    }
+
+    /** Plain text as one line of Markdown, which may stand in a table's cell. */
+    public static String markdown(String text) {
+        return text.strip().replaceAll("\\s+", " ").replaceAll("[|*<]", "\\\\$0");
+    }
+
+    /** The anchor of a heading, as GitHub makes it. */
+    public static String anchor(String heading) {
+        return heading.replaceAll("[^\\w -]", "").strip().replace(' ', '-').toLowerCase(Locale.ROOT);
     }
 }

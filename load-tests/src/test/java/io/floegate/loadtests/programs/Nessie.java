@@ -59,7 +59,7 @@ public final class Nessie implements AutoCloseable {
     }
 
     /** Nessie needs a later Java than the product does. */
-    private static String java() throws IOException {
+    public static String java() throws IOException {
         String home = System.getenv("NESSIE_JAVA_HOME");
         if (home != null) {
             return home + "/bin/java";
