@@ -51,4 +51,10 @@ public record Reply(
     public Reply decidedBy(Id decision) {
         return with(DECISION_HEADER, decision.value());
     }
+
+    /** A body may hold a token, a client secret or storage credentials. */
+    @Override
+    public String toString() {
+        return "HTTP " + status;
+    }
 }

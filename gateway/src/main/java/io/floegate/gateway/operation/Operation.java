@@ -72,4 +72,10 @@ public record Operation(
                 .distinct()
                 .toList();
     }
+
+    /** A body may hold secrets, among the properties of a table or the headers to be signed. */
+    @Override
+    public String toString() {
+        return route + " " + path;
+    }
 }

@@ -174,4 +174,10 @@ public record S3Request(
             throw Refusal.badRequest("The field 'uri' is not a URI");
         }
     }
+
+    /** The headers may hold a session token or the client's encryption key. */
+    @Override
+    public String toString() {
+        return method + " " + touched;
+    }
 }

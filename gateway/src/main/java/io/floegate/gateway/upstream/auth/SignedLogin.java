@@ -36,7 +36,12 @@ final class SignedLogin implements UpstreamLogin {
     private final Cache<Map<String, Object>, Minted> recent =
             Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
 
-    private record Minted(String token, Instant expiresAt) {}
+    private record Minted(String token, Instant expiresAt) {
+        @Override
+        public String toString() {
+            return "a token until " + expiresAt;
+        }
+    }
 
     SignedLogin(UpstreamAuth.SignedJwt settings, TokenIssuer issuer) {
         this.settings = settings;
