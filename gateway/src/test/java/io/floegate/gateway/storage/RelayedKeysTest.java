@@ -168,6 +168,28 @@ class RelayedKeysTest {
     }
 
     @Test
+    void keysDoNotPassWithAReplyThatNamesNoLocation() {
+        rig.allow(user, TABLE_WRITE_DATA, orders);
+        rig.tap()
+                .on(
+                        "GET .*/orders.*",
+                        request -> rig.tap().pass(request).edit(body -> {
+                            body.withObjectProperty("metadata").remove("location");
+                            body.putObject("config")
+                                    .put("s3.secret-access-key", "write-keys")
+                                    .put(
+                                            "s3.session-token-expires-at-ms",
+                                            "" + (System.currentTimeMillis() + 3_600_000));
+                        }));
+
+        assertThat(user.catalog()
+                        .get(Lake.url(orders) + "/credentials")
+                        .expect(403)
+                        .text())
+                .doesNotContain("-keys");
+    }
+
+    @Test
     void keysWithoutAnEndDoNotPassBesideAnotherStoresThatHaveOne() {
         rig.allow(user, TABLE_WRITE_DATA, orders);
         vend("'s3.secret-access-key':'root-keys','gcs.oauth2.token':'LOGIN-keys','gcs.oauth2.token-expires-at':'END'");
