@@ -1,6 +1,7 @@
 package io.floegate.gateway.enforce;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Grantee;
@@ -12,7 +13,8 @@ import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.api.AuditEndpoints.HeldPrivileges;
+import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.operation.Route;
 import io.floegate.projections.state.AccessState;
 import java.util.Collection;
@@ -72,13 +74,17 @@ public final class Abilities {
 
     /** Adds the privileges, and the presets that they fill. */
     public static ObjectNode describe(ObjectNode json, Set<Privilege> privileges, Kind kind) {
-        return json.<ObjectNode>set("privileges", Json.tree(new TreeSet<>(privileges)))
-                .set(
-                        "presets",
-                        Json.tree(Stream.of(Preset.values())
-                                .filter(preset -> !preset.privilegesOn(kind).isEmpty()
-                                        && privileges.containsAll(preset.privilegesOn(kind)))
-                                .map(Preset::label)
-                                .toList()));
+        return json.setAll(Documents.of(describe(privileges, kind)));
+    }
+
+    @Internal
+    public static HeldPrivileges describe(Set<Privilege> privileges, Kind kind) {
+        return new HeldPrivileges(
+                Documents.texts(new TreeSet<>(privileges)),
+                Stream.of(Preset.values())
+                        .filter(preset -> !preset.privilegesOn(kind).isEmpty()
+                                && privileges.containsAll(preset.privilegesOn(kind)))
+                        .map(Preset::label)
+                        .toList());
     }
 }

@@ -3,11 +3,11 @@ package io.floegate.gateway.upstream;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.gateway.http.Json;
+import io.floegate.gateway.api.CatalogEndpoints.SyncRun;
+import io.floegate.gateway.api.Documents;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How far a node has come in looking at every table of a catalog. Shared by its event loops, so it is locked. */
@@ -21,14 +21,13 @@ public final class SyncProgress {
     private int objects;
     private int unreadable;
 
-    public synchronized ObjectNode toJson() {
-        return Json.object()
-                .put("state", state)
-                .put("startedAt", Objects.toString(startedAt, null))
-                .put("namespaces", namespaces)
-                .put("objects", objects)
-                .put("unreadable", unreadable)
-                .set("problems", Json.tree(problems));
+    @Internal
+    public synchronized SyncRun describe(String catalog) {
+        return new SyncRun(catalog, state, startedAt, namespaces, objects, unreadable, problems());
+    }
+
+    public ObjectNode toJson() {
+        return Documents.of(describe("")).without("catalog");
     }
 
     public synchronized List<String> problems() {

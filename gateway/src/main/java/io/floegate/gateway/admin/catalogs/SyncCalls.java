@@ -1,6 +1,5 @@
 package io.floegate.gateway.admin.catalogs;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
@@ -9,7 +8,6 @@ import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.api.CatalogEndpoints.CatalogName;
 import io.floegate.gateway.api.CatalogEndpoints.SyncRun;
-import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.upstream.Upstream;
@@ -47,10 +45,7 @@ public final class SyncCalls {
 
     private static Decided<SyncRun> progress(Decided<Upstream> found) {
         Upstream upstream = found.value();
-        ObjectNode progress = upstream.sync()
-                .progress()
-                .toJson()
-                .put("catalog", upstream.config().name());
-        return new Decided<>(Documents.read(progress, SyncRun.class), found.decision());
+        return new Decided<>(
+                upstream.sync().progress().describe(upstream.config().name()), found.decision());
     }
 }

@@ -21,7 +21,6 @@ import io.floegate.gateway.api.AuditEndpoints.AccessHolder;
 import io.floegate.gateway.api.AuditEndpoints.AccessQuery;
 import io.floegate.gateway.api.AuditEndpoints.AccessReport;
 import io.floegate.gateway.api.AuditEndpoints.GrantChain;
-import io.floegate.gateway.api.AuditEndpoints.HeldPrivileges;
 import io.floegate.gateway.api.AuditEndpoints.ObjectGrant;
 import io.floegate.gateway.api.AuditEndpoints.ObjectTag;
 import io.floegate.gateway.api.Documents;
@@ -32,7 +31,6 @@ import io.floegate.gateway.enforce.Abilities;
 import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
-import io.floegate.gateway.http.Json;
 import io.floegate.projections.history.AccessHistory;
 import io.floegate.projections.state.AccessState;
 import java.util.EnumSet;
@@ -200,8 +198,7 @@ public record ObjectAccess(Policies policies, AccessHistory history, Auditor aud
                         .map(grant -> new GrantChain(
                                 grant.id().value(), moment.chains().namesOn(subject, grant)))
                         .toList(),
-                Documents.read(
-                        Abilities.describe(Json.object(), held, object.path().kind()), HeldPrivileges.class)));
+                Abilities.describe(held, object.path().kind())));
     }
 
     /** Whether it allows, or refuses for another cause than the lack of a grant. */
