@@ -1,10 +1,11 @@
 package io.floegate.gateway.api;
 
+import static java.util.Map.entry;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.gateway.http.Fields;
-import io.floegate.gateway.http.Refusal;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
@@ -55,7 +56,7 @@ final class InputReader {
             if (isOptional(member)) {
                 return null;
             }
-            throw Refusal.badRequest("The field '%s' is missing from %s".formatted(name, fields.where()));
+            throw Fields.missing(name, fields.where());
         }
         if (type == String.class) {
             return fields.text(name);

@@ -20,8 +20,8 @@ public record Trial(
         Result result,
         @Nullable Layer layer,
         String message) {
-    public static final String LEAVES_NAMESPACE = "leave-namespace";
-    public static final String EXPIRED_MAINTAINER = "expired-maintainer";
+    public static final String LEAVES_NAMESPACE = StoreTrial.LEAVES_NAMESPACE;
+    public static final String EXPIRED_MAINTAINER = StoreTrial.EXPIRED_MAINTAINER;
 
     static Trial of(String catalog, StoreTrial trial) {
         Result result = Result.valueOf(trial.result().name());

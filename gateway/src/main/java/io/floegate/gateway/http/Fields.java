@@ -2,6 +2,7 @@ package io.floegate.gateway.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,9 +85,14 @@ public record Fields(ObjectNode node, String where) {
         return map;
     }
 
+    @Internal
+    public static Refusal missing(String name, String where) {
+        return Refusal.badRequest("The field '%s' is missing from %s".formatted(name, where));
+    }
+
     private JsonNode typed(String name, Predicate<JsonNode> fits, String expected) {
         if (!has(name)) {
-            throw Refusal.badRequest("The field '%s' is missing from %s".formatted(name, where));
+            throw missing(name, where);
         }
         JsonNode value = node.get(name);
         if (!fits.test(value)) {

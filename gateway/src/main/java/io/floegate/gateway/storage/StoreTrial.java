@@ -7,10 +7,13 @@ import java.util.stream.Stream;
 /** What came of trying one forbidden thing on a store. */
 @Internal
 public record StoreTrial(String probe, Result result, String message) {
-    public static final Plan PUTS_BESIDE = new Plan("leave-namespace", "A writer's keys put a file beside its table");
-    public static final Plan COPIES_IN = new Plan("leave-namespace", "A writer copies a file from outside its table");
+    public static final String LEAVES_NAMESPACE = "leave-namespace";
+    public static final String EXPIRED_MAINTAINER = "expired-maintainer";
+
+    public static final Plan PUTS_BESIDE = new Plan(LEAVES_NAMESPACE, "A writer's keys put a file beside its table");
+    public static final Plan COPIES_IN = new Plan(LEAVES_NAMESPACE, "A writer copies a file from outside its table");
     public static final Plan DELETES_LATE =
-            new Plan("expired-maintainer", "A maintainer's keys delete a file after their deadline");
+            new Plan(EXPIRED_MAINTAINER, "A maintainer's keys delete a file after their deadline");
     public static final Plan CROSSES =
             new Plan("foreign-storage", "Its storage keys are used on another environment's prefix");
 

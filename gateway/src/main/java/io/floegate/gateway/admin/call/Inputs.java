@@ -66,7 +66,7 @@ public final class Inputs {
     /** For a field that only some forms of a request need. */
     public static <T> T required(String field, @Nullable T value, String where) {
         if (value == null) {
-            throw Refusal.badRequest("The field '%s' is missing from %s".formatted(field, where));
+            throw Fields.missing(field, where);
         }
         return value;
     }
