@@ -83,34 +83,35 @@ public final class AuditApi implements Service {
     private final FairExecutor passes = new FairExecutor("floegate-audit-pass");
     private final Administration administration;
     private final Trail trail;
-    private final HistoryCache recall;
+    private final HistoryCache historyCache;
     private final AccessFiles accessFiles;
 
     public AuditApi(Administration administration, Trail trail, AccessFiles accessFiles) {
         this.administration = administration;
         this.trail = trail;
-        this.recall = new HistoryCache(trail.log());
+        this.historyCache = new HistoryCache(trail.log());
         this.accessFiles = accessFiles;
         // Past policies get engines of their own, so that they cannot push out the one in force.
         var policies = Policies.remembering();
         addQuestion(
                 AuditLogEndpoints.READ,
                 (query, auditor) ->
-                        new LogPages(trail, recall, auditor, AuditQuery.parse(query, auditor.now())).answer());
+                        new LogPages(trail, historyCache, auditor, AuditQuery.parse(query, auditor.now())).answer());
         addQuestion(
-                AuditLogEndpoints.COUNT, (query, auditor) -> new EntryCounts(trail, recall, auditor, query).answer());
+                AuditLogEndpoints.COUNT,
+                (query, auditor) -> new EntryCounts(trail, historyCache, auditor, query).answer());
         addQuestion(
                 AuditEndpoints.SHOW_ACCESS,
-                (query, auditor) -> new ObjectAccess(policies, recall.history(), auditor).answer(query));
+                (query, auditor) -> new ObjectAccess(policies, historyCache.history(), auditor).answer(query));
         addQuestion(
                 AuditEndpoints.WHO_CAN,
-                (query, auditor) -> new WhoCan(policies, recall.history(), auditor).answer(query));
+                (query, auditor) -> new WhoCan(policies, historyCache.history(), auditor).answer(query));
         addQuestion(
                 AuditEndpoints.WHAT_CAN,
-                (query, auditor) -> new PrincipalRights(policies, recall.history(), auditor).of(query));
+                (query, auditor) -> new PrincipalRights(policies, historyCache.history(), auditor).of(query));
         addQuestion(
                 AuditEndpoints.DIFF,
-                (query, auditor) -> new PrincipalRights(policies, recall.history(), auditor).between(query));
+                (query, auditor) -> new PrincipalRights(policies, historyCache.history(), auditor).between(query));
         add(
                 AuditEndpoints.REVIEW,
                 question(
@@ -151,8 +152,8 @@ public final class AuditApi implements Service {
                         Auditor::ofSomething,
                         (asked, auditor) -> on(
                                 questions.of(auditor.principal()),
-                                () -> Documents.of(
-                                        new DecisionLookup(trail, recall.history(), auditor).explain(new Id(id))))));
+                                () -> Documents.of(new DecisionLookup(trail, historyCache.history(), auditor)
+                                        .explain(new Id(id))))));
     }
 
     public Future<Reply> serveAlerts(Call call, Caller caller) {

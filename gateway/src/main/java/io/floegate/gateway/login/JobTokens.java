@@ -61,8 +61,8 @@ public final class JobTokens {
         return administration
                 .rehearse(holder, ACTION, authority -> {
                     authority.require(Target.of(ObjectPath.SERVICE, Need.SEE));
-                    return scope.wishes().stream()
-                            .map(wish -> visibleMeanings(authority, wish))
+                    return scope.requests().stream()
+                            .map(requested -> visibleMeanings(authority, requested))
                             .toList();
                 })
                 .compose(meanings -> {
@@ -80,8 +80,8 @@ public final class JobTokens {
                 .map(Decided::value);
     }
 
-    private static List<ObjectPath> visibleMeanings(Authority authority, Scope.Wish wish) {
-        List<ObjectPath> meanings = ObjectPath.meanings(wish.parts());
+    private static List<ObjectPath> visibleMeanings(Authority authority, Scope.RequestedAccess requested) {
+        List<ObjectPath> meanings = ObjectPath.meanings(requested.parts());
         Predicate<Target> sees = authority.inquiry().filter(ACTION);
         List<ObjectPath> visible = meanings.stream()
                 .filter(path -> sees.test(Target.of(path, Need.SEE)))
@@ -124,7 +124,7 @@ public final class JobTokens {
         if (!paths.isEmpty()) {
             narrowings.remove(Narrowing.CONTENT);
             narrowings.add(new Narrowing(IntStream.range(0, paths.size())
-                    .mapToObj(i -> limit(authority, scope.wishes().get(i), paths.get(i)))
+                    .mapToObj(i -> limit(authority, scope.requests().get(i), paths.get(i)))
                     .toList()));
         } else if (narrowings.isEmpty()) {
             narrowings.add(Narrowing.CONTENT);
@@ -149,10 +149,10 @@ public final class JobTokens {
         return token;
     }
 
-    private static Narrowing.Limit limit(Authority authority, Scope.Wish wish, ObjectPath path) {
+    private static Narrowing.Limit limit(Authority authority, Scope.RequestedAccess requested, ObjectPath path) {
         var privileges = EnumSet.noneOf(Privilege.class);
         try {
-            wish.privileges().forEach(word -> privileges.addAll(Preset.expand(word, path.kind())));
+            requested.privileges().forEach(word -> privileges.addAll(Preset.expand(word, path.kind())));
         } catch (IllegalArgumentException e) {
             throw OAuthErrors.invalidScope(String.valueOf(e.getMessage()));
         }
@@ -165,7 +165,7 @@ public final class JobTokens {
                 .decide(Action.reading(ACTION, Target.of(path, privileges.toArray(Privilege[]::new))))
                 .verdict();
         if (verdict.reasons().stream().anyMatch(reason -> reason.cause().equals("narrowed"))) {
-            throw Scope.moreThanHeld(wish.toString());
+            throw Scope.moreThanHeld(requested.toString());
         }
         return new Narrowing.Limit(
                 authority.state().securableAt(path).orElseThrow(() -> Refusal.missing(path)), List.copyOf(privileges));

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param roleNames empty unless some are named
  */
-record Scope(boolean allRoles, List<String> roleNames, List<Wish> wishes) {
+record Scope(boolean allRoles, List<String> roleNames, List<RequestedAccess> requests) {
     private static final String ROLE = "PRINCIPAL_ROLE:";
     private static final String ALL = ROLE + "ALL";
     private static final int MAX_WORDS = 100;
@@ -30,7 +30,7 @@ record Scope(boolean allRoles, List<String> roleNames, List<Wish> wishes) {
     private static final Set<String> DEFAULTS = Set.of("catalog", "sign");
 
     /** A word such as {@code writer,ddl:prod.sales.orders}, in which the name is percent-encoded. */
-    record Wish(List<String> privileges, List<String> parts) {
+    record RequestedAccess(List<String> privileges, List<String> parts) {
         @Override
         public String toString() {
             return String.join(",", privileges) + ":" + ObjectPath.format(parts);
@@ -53,7 +53,7 @@ record Scope(boolean allRoles, List<String> roleNames, List<Wish> wishes) {
                         .toList(),
                 words.stream()
                         .filter(word -> !word.startsWith(ROLE))
-                        .map(Scope::wish)
+                        .map(Scope::requested)
                         .toList());
     }
 
@@ -82,14 +82,14 @@ record Scope(boolean allRoles, List<String> roleNames, List<Wish> wishes) {
     }
 
     String objects() {
-        return wishes.stream().map(Wish::toString).collect(joining(" "));
+        return requests.stream().map(RequestedAccess::toString).collect(joining(" "));
     }
 
     static Refusal moreThanHeld(String word) {
         return OAuthErrors.invalidScope("The scope '%.200s' is more than the caller holds".formatted(word));
     }
 
-    private static Wish wish(String word) {
+    private static RequestedAccess requested(String word) {
         String[] halves = word.split(":", 2);
         if (halves.length < 2) {
             throw OAuthErrors.invalidScope("Unknown scope '%.100s': use catalog, %s, %s<name> or <preset>:<object>"
@@ -97,7 +97,7 @@ record Scope(boolean allRoles, List<String> roleNames, List<Wish> wishes) {
         }
         try {
             List<String> parts = ObjectPath.split(Names.printable(Percent.decode(halves[1])));
-            return new Wish(List.of(Names.printable(halves[0]).split(",", -1)), parts);
+            return new RequestedAccess(List.of(Names.printable(halves[0]).split(",", -1)), parts);
         } catch (IllegalArgumentException e) {
             throw OAuthErrors.invalidScope(String.valueOf(e.getMessage()));
         }

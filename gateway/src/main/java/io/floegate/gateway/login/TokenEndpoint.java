@@ -97,7 +97,7 @@ public final class TokenEndpoint {
         Caller caller = holder.withRoles(scope.roles(state, holder.principal(), holder.roles()));
         String job = form.get("job");
         String lifetime = form.get("lifetime");
-        boolean sameObjects = scope.wishes().isEmpty()
+        boolean sameObjects = scope.requests().isEmpty()
                 || Optional.ofNullable(holder.jobToken())
                         .flatMap(state.logins()::jobToken)
                         .filter(token -> token.scope().equals(scope.objects()))

@@ -42,8 +42,8 @@ final class Connection extends ChannelDuplexHandler {
         }
     }
 
-    /** While two looks find the same, the client has made no progress. */
-    private record Look(Wait waitsFor, long requests, long progress) {}
+    /** While two samples are equal, the client has made no progress. */
+    private record ProgressSample(Wait waitsFor, long requests, long progress) {}
 
     private final Channel channel;
     private Wait arriving = Wait.IDLE;
@@ -51,7 +51,7 @@ final class Connection extends ChannelDuplexHandler {
     private long answered;
     private long written;
     private boolean interim;
-    private @Nullable Look last;
+    private @Nullable ProgressSample last;
     private long sinceMillis;
 
     /** @param server Vert.x's own handler, the last in the pipeline */
@@ -93,23 +93,23 @@ final class Connection extends ChannelDuplexHandler {
 
     /** What the client has kept the gateway waiting for too long, if anything. */
     Optional<Wait> overdue(long nowMillis, LimitsConfig.Connections limits) {
-        Look look = look();
-        if (look == null || !look.equals(last) || nowMillis < sinceMillis) {
-            last = look;
+        ProgressSample sample = sample();
+        if (sample == null || !sample.equals(last) || nowMillis < sinceMillis) {
+            last = sample;
             sinceMillis = nowMillis;
             return Optional.empty();
         }
-        return Optional.of(look.waitsFor())
+        return Optional.of(sample.waitsFor())
                 .filter(wait -> nowMillis - sinceMillis >= wait.within(limits).toMillis());
     }
 
-    /** Since when it has had no request under way, as far as the last look can tell. */
+    /** Since when it has had no request under way, as far as the last sample can tell. */
     long unusedSince() {
-        Look look = look();
-        if (look == null || look.waitsFor() == Wait.SEND) {
+        ProgressSample sample = sample();
+        if (sample == null || sample.waitsFor() == Wait.SEND) {
             return Long.MAX_VALUE;
         }
-        return look.equals(last) ? sinceMillis : Long.MAX_VALUE - 1;
+        return sample.equals(last) ? sinceMillis : Long.MAX_VALUE - 1;
     }
 
     /** Past the handlers, which would first try to send what is waiting. */
@@ -117,12 +117,12 @@ final class Connection extends ChannelDuplexHandler {
         channel.unsafe().close(channel.voidPromise());
     }
 
-    private @Nullable Look look() {
+    private @Nullable ProgressSample sample() {
         ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
         if (unsent != null && !unsent.isEmpty()) {
-            return new Look(Wait.SEND, System.identityHashCode(unsent.current()), unsent.currentProgress());
+            return new ProgressSample(Wait.SEND, System.identityHashCode(unsent.current()), unsent.currentProgress());
         }
         // The body of an unanswered request is timed by its reader, who answers 408.
-        return requests > answered ? null : new Look(arriving, requests, written);
+        return requests > answered ? null : new ProgressSample(arriving, requests, written);
     }
 }

@@ -50,15 +50,15 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class DirectGrantCalls {
     private final Locator locator;
-    private final RemainingAccess remainder;
+    private final RemainingAccess remainingAccess;
 
     /** @param asked what the words stand for on the object, whether or not it was found */
     record Revocation(
             Grantee from, List<Grant> revoked, Map<ObjectPath, Set<Privilege>> asked, AccessState after, Instant now) {}
 
-    public DirectGrantCalls(Locator locator, RemainingAccess remainder) {
+    public DirectGrantCalls(Locator locator, RemainingAccess remainingAccess) {
         this.locator = locator;
-        this.remainder = remainder;
+        this.remainingAccess = remainingAccess;
     }
 
     public Future<Reply> grant(AdminCall given, NewGrant body) {
@@ -136,7 +136,7 @@ public final class DirectGrantCalls {
         }
         return locator.revoking(call, candidates, change, done -> done.revoked().isEmpty())
                 .map(done -> GrantEndpoints.REVOKE
-                        .reply(remainder.report(done.value(), terms.effect()))
+                        .reply(remainingAccess.report(done.value(), terms.effect()))
                         .decidedBy(done.decision()));
     }
 

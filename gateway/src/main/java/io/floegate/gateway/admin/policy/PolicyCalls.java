@@ -36,7 +36,7 @@ public final class PolicyCalls {
     private final Policies policies;
     private final PolicyHistory history;
 
-    private record Tried(PolicyActivated policy, PolicyView description, Set<Subject> administrators) {}
+    private record CheckedPolicy(PolicyActivated policy, PolicyView description, Set<Subject> administrators) {}
 
     public PolicyCalls(Policies policies, LogSettings log) {
         this.policies = policies;
@@ -73,33 +73,33 @@ public final class PolicyCalls {
         return call.rehearse(PolicyCalls::requireManager)
                 .compose(allowed -> EventLoop.offload(() -> tryOut(candidate.get(), allowed.value()))
                         .recover(failure -> recorded(call, failure)))
-                .compose(tried -> call.change(edit -> {
+                .compose(checked -> call.change(edit -> {
                     requireManager(edit.authority());
-                    new PolicyLockout(policies, edit.state(), tried.policy())
-                            .refuseAt(edit.now(), tried.administrators().stream());
-                    edit.emit(tried.policy());
+                    new PolicyLockout(policies, edit.state(), checked.policy())
+                            .refuseAt(edit.now(), checked.administrators().stream());
+                    edit.emit(checked.policy());
                     return new PolicySwitch(
-                            tried.description(),
+                            checked.description(),
                             requireNonNull(edit.state().realm().policy()).digest());
                 }));
     }
 
     /** Thrown again inside a call, a refusal goes on the record as a rejected attempt. */
-    private static Future<Tried> recorded(AdminCall call, Throwable failure) {
+    private static Future<CheckedPolicy> recorded(AdminCall call, Throwable failure) {
         if (!(failure instanceof Refusal refusal)) {
             return Future.failedFuture(failure);
         }
-        return call.<Tried>rehearse(authority -> {
+        return call.<CheckedPolicy>rehearse(authority -> {
                     requireManager(authority);
                     throw refusal;
                 })
                 .map(Decided::value);
     }
 
-    private Tried tryOut(PolicyActivated policy, Authority asked) {
+    private CheckedPolicy tryOut(PolicyActivated policy, Authority asked) {
         try {
             policies.check(policy);
-            return new Tried(
+            return new CheckedPolicy(
                     policy,
                     PolicyHistory.describe(policy),
                     new PolicyLockout(policies, asked.state(), policy).refuseFrom(asked.now()));

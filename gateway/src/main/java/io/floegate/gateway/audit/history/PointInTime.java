@@ -50,7 +50,7 @@ final class PointInTime {
         });
     }
 
-    /**  The present includes every change so far, also one from a node whose clock is ahead. */
+    /** The present includes every change so far, also one from a node whose clock is ahead. */
     static PointInTime askedFor(Policies policies, AccessHistory history, Auditor auditor, @Nullable String at) {
         Instant present = Collections.max(List.of(auditor.now(), auditor.state().time()));
         return new PointInTime(

@@ -1,5 +1,7 @@
 package io.floegate.gateway.audit.log;
 
+import static java.util.Map.entry;
+
 import io.floegate.eventlog.Internal;
 import io.floegate.gateway.api.AuditLogEndpoints.CountQuery;
 import io.floegate.gateway.api.AuditLogEndpoints.CountStep;
@@ -42,11 +44,11 @@ public final class EntryCounts {
     private long looked;
     private @Nullable Long stoppedAt;
 
-    public EntryCounts(Trail trail, HistoryCache recall, Auditor auditor, CountQuery query) {
+    public EntryCounts(Trail trail, HistoryCache historyCache, Auditor auditor, CountQuery query) {
         this.trail = trail;
         this.auditor = auditor;
         this.query = AuditQuery.parse(query.entries(), auditor.now());
-        this.selection = new EntryFilter(recall, auditor, this.query);
+        this.selection = new EntryFilter(historyCache, auditor, this.query);
     }
 
     public LogCounts answer() {

@@ -1,5 +1,7 @@
 package io.floegate.gateway.audit.log;
 
+import static java.util.Map.entry;
+
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.TagName;
@@ -18,21 +20,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells which entries a query means and the caller may see, and where in the index to look for them. Used by one thread. */
 final class EntryFilter {
-    private final HistoryCache recall;
+    private final HistoryCache historyCache;
     private final Auditor auditor;
     private final AuditQuery query;
     private HistoryCache.@Nullable Past past;
     private boolean readAgain;
 
-    EntryFilter(HistoryCache recall, Auditor auditor, AuditQuery query) {
-        this.recall = recall;
+    EntryFilter(HistoryCache historyCache, Auditor auditor, AuditQuery query) {
+        this.historyCache = historyCache;
         this.auditor = auditor;
         this.query = query;
     }
 
     /** Gives the entries for the changes of access after that revision, as far as the query can mean them. */
     HistoryCache.Past readAccess(long afterRevision, Consumer<Entry> sink) {
-        HistoryCache.Past read = recall.read();
+        HistoryCache.Past read = historyCache.read();
         past = read;
         if (query.mayMeanChangesOfAccess()) {
             AccessHistory history = read.history();
@@ -48,7 +50,7 @@ final class EntryFilter {
     /** A follower asks every second, and mostly does without. */
     private AccessHistory history() {
         if (past == null) {
-            past = recall.read();
+            past = historyCache.read();
         }
         return past.history();
     }

@@ -1,5 +1,7 @@
 package io.floegate.gateway.audit.log;
 
+import static java.util.Map.entry;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.reader.ReadReport;
@@ -28,9 +30,9 @@ public final class LogPages {
     /** The entry that would be given up first is on top. */
     private final PriorityQueue<Entry> kept;
 
-    public LogPages(Trail trail, HistoryCache recall, Auditor auditor, AuditQuery query) {
+    public LogPages(Trail trail, HistoryCache historyCache, Auditor auditor, AuditQuery query) {
         this.trail = trail;
-        this.selection = new EntryFilter(recall, auditor, query);
+        this.selection = new EntryFilter(historyCache, auditor, query);
         this.auditor = auditor;
         this.query = query;
         this.kept = new PriorityQueue<>(

@@ -24,7 +24,6 @@ import picocli.CommandLine.ScopeType;
 /** A command's surroundings. All output passes through here, so that no name can send control codes to the screen. */
 @Internal
 public final class Terminal {
-
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\u2028\\u2029]");
 
     @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print one JSON document.")

@@ -71,7 +71,7 @@ public final class CatalogWalk {
 
     private Future<Boolean> member(ObjectPath namespace, Route route) {
         return list(namespace, route).recover(failure -> {
-            if (failure.getCause() instanceof UpstreamLists.Endless && ++endless >= ENDLESS_LISTS) {
+            if (failure.getCause() instanceof UpstreamLists.EndlessListException && ++endless >= ENDLESS_LISTS) {
                 return failedFuture(failure);
             }
             progress.couldNotRead(namespace, failure);

@@ -1,6 +1,7 @@
 package io.floegate.gateway.upstream.inventory;
 
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Map.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
@@ -43,7 +44,7 @@ public final class UpstreamLists {
     record Found(boolean exists, Set<ObjectPath> paths, int nameless, long bytes) {}
 
     /** The cause of a failure for a list that does not end. */
-    static final class Endless extends Exception {}
+    static final class EndlessListException extends Exception {}
 
     public UpstreamLists(UpstreamClient session) {
         this.session = session;
@@ -159,7 +160,7 @@ public final class UpstreamLists {
         private Outage endless(String why) {
             return Outage.noAnswer(
                     "The list of the %ss in %s was given up: %s".formatted(kind.label(), container, why),
-                    new Endless());
+                    new EndlessListException());
         }
     }
 }
