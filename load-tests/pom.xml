@@ -229,6 +229,11 @@
                       <artifactId>iceberg-aws-bundle</artifactId>
                       <version>${spark.iceberg.version}</version>
                     </artifactItem>
+                    <artifactItem>
+                      <groupId>io.openlineage</groupId>
+                      <artifactId>openlineage-spark_2.13</artifactId>
+                      <version>1.53.0</version>
+                    </artifactItem>
                   </artifactItems>
                 </configuration>
               </execution>

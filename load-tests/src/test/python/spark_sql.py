@@ -1,4 +1,4 @@
-"""An unchanged Spark that runs the SQL posted to it. Usage: spark_sql.py PORT. Replies with the rows or the error, as JSON."""
+"""An unchanged Spark that runs the SQL posted to it. Usage: spark_sql.py PORT [KEY=VALUE...]. Replies with the rows or the error, as JSON."""
 
 import json
 import sys
@@ -15,6 +15,7 @@ spark = SparkSession.builder.config(map={
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.sql.shuffle.partitions": "1",
     "spark.sql.extensions": "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+    **dict(setting.split("=", 1) for setting in sys.argv[2:]),
 }).getOrCreate()
 
 

@@ -10,6 +10,7 @@ import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Identity;
 import io.floegate.eventlog.model.JobToken;
+import io.floegate.eventlog.model.LineageKey;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.Manifest;
 import io.floegate.eventlog.model.ObjectPath;
@@ -19,9 +20,11 @@ import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Staging;
 import io.floegate.eventlog.model.Stop;
+import io.floegate.eventlog.model.SuggestedEdge;
 import io.floegate.eventlog.model.TagClearance;
 import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Tagging;
+import io.floegate.eventlog.model.UnmatchedDataset;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -209,6 +212,35 @@ public sealed interface AccessEvent {
 
     @JsonTypeName("lineage-removed")
     record LineageRemoved(Edge edge) implements AccessEvent {}
+
+    /** @param write a digest of the reporter, the run and the output, whose later events without columns then add nothing */
+    @JsonTypeName("columns-reported")
+    record ColumnsReported(String write) implements Creation {}
+
+    /** It replaces what the same principal has reported of that dataset. */
+    @JsonTypeName("dataset-unmatched")
+    record DatasetUnmatched(UnmatchedDataset entry) implements Creation {}
+
+    /** The gateway has found the table that this principal meant. The edges are events of the same change. */
+    @JsonTypeName("dataset-matched")
+    record DatasetMatched(String dataset, Id reporter, Id object) implements Creation {}
+
+    /** @param to the name of the table or view that the dataset means from now on; absent if it is none */
+    @JsonTypeName("dataset-mapped")
+    record DatasetMapped(String dataset, @Nullable ObjectPath to) implements Creation {}
+
+    @JsonTypeName("edge-suggested")
+    record EdgeSuggested(SuggestedEdge suggestion) implements Creation {}
+
+    /** The edge of an accepted one is an event of the same change. */
+    @JsonTypeName("suggestion-answered")
+    record SuggestionAnswered(SuggestedEdge suggestion, boolean accepted) implements Creation {}
+
+    @JsonTypeName("lineage-key-issued")
+    record LineageKeyIssued(LineageKey key) implements Creation {}
+
+    @JsonTypeName("lineage-key-revoked")
+    record LineageKeyRevoked(Id key, Id principal) implements AccessEvent {}
 
     @JsonTypeName("tag-restricted")
     record TagRestricted(TagName tag) implements AccessEvent {}

@@ -52,7 +52,9 @@ final class Commands {
                 .map(List::of)
                 .orElse(all)
                 .stream()
-                .map(command -> command instanceof AuditCommand audit ? audit.withSubcommands() : command)
+                .map(command -> command instanceof AuditCommand audit
+                        ? audit.withSubcommands()
+                        : command instanceof LineageCommand lineage ? lineage.withSubcommands() : command)
                 .toList();
     }
 

@@ -43,13 +43,14 @@ public record CatalogConfig(
         StorageConfig storage,
         Isolation isolation,
         @Nullable Shadow shadow,
-        boolean allowPurge) {
+        boolean allowPurge,
+        LineageConfig lineage) {
     public CatalogConfig {
         headers = Map.copyOf(headers);
         locations = List.copyOf(locations);
     }
 
-    /** A catalog that allows purges. */
+    /** A catalog that allows purges, and has no aliases. */
     public CatalogConfig(
             String name,
             @Nullable String environment,
@@ -84,7 +85,8 @@ public record CatalogConfig(
                 storage,
                 isolation,
                 shadow,
-                true);
+                true,
+                LineageConfig.DEFAULT);
     }
 
     public boolean guardsLocations() {

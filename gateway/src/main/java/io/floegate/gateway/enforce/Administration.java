@@ -3,6 +3,7 @@ package io.floegate.gateway.enforce;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.event.Outcome;
@@ -80,6 +81,12 @@ public final class Administration {
             return new Proposal<>(events.isEmpty() ? null : Change.byGateway(events), true);
         });
         return LogFailures.resume(sequenced).map(done -> replica.state());
+    }
+
+    /** The state, with every change that was durable when this was called. */
+    @Internal
+    public Future<AccessState> caughtUp() {
+        return enforcer.caughtUp();
     }
 
     /** A change that fails is on the record as an attempt: denied by the policy, or else rejected for what it asked. */

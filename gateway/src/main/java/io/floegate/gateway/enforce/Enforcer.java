@@ -3,8 +3,10 @@ package io.floegate.gateway.enforce;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.CatalogSettings;
+import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.identity.Caller;
@@ -99,6 +101,12 @@ public final class Enforcer {
 
     Inquiry inquiry(AccessState state, Caller caller, Instant now) {
         return new Inquiry(policies, state, caller.subjectIn(state), now, catalogs);
+    }
+
+    /** A question about somebody who is not calling now. */
+    @Internal
+    public Inquiry inquiry(AccessState state, Subject subject, Instant now) {
+        return new Inquiry(policies, state, subject, now, catalogs);
     }
 
     public Instant now() {

@@ -5,6 +5,7 @@ import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
+import io.floegate.projections.activity.Facets;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Lineage;
 
@@ -27,7 +28,7 @@ public final class LineageRights {
     public static Target toReport(Inquiry inquiry, Asset target) {
         AccessState state = inquiry.state();
         Target managing = TagView.target(state, target, Need.of(Privilege.TAG_MANAGE));
-        if (target.object() == null || inquiry.filter("reportLineage").test(managing)) {
+        if (target.object() == null || inquiry.filter(Facets.REPORT_LINEAGE).test(managing)) {
             return managing;
         }
         return TagView.target(

@@ -78,6 +78,14 @@ public record TagEvents(
                             AccessEvent.ObjectDescribed.class,
                             AccessEvent.Promoted.class,
                             AccessEvent.KeyRetired.class,
+                            AccessEvent.ColumnsReported.class,
+                            AccessEvent.DatasetUnmatched.class,
+                            AccessEvent.DatasetMatched.class,
+                            AccessEvent.DatasetMapped.class,
+                            AccessEvent.EdgeSuggested.class,
+                            AccessEvent.SuggestionAnswered.class,
+                            AccessEvent.LineageKeyIssued.class,
+                            AccessEvent.LineageKeyRevoked.class,
                             AccessEvent.RootRecovered.class)
                     .build();
 

@@ -2,6 +2,7 @@ package io.floegate.gateway.enforce;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
@@ -48,6 +49,18 @@ public final class TagView {
         }
         return state.lastPathOf(asset.securable())
                 + (state.pathOf(asset.securable()).isPresent() ? "" : " (gone)");
+    }
+
+    /** On the asset, its columns and the containers above it. */
+    @Internal
+    public static List<TagName> tagsOf(AccessState state, Asset asset) {
+        return asset.object() == null
+                ? state.tags().lineage().marksOf(asset).stream()
+                        .map(Mark::tag)
+                        .distinct()
+                        .sorted()
+                        .toList()
+                : state.tags().carriedBy(state.lastPathOf(asset.securable()), asset.object());
     }
 
     public static Target target(AccessState state, Asset asset, Need need) {

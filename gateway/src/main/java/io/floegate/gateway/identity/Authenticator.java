@@ -3,11 +3,13 @@ package io.floegate.gateway.identity;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.gateway.http.Refusal;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import java.time.Clock;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,10 @@ public final class Authenticator {
 
     /** The caller, or a 401. */
     public Future<Caller> authenticate(MultiMap headers) {
+        return fromHeaders(headers, token -> Optional.empty());
+    }
+
+    private Future<Caller> fromHeaders(MultiMap headers, Function<String, Optional<Future<Caller>>> ownLogin) {
         String header = headers.get(HttpHeaders.AUTHORIZATION);
         if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
             return failedFuture(
@@ -59,7 +65,11 @@ public final class Authenticator {
             return failedFuture(
                     Refusal.badRequest("X-Floegate-Job is longer than %d characters".formatted(JOB_LENGTH)));
         }
-        return authenticate(header.substring(BEARER.length()).strip()).map(caller -> caller.inJob(job));
+        String token = header.substring(BEARER.length()).strip();
+        return ownLogin.apply(token)
+                .map(holder -> holder.compose(this::unexpired))
+                .orElseGet(() -> authenticate(token))
+                .map(caller -> caller.inJob(job));
     }
 
     public Future<Caller> authenticate(String token) {
@@ -68,9 +78,15 @@ public final class Authenticator {
 
     /** As {@link #authenticate(MultiMap)}, but a 429 for a bad token from an address that has sent too many. */
     public Future<Caller> authenticate(MultiMap headers, Supplier<String> address) {
-        return headers.contains(HttpHeaders.AUTHORIZATION)
-                ? counted(authenticate(headers), address)
-                : authenticate(headers);
+        return authenticate(headers, address, token -> Optional.empty());
+    }
+
+    /** @param ownLogin reads the tokens that only the service which is called takes */
+    @Internal
+    public Future<Caller> authenticate(
+            MultiMap headers, Supplier<String> address, Function<String, Optional<Future<Caller>>> ownLogin) {
+        Future<Caller> caller = fromHeaders(headers, ownLogin);
+        return headers.contains(HttpHeaders.AUTHORIZATION) ? counted(caller, address) : caller;
     }
 
     public Future<Caller> authenticate(String token, String address) {
@@ -85,11 +101,18 @@ public final class Authenticator {
     }
 
     private Future<Caller> read(String token) {
+        if (LineageKeys.isOne(token)) {
+            return failedFuture(Refusal.unauthenticated("A lineage key can only report lineage, at /api/v1/lineage"));
+        }
         return tokens.read(token)
                 .map(Future::succeededFuture)
                 .orElseGet(() -> foreign.apply(token))
-                .compose(caller -> clock.instant().isBefore(caller.expiresAt())
-                        ? succeededFuture(caller)
-                        : failedFuture(Refusal.unauthenticated("The token " + EXPIRED)));
+                .compose(this::unexpired);
+    }
+
+    private Future<Caller> unexpired(Caller caller) {
+        return clock.instant().isBefore(caller.expiresAt())
+                ? succeededFuture(caller)
+                : failedFuture(Refusal.unauthenticated("The token " + EXPIRED));
     }
 }

@@ -2,6 +2,7 @@ package io.floegate.gateway.identity;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.JobToken;
 import io.floegate.eventlog.model.Narrowing;
@@ -44,6 +45,10 @@ public record Caller(
     public record ByProvider(
             Id identity, List<String> groups, @Nullable String environment) implements Origin {}
 
+    /** By a lineage key, which only OpenLineage's endpoint takes. */
+    @Internal
+    public record ByLineageKey(Id key) implements Origin {}
+
     /** Somebody else did, who acts for the principal. */
     public record ByActor(Caller actor) implements Origin {}
 
@@ -79,6 +84,9 @@ public record Caller(
         if (origin instanceof ByProvider proof) {
             return state.logins().identitiesOf(principal).stream()
                     .anyMatch(link -> link.id().equals(proof.identity()));
+        }
+        if (origin instanceof ByLineageKey proof) {
+            return state.reporting().key(proof.key()).isPresent();
         }
         return requireNonNull(actor()).standsIn(state);
     }

@@ -1,69 +1,109 @@
 package io.floegate.gateway.lineage;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
 import io.floegate.eventlog.model.Asset;
-import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Edge;
+import io.floegate.gateway.enforce.ColumnLinks;
+import io.floegate.gateway.lineage.LineageReport.Dataset;
+import io.floegate.gateway.lineage.LineageReport.Flow;
+import io.floegate.gateway.lineage.LineageReport.Write;
 import io.floegate.projections.state.AccessState;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Makes an edge of what an event says about columns. Whatever is in doubt stands for all of them, so that no tag is lost. */
-record ColumnFlows(AccessState state) {
+/** Makes the edges into one target of what a write says about columns. Whatever is in doubt stands for all of them. */
+final class ColumnFlows {
     /** To Spark a Kafka record is these two, whatever fields they hold. */
     private static final Set<String> PAYLOAD = Set.of("key", "value");
 
-    private static final int MAX_NAME = 128;
+    /** Spark names an aggregate that Iceberg answers from its statistics as if it were a column. */
+    private static final Pattern AGGREGATE = Pattern.compile("(?i)(?:count|min|max)\\((.+)\\)");
 
-    Edge edge(LineageReport.Dataset input, Asset source, LineageReport.Dataset output, Asset target) {
-        List<LineageReport.Flow> flows = output.flows().stream()
-                .filter(flow ->
-                        flow.source().equals(input.name()) || input.symlinks().contains(flow.source()))
-                .toList();
-        // Each look-up goes through all columns, and a join repeats the same few names many times.
-        var sources = new HashMap<String, List<String>>();
-        var targets = new HashMap<String, Optional<String>>();
-        var links = new HashSet<Edge.Link>();
-        boolean whole = flows.isEmpty();
-        for (LineageReport.Flow flow : flows) {
-            List<String> from = sources.computeIfAbsent(flow.from(), name -> from(input, source, name));
-            String to = flow.to() == null
-                    ? null
-                    : targets.computeIfAbsent(flow.to(), name -> to(output, target, name))
-                            .orElse(null);
-            whole |= from.isEmpty();
-            from.stream()
-                    .takeWhile(column -> links.size() <= Edge.MAX_LINKS)
-                    .forEach(column -> links.add(new Edge.Link(column, to)));
+    static final int MAX_NAME = 128;
+
+    private final ColumnLinks links;
+    private final Write write;
+    private final Asset target;
+    private final Map<Dataset, List<Flow>> flows;
+    private final Set<Optional<String>> unexplained;
+
+    /** Each look-up goes through all columns, and a join repeats the same few names many times. */
+    private final Map<String, Optional<String>> targets = new HashMap<>();
+
+    ColumnFlows(AccessState state, Write write, Asset target) {
+        this.links = new ColumnLinks(state);
+        this.write = write;
+        this.target = target;
+        // Spark sends no fields at all where there would be too many, so the filters alone tell nothing.
+        this.flows = write.namesColumns() ? write.flows().stream().collect(groupingBy(Flow::source)) : Map.of();
+        Set<String> explained = write.explained();
+        Set<String> begun = explained.stream()
+                .flatMap(name -> Stream.of(name, name.split("\\.", 2)[0]))
+                .collect(toCollection(ColumnFlows::ignoringCase));
+        Set<String> schema = write.schema().stream().collect(toCollection(ColumnFlows::ignoringCase));
+        this.unexplained = Stream.concat(
+                        links.unexplained(target, explained).stream()
+                                .filter(name -> !write.replaces() || schema.contains(name)),
+                        schema.stream().filter(name -> !begun.contains(name)))
+                .limit(Edge.MAX_LINKS + 1)
+                .map(this::to)
+                .collect(toSet());
+    }
+
+    /** @param mostGuessed how many links it may have into columns whose sources are not named */
+    Edge edge(Dataset input, Asset source, int mostGuessed) {
+        var sources = new HashMap<String, Optional<List<String>>>();
+        var found = new HashSet<Edge.Link>();
+        var filledByAny = new HashSet<>(unexplained);
+        for (Flow flow : flows.getOrDefault(input, List.of())) {
+            Optional<String> to = Optional.ofNullable(flow.to()).flatMap(this::to);
+            Optional.ofNullable(flow.from())
+                    .flatMap(column -> sources.computeIfAbsent(column, name -> from(input, source, name)))
+                    .ifPresentOrElse(
+                            ids -> ids.stream()
+                                    .takeWhile(id -> found.size() <= Edge.MAX_LINKS)
+                                    .forEach(id -> found.add(new Edge.Link(id, to.orElse(null)))),
+                            () -> filledByAny.add(to));
         }
-        boolean tooMany = links.size() > Edge.MAX_LINKS;
-        return Edge.reported(source, target, whole || tooMany, tooMany ? List.of() : List.copyOf(links));
+        boolean whole = !(flows.containsKey(input) || write.copiesNothing()) || found.size() > Edge.MAX_LINKS;
+        return links.fillingAll(
+                Edge.reported(source, target, whole, whole ? List.of() : List.copyOf(found)), filledByAny, mostGuessed);
     }
 
-    private List<String> from(LineageReport.Dataset input, Asset source, String name) {
-        return source.object() == null
-                ? outside(input, name).stream().toList()
-                : columnsOf(source).stream()
-                        .filter(columns -> !columns.partial())
-                        .flatMap(columns -> columns.idOf(name).stream().flatMap(columns::touching))
-                        .map(Object::toString)
-                        .toList();
+    /** Empty if the name is no known column's. */
+    private Optional<List<String>> from(Dataset input, Asset source, String name) {
+        Optional<List<String>> column = source.object() == null
+                ? outside(input, name).map(List::of)
+                : Optional.of(links.sourceIds(source, name)).filter(ids -> !ids.isEmpty());
+        Matcher aggregate = AGGREGATE.matcher(name);
+        if ((column.isPresent() && source.object() != null) || !aggregate.matches()) {
+            return column;
+        }
+        return aggregate.group(1).equals("*") ? Optional.of(List.of()) : from(input, source, aggregate.group(1));
     }
 
-    private Optional<String> to(LineageReport.Dataset output, Asset target, String name) {
-        return target.object() == null
-                ? outside(output, name)
-                : columnsOf(target).flatMap(columns -> columns.idOf(name)).map(Object::toString);
+    private Optional<String> to(String column) {
+        return targets.computeIfAbsent(
+                column, name -> target.object() == null ? outside(write.output(), name) : links.targetId(target, name));
     }
 
-    private static Optional<String> outside(LineageReport.Dataset dataset, String column) {
+    private static Optional<String> outside(Dataset dataset, String column) {
         return Optional.of(column)
                 .filter(name -> name.length() <= MAX_NAME && !(dataset.name().isKafka() && PAYLOAD.contains(name)));
     }
 
-    private Optional<Columns> columnsOf(Asset asset) {
-        return Optional.ofNullable(asset.object()).flatMap(state.bindings()::columnsOf);
+    private static Set<String> ignoringCase() {
+        return new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     }
 }

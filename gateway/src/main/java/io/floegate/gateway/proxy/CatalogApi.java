@@ -71,7 +71,7 @@ public final class CatalogApi implements Service {
         var emptied = new EmptyLeftovers(stores, enforcer);
         upstreams.afterEachSync(emptied::sweep);
         this.admission = new Admission(upstreams, enforcer, recorder, emptied);
-        this.reads = new Reads(admission, new ScanPlans(opaque), storage);
+        this.reads = new Reads(enforcer, admission, new ScanPlans(opaque), storage);
         this.listings = new Listings(opaque);
         this.writes = new Writes(enforcer, recorder, storage, new Purges(stores, enforcer, emptied));
         this.repeats = attempts == null

@@ -36,9 +36,12 @@ final class PassedHeaders {
                 && exchange.operation().steps().stream().anyMatch(step -> step.type() == Step.Type.STAGE)) {
             headers.putAll(Upstream.ASK_FOR_KEYS);
         }
-        // A 304 would leave the client with its old storage access.
+        // A 304 would leave the client with its old storage access, or its old labels.
         if (exchange.operation().route() == Route.LOAD_TABLE
-                && storage.accessRoute().isEmpty()) {
+                && storage.accessRoute().isEmpty()
+                && TableLabels.tagsOf(
+                                exchange.permit().state(), exchange.operation().path())
+                        .isEmpty()) {
             copy(call, "If-None-Match", SHORT_TEXT, headers);
         }
         if (dialect.idempotencyKeyLifetime() != null) {

@@ -5,12 +5,14 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.upstream.Inventory;
 import io.floegate.gateway.upstream.Sighting;
 import io.floegate.gateway.upstream.UpstreamReply;
 import io.floegate.gateway.upstream.inventory.StandInUuid;
+import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.util.Map;
 
@@ -18,11 +20,13 @@ import java.util.Map;
 final class Reads {
     private static final int TRIES = 4;
 
+    private final Enforcer enforcer;
     private final Admission admission;
     private final ScanPlans plans;
     private final StorageAccess storage;
 
-    Reads(Admission admission, ScanPlans plans, StorageAccess storage) {
+    Reads(Enforcer enforcer, Admission admission, ScanPlans plans, StorageAccess storage) {
+        this.enforcer = enforcer;
         this.storage = storage;
         this.admission = admission;
         this.plans = plans;
@@ -89,23 +93,32 @@ final class Reads {
     private Future<Reply> release(Exchange exchange, UpstreamReply reply, Sighting seen, int tries) {
         ObjectPath path = exchange.operation().path();
 
-        if (seen.agreesWith(exchange.permit().state(), path)) {
-            return exchange.upstream()
-                    .inventory()
-                    .locate(path, seen)
-                    .compose(located -> storage.withTable(exchange, path, reply, requireNonNull(seen.metadata())));
+        AccessState decidedOn = exchange.permit().state();
+        Inventory inventory = exchange.upstream().inventory();
+        if (!seen.agreesWith(decidedOn, path)) {
+            return tries == 0
+                    ? failedFuture(Inventory.keepsChanging(path))
+                    : inventory
+                            .observe(path, seen, decidedOn)
+                            .compose(observed -> decideAgain(exchange, reply, seen, tries));
         }
-        if (tries == 0) {
-            return failedFuture(Inventory.keepsChanging(path));
-        }
-        return exchange.upstream()
-                .inventory()
-                .observe(path, seen, exchange.permit().state())
-                .compose(observed -> admission.admit(exchange.caller(), exchange.operation()))
+        return inventory.locate(path, seen).compose(located -> {
+            // Recording a table's columns or location can bring it tags.
+            if (TableLabels.tagsOf(decidedOn, path).containsAll(TableLabels.tagsOf(enforcer.lastKnown(), path))) {
+                return storage.withTable(exchange, path, reply, requireNonNull(seen.metadata()));
+            }
+            return tries == 0 ? failedFuture(Inventory.keepsChanging(path)) : decideAgain(exchange, reply, seen, tries);
+        });
+    }
+
+    private Future<Reply> decideAgain(Exchange exchange, UpstreamReply reply, Sighting seen, int tries) {
+        return admission
+                .admit(exchange.caller(), exchange.operation())
                 .compose(permit -> Admission.underDecision(
                         permit,
-                        () -> seen.agreesWith(permit.state(), path)
-                                ? release(exchange.under(permit), reply, seen, 0)
+                        () -> seen.agreesWith(
+                                        permit.state(), exchange.operation().path())
+                                ? release(exchange.under(permit), reply, seen, tries - 1)
                                 : load(exchange.under(permit), tries - 1)));
     }
 }

@@ -71,7 +71,10 @@ final class Replies {
     }
 
     static Reply metadata(MetadataReply metadata) {
-        ObjectNode fields = Json.object();
+        return metadata(metadata, Json.object());
+    }
+
+    static Reply metadata(MetadataReply metadata, ObjectNode fields) {
         if (metadata.config().isObject()) {
             fields.set("config", ClientSettings.harmless(metadata.config()));
         }

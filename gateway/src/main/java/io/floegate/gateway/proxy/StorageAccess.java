@@ -22,6 +22,7 @@ import io.floegate.gateway.storage.StorageSettings;
 import io.floegate.gateway.upstream.MetadataReply;
 import io.floegate.gateway.upstream.Sighting;
 import io.floegate.gateway.upstream.UpstreamReply;
+import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.net.URI;
 import java.util.Optional;
@@ -43,12 +44,20 @@ final class StorageAccess {
     /** Spark does not ask for credentials unless it is told to, and PyIceberg always does, so asking makes no difference. */
     Future<Reply> withTable(Exchange exchange, ObjectPath table, UpstreamReply reply, MetadataReply metadata) {
         StorageMode mode = exchange.storage();
+        AccessState state = exchange.permit().state();
+        ObjectNode fields = TableLabels.fields(state, table, metadata);
         if (mode.accessRoute().isEmpty() || table.kind() != Kind.TABLE) {
-            return succeededFuture(Replies.metadata(reply, metadata));
+            // The upstream's ETag does not change with the tags.
+            return succeededFuture(Replies.metadata(metadata, fields)
+                    .with(
+                            "ETag",
+                            TableLabels.tagsOf(state, table).isEmpty()
+                                    ? reply.headers().get("ETag")
+                                    : null));
         }
         ObjectNode config = ClientSettings.harmless(metadata.config());
         mode.clientSettings().forEach(config::put);
-        ObjectNode fields = Json.object().set("config", config);
+        fields.set("config", config);
         exchange.upstream().sawRestrictions(exchange.permit(), table, metadata);
         // With the files, a client could read around the upstream's row filter and masks.
         return site(exchange, table, metadata)

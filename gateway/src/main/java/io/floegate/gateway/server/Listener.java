@@ -2,6 +2,7 @@ package io.floegate.gateway.server;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.gateway.audit.LineageWatch;
 import io.floegate.gateway.audit.Watch;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.GatewayConfig;
@@ -71,6 +72,8 @@ final class Listener extends VerticleBase {
                     boolean isFirst = boundPort.getAndSet(bound.actualPort()) == 0;
                     if (isFirst) {
                         new Watch(vertx, node.trail(), upstreams, node.sightings(), node.enforcer()).keepRunning();
+                        new LineageWatch(vertx, node.trail(), upstreams, node.enforcer(), node.administration())
+                                .keepRunning();
                     }
                     Consumer<List<Upstream>> lookAfter = isFirst ? Listener::keepSynced : fresh -> {};
                     lookAfter.accept(first);

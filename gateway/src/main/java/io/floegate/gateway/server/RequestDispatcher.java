@@ -159,7 +159,7 @@ final class RequestDispatcher implements Handler<HttpServerRequest> {
         }
         String rest = path.substring(api.length());
         return authenticator
-                .authenticate(request.headers(), () -> request.remoteAddress().hostAddress())
+                .authenticate(request.headers(), () -> request.remoteAddress().hostAddress(), mount.service()::ownLogin)
                 .compose(
                         caller -> {
                             delivery.chargeTo(caller.principal());

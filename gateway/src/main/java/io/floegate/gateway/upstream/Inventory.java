@@ -21,6 +21,7 @@ import io.floegate.gateway.upstream.inventory.LeftoverEvents;
 import io.floegate.gateway.upstream.inventory.LocationEvents;
 import io.floegate.gateway.upstream.inventory.Lookups;
 import io.floegate.gateway.upstream.inventory.Reservations;
+import io.floegate.gateway.upstream.inventory.TagSuccession;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import io.floegate.projections.state.Leftover;
@@ -113,12 +114,15 @@ public final class Inventory {
                             .toList())
                     .mapEmpty();
         }
-        // No decision rests on the columns, so a request does not fail for their sake.
-        return columns.isEmpty()
-                ? succeededFuture()
-                : note(state -> stillNews.apply(state).toList())
-                        .<Void>mapEmpty()
-                        .otherwiseEmpty();
+        if (columns.isEmpty()) {
+            return succeededFuture();
+        }
+        // Tags may await a table's first description. After that, a request does not fail for the sake of its columns.
+        boolean first = seen.bindingIn(enforcer.lastKnown(), table)
+                .filter(binding -> TagSuccession.isDescribed(enforcer.lastKnown(), binding))
+                .isEmpty();
+        Future<Void> noted = note(state -> stillNews.apply(state).toList()).mapEmpty();
+        return first ? noted : noted.otherwiseEmpty();
     }
 
     private List<AccessEvent> located(AccessState state, ObjectPath table, Sighting seen) {
@@ -217,10 +221,11 @@ public final class Inventory {
     @Internal
     public Future<AccessState> note(Function<AccessState, List<AccessEvent>> findings) {
         Instant accessEnds = enforcer.now().plus(storage.accessLasts());
-        return administration.note(
-                !storage.givesAccess()
-                        ? findings
-                        : state -> LeftoverEvents.around(state, findings.apply(state), accessEnds));
+        return administration.note(state -> {
+            List<AccessEvent> found = findings.apply(state);
+            return TagSuccession.after(
+                    state, storage.givesAccess() ? LeftoverEvents.around(state, found, accessEnds) : found, enforcer);
+        });
     }
 
     private Future<Void> awaitSync(String catalog, long polls) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.seal.Digests;
 import io.floegate.gateway.http.Bytes;
@@ -95,6 +96,11 @@ public final class MetadataReply {
 
     public JsonNode config() {
         return scan.config;
+    }
+
+    @Internal
+    public JsonNode labels() {
+        return scan.labels;
     }
 
     public JsonNode storageCredentials() {

@@ -70,6 +70,7 @@ final class MetadataScan {
     JsonNode readRestrictions = JsonNodeFactory.instance.missingNode();
     JsonNode storageCredentials = JsonNodeFactory.instance.missingNode();
     JsonNode config = JsonNodeFactory.instance.missingNode();
+    JsonNode labels = JsonNodeFactory.instance.missingNode();
 
     private MetadataScan(byte[] bytes) {
         this.bytes = bytes;
@@ -102,6 +103,8 @@ final class MetadataScan {
                 metadataLocation = parser.getText();
             } else if (field.equals("config") && value == JsonToken.START_OBJECT) {
                 config = parser.readValueAsTree();
+            } else if (field.equals("labels") && value == JsonToken.START_OBJECT) {
+                labels = parser.readValueAsTree();
             } else if (field.equals("storage-credentials") && value == JsonToken.START_ARRAY) {
                 storageCredentials = parser.readValueAsTree();
             } else if (field.equals("read-restrictions") && value != JsonToken.VALUE_NULL) {

@@ -873,6 +873,118 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/RetiredKey'}
         default: {$ref: '#/components/responses/Error'}
+  /lineage/keys:
+    get:
+      operationId: listLineageKeys
+      summary: The lineage keys, without their secrets
+      responses:
+        '200':
+          description: All for whoever may list principals, and for others their own
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LineageKeyList'}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createLineageKey
+      summary: Give a principal a long-lived key that can only report lineage
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewLineageKey'}
+      responses:
+        '201':
+          description: The key, which is shown only here
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/IssuedLineageKey'}
+        default: {$ref: '#/components/responses/Error'}
+  /lineage/keys/revocations:
+    post:
+      operationId: revokeLineageKey
+      summary: End a lineage key, on every node
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ById'}
+      responses:
+        '200':
+          description: A JSON object
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LineageKeyView'}
+        default: {$ref: '#/components/responses/Error'}
+  /lineage/unmatched:
+    get:
+      operationId: listUnmatchedLineage
+      summary: The reported datasets that match no table, and the mappings
+      responses:
+        '200':
+          description: Those that were reported last come last
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/UnmatchedList'}
+        default: {$ref: '#/components/responses/Error'}
+  /lineage/mappings:
+    put:
+      operationId: mapLineageDataset
+      summary: Say which table a dataset is, or that it is none
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DatasetMapping'}
+      responses:
+        '200':
+          description: The mapping, and how many edges it has added or widened
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/MappedDataset'}
+        default: {$ref: '#/components/responses/Error'}
+  /lineage/suggestions:
+    get:
+      operationId: listLineageSuggestions
+      summary: The open suggestions about tables whose tags the caller manages
+      responses:
+        '200':
+          description: The oldest come first
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SuggestionList'}
+        default: {$ref: '#/components/responses/Error'}
+  /lineage/suggestions/acceptances:
+    post:
+      operationId: acceptLineageSuggestion
+      summary: Add a suggested edge
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ById'}
+      responses:
+        '200':
+          description: A job could read the source's files, and then committed to the target
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SuggestionView'}
+        default: {$ref: '#/components/responses/Error'}
+  /lineage/suggestions/dismissals:
+    post:
+      operationId: dismissLineageSuggestion
+      summary: Dismiss a suggested edge for good
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ById'}
+      responses:
+        '200':
+          description: A job could read the source's files, and then committed to the target
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SuggestionView'}
+        default: {$ref: '#/components/responses/Error'}
   /requests:
     get:
       operationId: listRequests
@@ -1390,6 +1502,11 @@ components:
         bundle: {type: string, format: byte}
       required: [digest, bundle]
       description: The built-in policy
+    ById:
+      type: object
+      properties:
+        id: {type: string}
+      required: [id]
     CallerView:
       type: object
       properties:
@@ -1522,6 +1639,12 @@ components:
           items: {$ref: '#/components/schemas/JobTokenView'}
       required: [job, principal, tokens]
       description: What it covers, and the job tokens under it
+    DatasetMapping:
+      type: object
+      properties:
+        dataset: {type: string, description: 'Its URI, as it is listed'}
+        to: {type: string, description: A table or view. Leave it out if the dataset is none}
+      required: [dataset]
     DecisionView:
       type: object
       properties:
@@ -1842,6 +1965,17 @@ components:
           items: {$ref: '#/components/schemas/TrialView'}
       required: [catalogs, trials]
       description: The trials, also when some got through
+    IssuedLineageKey:
+      type: object
+      properties:
+        key: {type: string}
+        id: {type: string}
+        principal: {type: string}
+        createdAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time, nullable: true}
+        note: {type: string, nullable: true}
+      required: [key, id, principal, createdAt, expiresAt, note]
+      description: The key, which is shown only here
     JobTokenView:
       type: object
       properties:
@@ -1895,6 +2029,23 @@ components:
         truncated: {type: boolean}
       required: ['on', edges, nodes, truncated]
       description: The edges, and their visible ends
+    LineageKeyList:
+      type: object
+      properties:
+        keys:
+          type: array
+          items: {$ref: '#/components/schemas/LineageKeyView'}
+      required: [keys]
+      description: All for whoever may list principals, and for others their own
+    LineageKeyView:
+      type: object
+      properties:
+        id: {type: string}
+        principal: {type: string}
+        createdAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time, nullable: true}
+        note: {type: string, nullable: true}
+      required: [id, principal, createdAt, expiresAt, note]
     LineageNode:
       type: object
       properties:
@@ -1980,6 +2131,20 @@ components:
         branch: {type: string, nullable: true}
       required: [name, flavor, credentialSubject, accepted, logins, uriHash, warehouse, environment, branch]
       description: The manifest
+    MappedDataset:
+      type: object
+      properties:
+        edges: {type: integer, format: int32}
+        dataset: {type: string}
+        to: {type: string, description: Null if it is no table, nullable: true}
+      required: [edges, dataset, to]
+      description: The mapping, and how many edges it has added or widened
+    MappingView:
+      type: object
+      properties:
+        dataset: {type: string}
+        to: {type: string, description: Null if it is no table, nullable: true}
+      required: [dataset, to]
     NewClearance:
       type: object
       properties:
@@ -2052,6 +2217,13 @@ components:
         reason: {type: string, maxLength: 1024}
         dryRun: {type: boolean, description: 'Says what the change would do, without making it. Also needs AUDIT_READ'}
       required: [privileges, to]
+    NewLineageKey:
+      type: object
+      properties:
+        principal: {type: string}
+        for: {type: string, description: 'Default: until it is revoked', example: 365d}
+        note: {type: string}
+      required: [principal]
     NewPolicy:
       type: object
       properties:
@@ -2563,6 +2735,33 @@ components:
           branch: {type: string, nullable: true}
         required: [name, flavor, credentialSubject, accepted, logins, uriHash, warehouse, environment, branch]
         description: The manifest
+    SuggestionList:
+      type: object
+      properties:
+        suggestions:
+          type: array
+          items: {$ref: '#/components/schemas/SuggestionView'}
+      required: [suggestions]
+      description: The oldest come first
+    SuggestionView:
+      type: object
+      properties:
+        id: {type: string}
+        source: {type: string}
+        target: {type: string}
+        tags:
+          description: Those of the source
+          type: array
+          items: {type: string}
+        principal: {type: string}
+        actor: {type: string, nullable: true}
+        job: {type: string, nullable: true}
+        accessedAt: {type: string, format: date-time}
+        accessDecision: {type: string, description: For 'floegate explain'}
+        committedAt: {type: string, format: date-time}
+        commitDecision: {type: string}
+      required: [id, source, target, tags, principal, actor, job, accessedAt, accessDecision, committedAt, commitDecision]
+      description: A job could read the source's files, and then committed to the target
     Suspension:
       type: object
       properties:
@@ -2683,6 +2882,38 @@ components:
         readOnly: {type: boolean}
         signs: {type: boolean}
       required: [name, environment, readOnly, signs]
+    UnmatchedList:
+      type: object
+      properties:
+        datasets:
+          type: array
+          items: {$ref: '#/components/schemas/UnmatchedView'}
+        mappings:
+          type: array
+          items: {$ref: '#/components/schemas/MappingView'}
+      required: [datasets, mappings]
+      description: Those that were reported last come last
+    UnmatchedView:
+      type: object
+      properties:
+        dataset: {type: string}
+        reporter: {type: string}
+        job: {type: string}
+        reportedAt: {type: string, format: date-time}
+        awaited: {type: boolean, description: 'Whether its job was still running, and may yet create the table'}
+        sources:
+          description: What was written to it
+          type: array
+          items: {type: string}
+        targets:
+          description: Where it was copied to
+          type: array
+          items: {type: string}
+        tags:
+          description: The tags of its sources
+          type: array
+          items: {type: string}
+      required: [dataset, reporter, job, reportedAt, awaited, sources, targets, tags]
     UnusedGrant:
       type: object
       properties:

@@ -680,6 +680,126 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/lineage/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The lineage keys, without their secrets */
+        get: operations["listLineageKeys"];
+        put?: never;
+        /** Give a principal a long-lived key that can only report lineage */
+        post: operations["createLineageKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/lineage/keys/revocations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End a lineage key, on every node */
+        post: operations["revokeLineageKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/lineage/unmatched": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The reported datasets that match no table, and the mappings */
+        get: operations["listUnmatchedLineage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/lineage/mappings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Say which table a dataset is, or that it is none */
+        put: operations["mapLineageDataset"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/lineage/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The open suggestions about tables whose tags the caller manages */
+        get: operations["listLineageSuggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/lineage/suggestions/acceptances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a suggested edge */
+        post: operations["acceptLineageSuggestion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/lineage/suggestions/dismissals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Dismiss a suggested edge for good */
+        post: operations["dismissLineageSuggestion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/requests": {
         parameters: {
             query?: never;
@@ -1121,6 +1241,9 @@ export interface components {
             /** Format: byte */
             bundle: string;
         };
+        ById: {
+            id: string;
+        };
         /** @description The caller's principal, and what its token says */
         CallerView: {
             actor: string | null;
@@ -1212,6 +1335,12 @@ export interface components {
             job: string | null;
             principal: string | null;
             tokens: components["schemas"]["JobTokenView"][];
+        };
+        DatasetMapping: {
+            /** @description Its URI, as it is listed */
+            dataset: string;
+            /** @description A table or view. Leave it out if the dataset is none */
+            to?: string;
         };
         /** @description The decision as it was recorded */
         DecisionView: {
@@ -1453,6 +1582,17 @@ export interface components {
             catalogs: components["schemas"]["TriedCatalog"][];
             trials: components["schemas"]["TrialView"][];
         };
+        /** @description The key, which is shown only here */
+        IssuedLineageKey: {
+            key: string;
+            id: string;
+            principal: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            expiresAt: string | null;
+            note: string | null;
+        };
         JobTokenView: {
             id: string;
             job: string;
@@ -1487,6 +1627,19 @@ export interface components {
             edges: components["schemas"]["EdgeView"][];
             nodes: components["schemas"]["LineageNode"][];
             truncated: boolean;
+        };
+        /** @description All for whoever may list principals, and for others their own */
+        LineageKeyList: {
+            keys: components["schemas"]["LineageKeyView"][];
+        };
+        LineageKeyView: {
+            id: string;
+            principal: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            expiresAt: string | null;
+            note: string | null;
         };
         LineageNode: {
             name: string;
@@ -1559,6 +1712,19 @@ export interface components {
             environment: string | null;
             branch: string | null;
         };
+        /** @description The mapping, and how many edges it has added or widened */
+        MappedDataset: {
+            /** Format: int32 */
+            edges: number;
+            dataset: string;
+            /** @description Null if it is no table */
+            to: string | null;
+        };
+        MappingView: {
+            dataset: string;
+            /** @description Null if it is no table */
+            to: string | null;
+        };
         NewClearance: {
             tag: string;
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
@@ -1611,6 +1777,15 @@ export interface components {
             reason?: string;
             /** @description Says what the change would do, without making it. Also needs AUDIT_READ */
             dryRun?: boolean;
+        };
+        NewLineageKey: {
+            principal: string;
+            /**
+             * @description Default: until it is revoked
+             * @example 365d
+             */
+            for?: string;
+            note?: string;
         };
         NewPolicy: {
             /**
@@ -2028,6 +2203,28 @@ export interface components {
             environment: string | null;
             branch: string | null;
         });
+        /** @description The oldest come first */
+        SuggestionList: {
+            suggestions: components["schemas"]["SuggestionView"][];
+        };
+        /** @description A job could read the source's files, and then committed to the target */
+        SuggestionView: {
+            id: string;
+            source: string;
+            target: string;
+            /** @description Those of the source */
+            tags: string[];
+            principal: string;
+            actor: string | null;
+            job: string | null;
+            /** Format: date-time */
+            accessedAt: string;
+            /** @description For 'floegate explain' */
+            accessDecision: string;
+            /** Format: date-time */
+            committedAt: string;
+            commitDecision: string;
+        };
         Suspension: {
             job?: string;
             principal?: string;
@@ -2120,6 +2317,26 @@ export interface components {
             environment: string | null;
             readOnly: boolean;
             signs: boolean;
+        };
+        /** @description Those that were reported last come last */
+        UnmatchedList: {
+            datasets: components["schemas"]["UnmatchedView"][];
+            mappings: components["schemas"]["MappingView"][];
+        };
+        UnmatchedView: {
+            dataset: string;
+            reporter: string;
+            job: string;
+            /** Format: date-time */
+            reportedAt: string;
+            /** @description Whether its job was still running, and may yet create the table */
+            awaited: boolean;
+            /** @description What was written to it */
+            sources: string[];
+            /** @description Where it was copied to */
+            targets: string[];
+            /** @description The tags of its sources */
+            tags: string[];
         };
         UnusedGrant: {
             /** Format: date-time */
@@ -3322,6 +3539,194 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RetiredKey"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    listLineageKeys: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description All for whoever may list principals, and for others their own */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageKeyList"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    createLineageKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLineageKey"];
+            };
+        };
+        responses: {
+            /** @description The key, which is shown only here */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedLineageKey"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    revokeLineageKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ById"];
+            };
+        };
+        responses: {
+            /** @description A JSON object */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineageKeyView"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    listUnmatchedLineage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Those that were reported last come last */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnmatchedList"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    mapLineageDataset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DatasetMapping"];
+            };
+        };
+        responses: {
+            /** @description The mapping, and how many edges it has added or widened */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MappedDataset"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    listLineageSuggestions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The oldest come first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionList"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    acceptLineageSuggestion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ById"];
+            };
+        };
+        responses: {
+            /** @description A job could read the source's files, and then committed to the target */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionView"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    dismissLineageSuggestion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ById"];
+            };
+        };
+        responses: {
+            /** @description A job could read the source's files, and then committed to the target */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionView"];
                 };
             };
             default: components["responses"]["Error"];

@@ -211,7 +211,12 @@ class TagsTest {
 
         load(renamed).expect(403);
         load(reports.child(Kind.TABLE, "copy")).expect(403);
-        load(Lake.create(admin.catalog(), users)).expect(200);
+
+        // The name's next holder has a tag of its own, which is not the renamed table's.
+        load(Lake.create(admin.catalog(), users)).expect(403);
+        root.run("tag remove %s %s", pii, users).json();
+        load(users).expect(200);
+        load(renamed).expect(403);
     }
 
     @Test

@@ -89,13 +89,13 @@ class OpenLineageTest {
                 .name(sourcePath)
                 .field(column)
                 .build();
+        var made = OL.newColumnLineageDatasetFacetFieldsAdditionalBuilder()
+                .inputFields(List.of(source))
+                .build();
         var columns = OL.newColumnLineageDatasetFacetBuilder()
                 .fields(OL.newColumnLineageDatasetFacetFieldsBuilder()
-                        .put(
-                                column,
-                                OL.newColumnLineageDatasetFacetFieldsAdditionalBuilder()
-                                        .inputFields(List.of(source))
-                                        .build())
+                        .put("id", made)
+                        .put("email", made)
                         .build())
                 .build();
         return event(
@@ -262,13 +262,13 @@ class OpenLineageTest {
         return dataset.replace("}", ",'field':'%s'}".formatted(name));
     }
 
-    /** The table mart, whose id is made of the first fields, and whose rows are picked by the others. */
+    /** The table mart, whose columns are made of the first fields, and whose rows are picked by the others. */
     private String martOf(String fields, String filters) {
         return dataset("file", pathOf(mart))
                 .replace(
                         "}",
-                        ",'facets':{'columnLineage':{'fields':{'id':{'inputFields':[%s]}},'dataset':[%s]}}}"
-                                .formatted(fields, filters));
+                        ",'facets':{'columnLineage':{'fields':{'id':{'inputFields':[%s]},'email':{'inputFields':[%s]}},'dataset':[%s]}}}"
+                                .formatted(fields, fields, filters));
     }
 
     @Test
@@ -328,7 +328,7 @@ class OpenLineageTest {
         IntFunction<Integer> round = number -> report(
                         input,
                         martOf(
-                                IntStream.range(0, Edge.MAX_LINKS)
+                                IntStream.range(0, Edge.MAX_LINKS / 2)
                                         .mapToObj(i -> field(input, "c%d_%d".formatted(number, i)))
                                         .collect(Collectors.joining(",")),
                                 ""))

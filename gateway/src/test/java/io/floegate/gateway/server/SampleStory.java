@@ -20,11 +20,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A realm's life, told to a real node, in which every type of event happens. A new type gets its scene here. */
 final class SampleStory {
@@ -59,6 +61,7 @@ final class SampleStory {
         tags();
         tables();
         leftoversAndRepeats();
+        reportedLineage();
     }
 
     /** What later versions are asked, as command lines. They have no upstream to ask in their turn. */
@@ -71,7 +74,10 @@ final class SampleStory {
                 "tag list",
                 "key list",
                 "alerts",
-                "catalog leftovers prod"));
+                "catalog leftovers prod",
+                "lineage key list",
+                "lineage unmatched",
+                "lineage suggestions"));
 
         for (Instant moment : moments) {
             questions.add("audit who-can TABLE_READ_DATA %s --at %s".formatted(ORDERS, moment));
@@ -240,6 +246,45 @@ final class SampleStory {
         String overlong = Lake.SCHEMA.replace("'name':'id'", "'name':'%s'".formatted("x".repeat(2000)));
         catalog.post(Lake.collection(pay), "{'name':'partly_described','schema':%s}".formatted(overlong))
                 .expect(200);
+    }
+
+    private void reportedLineage() {
+        root("tag clear PII --to principal:alice");
+        root("grant writer --on prod.lab --to principal:alice");
+        root("lineage key revoke " + root("lineage key create etl").get("id").asText());
+        Client reporter = node.http()
+                .bearing(root("lineage key create alice --for 30d --note spark")
+                        .get("key")
+                        .asText());
+        String event =
+                "{'eventTime':'2026-01-01T00:00:00Z','eventType':'START','run':{'runId':'1'},'job':{'namespace':'n','name':'j'},"
+                        + "'inputs':[{'namespace':'trino://t:1','name':'prod.lab.orders'}],'outputs':[{'namespace':'%s','name':'%s'%s}]}";
+        String columns =
+                ",'facets':{'columnLineage':{'fields':{'id':{'inputFields':[{'namespace':'trino://t:1','name':'prod.lab.orders','field':'id'}]}}}}";
+        Map.of("prod.lab.awaited", columns, "prod.lab.partly_described", "", "lake.lab.mapped", "")
+                .forEach(
+                        (name, facets) -> reporter.post("/api/v1/lineage", event.formatted("trino://t:1", name, facets))
+                                .expect(200));
+        Stream.of("kept", "ignored")
+                .forEach(name -> reporter.post("/api/v1/lineage", event.formatted("s3://exports", "daily/" + name, ""))
+                        .expect(200));
+        Lake.table(node.rootsCatalog(), LAB, "awaited");
+        root("lineage map trino://t:1/lake.lab.mapped " + Lake.table(node.rootsCatalog(), LAB, "mapped"));
+        root("lineage ignore s3://exports/daily/ignored");
+
+        Client job = catalogOf("alice").with("X-Floegate-Job", "notebook");
+        job.get(Lake.url(DRAFT)).expect(200);
+        for (String name : List.of("accepted", "dismissed", "open")) {
+            String added = Lake.addSnapshot(1).replace("file:/", "s3://lake/lab/%s/".formatted(name));
+            job.post(Lake.url(Lake.table(node.rootsCatalog(), LAB, name)), Lake.commit(added, Lake.setRef("main", 1)))
+                    .expect(200);
+        }
+        node.clock.skip(Duration.ofSeconds(20));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> Collections.frequency(root("alerts").findValuesAsText("principal"), "alice") == 3);
+        JsonNode suggestions = root("lineage suggestions").get("suggestions");
+        root("lineage accept " + suggestions.at("/0/id").asText());
+        root("lineage dismiss " + suggestions.at("/1/id").asText());
     }
 
     private static Answer append(Client catalog, long snapshot, String ref) {

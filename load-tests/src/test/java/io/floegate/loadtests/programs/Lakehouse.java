@@ -62,9 +62,17 @@ public final class Lakehouse implements AutoCloseable {
     }
 
     public void start(String nodeSettings) throws IOException, InterruptedException {
+        startGateway(nodeSettings);
+        startSpark();
+    }
+
+    public void startGateway(String nodeSettings) throws IOException, InterruptedException {
         product = new Product(dir, "max-staleness: 10ms\n" + nodeSettings + "\n" + catalogs);
         closers.push(product::close);
-        spark = new Spark(dir);
+    }
+
+    public void startSpark(String... properties) throws IOException, InterruptedException {
+        spark = new Spark(dir, properties);
         closers.push(spark::close);
     }
 
@@ -79,6 +87,10 @@ public final class Lakehouse implements AutoCloseable {
         product.cli("grant", rights, "--on", object, "--to", "principal:" + name);
         spark.attach(name, product.api().url(), catalog, login);
         return login;
+    }
+
+    public Spark spark() {
+        return spark;
     }
 
     public List<String> sql(String statement) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One local Spark, which takes one statement at a time. It has no storage keys of its own. */
 public final class Spark implements AutoCloseable {
@@ -25,10 +26,12 @@ public final class Spark implements AutoCloseable {
     private final Api api;
     private final Child process;
 
-    public Spark(Path dir) throws IOException, InterruptedException {
+    /** @param properties each as {@code KEY=VALUE} */
+    public Spark(Path dir, String... properties) throws IOException, InterruptedException {
         int port = Api.freePort();
         Path jars = Path.of("target/programs").toAbsolutePath();
-        String classPath = jars + "/iceberg-spark-runtime-4.1_2.13.jar:" + jars + "/iceberg-aws-bundle.jar";
+        String classPath = jars + "/iceberg-spark-runtime-4.1_2.13.jar:" + jars + "/iceberg-aws-bundle.jar:" + jars
+                + "/openlineage-spark_2.13.jar";
         Map<String, String> environment = Map.of(
                 "JAVA_HOME",
                 System.getProperty("java.home"),
@@ -40,7 +43,12 @@ public final class Spark implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1");
         String script = Path.of("src/test/python/spark_sql.py").toAbsolutePath().toString();
         this.api = Api.at(port);
-        this.process = Child.serve(dir, environment, List.of("python", script, "" + port), () -> api.answers("/"));
+        this.process = Child.serve(
+                dir,
+                environment,
+                Stream.concat(Stream.of("python", script, "" + port), Stream.of(properties))
+                        .toList(),
+                () -> api.answers("/"));
     }
 
     /** Adds a REST catalog that knows only the gateway's address and a login. */

@@ -1,5 +1,6 @@
 package io.floegate.projections.activity;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.alert.Alert;
 import io.floegate.eventlog.alert.AlertLog;
 import io.floegate.eventlog.kafka.LogSettings;
@@ -71,6 +72,14 @@ public final class ActivityIndex implements AutoCloseable {
             return question.apply(new ActivityView(shards));
         } catch (InvalidStateStoreException e) {
             throw new LogUnavailableException("The audit index is starting again", e);
+        }
+    }
+
+    /** For an alert that comes from the access state. The realm reports each id once. */
+    @Internal
+    public void raise(Alert alert) {
+        if (start().alerts().raise(alert)) {
+            rules.listener().accept(alert);
         }
     }
 

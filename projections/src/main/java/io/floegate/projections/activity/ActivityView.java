@@ -1,8 +1,11 @@
 package io.floegate.projections.activity;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.reader.Extent;
 import io.floegate.eventlog.reader.PartitionCheck;
 import io.floegate.eventlog.reader.ReadReport;
@@ -20,6 +23,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.utils.Bytes;
@@ -211,6 +215,17 @@ public final class ActivityView {
             }
         }
         return uses;
+    }
+
+    /**
+     * Decisions that let the subject load one of the wanted tables or reach its files, in the same job and through the same
+     * actor. There is at least one for each table, action and hour, from the start of the first hour.
+     */
+    @Internal
+    public List<Decision> fileAccesses(Subject job, Instant first, Instant last, Predicate<Id> wanted) {
+        return shards.stream()
+                .flatMap(shard -> FileAccesses.find(shard, job, first, last, wanted).stream())
+                .toList();
     }
 
     public boolean hasExpiredReads() {

@@ -1,5 +1,6 @@
 package io.floegate.projections.activity;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.event.EventHandlers;
 import io.floegate.eventlog.model.Decision;
@@ -8,12 +9,17 @@ import io.floegate.eventlog.model.ObjectPath;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The words under which events are found. */
 public final class Facets {
     public static final String ALL = "*";
     public static final String REFUSED = "refused";
+
+    /** The action under which OpenLineage's events are decided. */
+    @Internal
+    public static final String REPORT_LINEAGE = "reportLineage";
 
     private static final EventHandlers<ActivityEvent, Consumer<String>> CASES =
             EventHandlers.<ActivityEvent, Consumer<String>>over(ActivityEvent.class)
@@ -53,6 +59,12 @@ public final class Facets {
         return "o" + id;
     }
 
+    /** Reports of what was written to that table. */
+    @Internal
+    public static String lineageInto(Id table) {
+        return "l" + table;
+    }
+
     public static String principal(String name) {
         return "p" + name;
     }
@@ -71,6 +83,11 @@ public final class Facets {
         Optional.ofNullable(decision.subject().actor()).ifPresent(actor -> sink.accept(principal(actor.name())));
         Optional.ofNullable(decision.subject().job()).ifPresent(job -> sink.accept(job(job)));
         decision.action().targets().forEach(target -> place(target.path(), byObject ? target.object() : null, sink));
+        if (decision.action().name().equals(REPORT_LINEAGE)) {
+            decision.action().targets().stream()
+                    .flatMap(target -> Stream.ofNullable(target.object()))
+                    .forEach(table -> sink.accept(lineageInto(table)));
+        }
         if (!decision.allowed()) {
             sink.accept(REFUSED);
         }

@@ -65,6 +65,7 @@ final class Indexer implements Processor<byte[], byte[], Void, Void> {
             .build();
 
     private final Shared shared;
+    private final FileAccesses fileAccesses = new FileAccesses();
     private final Map<Id, Long> recentUses = new HashMap<>();
     private @Nullable ProcessorContext<Void, Void> context;
     private @Nullable KeyValueStore<Bytes, byte[]> opened;
@@ -123,7 +124,10 @@ final class Indexer implements Processor<byte[], byte[], Void, Void> {
         store().put(Keys.RECORD.of(topic, offset), value);
         pointers(topic, offset, events).forEach(key -> store().put(key, NOTHING));
         for (ActivityEvent event : events) {
-            event.decided().ifPresent(decision -> noteUses(topic, offset, decision));
+            event.decided().ifPresent(decision -> {
+                noteUses(topic, offset, decision);
+                fileAccesses.note(store(), topic, offset, decision);
+            });
             JOINS.accept(new Indexing(this, topic, offset), event);
             shared.alerting().watch(event, store());
         }
@@ -179,6 +183,7 @@ final class Indexer implements Processor<byte[], byte[], Void, Void> {
     /** Frees the disk of reads that Kafka has dropped. Queries pass over them from that moment on. */
     private void expire(Instant now) {
         shared.alerting().forget(store(), now);
+        FileAccesses.forget(store(), now);
         assigned(Topic.READS).ifPresent(partition -> {
             long start;
             try {

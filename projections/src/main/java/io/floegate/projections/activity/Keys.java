@@ -33,7 +33,9 @@ enum Keys {
     /** By the id of a grant or a principal: the minute of its last use, and the offset. */
     USE,
     /** By a window and a subject: a count. */
-    TALLY;
+    TALLY,
+    /** By a day, a job, an hour and a table: the offset of the job's first access in that hour, and the table's id. */
+    FILE_ACCESS;
 
     Bytes of(Topic topic, long... numbers) {
         return Bytes.wrap(

@@ -102,6 +102,14 @@ public final class AccessHistory implements Consumer<AccessRecord> {
                     AccessEvent.Cleared.class,
                     AccessEvent.ClearanceEnded.class,
                     AccessEvent.KeyRetired.class,
+                    AccessEvent.ColumnsReported.class,
+                    AccessEvent.DatasetUnmatched.class,
+                    AccessEvent.DatasetMatched.class,
+                    AccessEvent.DatasetMapped.class,
+                    AccessEvent.EdgeSuggested.class,
+                    AccessEvent.SuggestionAnswered.class,
+                    AccessEvent.LineageKeyIssued.class,
+                    AccessEvent.LineageKeyRevoked.class,
                     AccessEvent.RootRecovered.class)
             .build();
 

@@ -36,6 +36,7 @@ import io.floegate.eventlog.event.AccessEvent.Stopped;
 import io.floegate.eventlog.event.AccessEvent.TableStaged;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.event.EventCases;
+import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -77,21 +78,55 @@ public final class AccessFold {
                     .on(InheritanceSet.class, (s, e) -> s.with(s.grants().withInheritance(e.on(), e.inherits())))
                     .on(
                             ObjectBound.class,
-                            (s, e) -> s.with(s.bindings()
-                                            .plus(new Binding(
-                                                    e.object(), e.path(), e.uuid(), Status.ATTACHED, s.revision())))
+                            (s, e) -> bind(
+                                            s,
+                                            new Binding(e.object(), e.path(), e.uuid(), Status.ATTACHED, s.revision()))
                                     .with(s.places().commitStaged(e.uuid())))
                     .on(ObjectMoved.class, (s, e) -> move(s, e.object(), e.to()))
                     .on(AccessEvent.Tagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), true, s.bindings())))
                     .on(AccessEvent.Untagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), false, s.bindings())))
                     .on(
                             AccessEvent.LineageSet.class,
-                            (s, e) -> s.with(
-                                    s.tags().link(e.edge().source(), e.edge().target(), e.edge(), s.bindings())))
+                            (s, e) -> s.with(s.tags()
+                                            .link(e.edge().source(), e.edge().target(), e.edge(), s.bindings()))
+                                    .with(s.reporting()
+                                            .with(s.reporting().suggestions().withoutOpen(e.edge()))))
                     .on(
                             AccessEvent.LineageRemoved.class,
                             (s, e) -> s.with(
                                     s.tags().link(e.edge().source(), e.edge().target(), null, s.bindings())))
+                    .on(
+                            AccessEvent.ColumnsReported.class,
+                            (s, e) -> s.with(
+                                    s.reporting().with(s.reporting().described().plus(e.write(), s.time()))))
+                    .on(
+                            AccessEvent.DatasetUnmatched.class,
+                            (s, e) -> s.with(
+                                    s.reporting().with(s.reporting().unmatched().plus(e.entry(), s.time()))))
+                    .on(
+                            AccessEvent.DatasetMatched.class,
+                            (s, e) -> s.with(
+                                    s.reporting().with(s.reporting().unmatched().matched(e.dataset(), e.reporter()))))
+                    .on(
+                            AccessEvent.DatasetMapped.class,
+                            (s, e) -> s.with(
+                                    s.reporting().with(s.reporting().unmatched().mapped(e))))
+                    .on(
+                            AccessEvent.EdgeSuggested.class,
+                            (s, e) -> s.with(s.reporting()
+                                    .with(s.reporting().suggestions().plus(e.suggestion()))))
+                    .on(
+                            AccessEvent.SuggestionAnswered.class,
+                            (s, e) -> s.with(s.reporting()
+                                    .with(s.reporting().suggestions().answer(e))))
+                    .on(
+                            AccessEvent.LineageKeyIssued.class,
+                            (s, e) -> s.with(s.reporting()
+                                    .withKeys(s.reporting().keys().plus(e.key().id(), e.key()))))
+                    .on(
+                            AccessEvent.LineageKeyRevoked.class,
+                            (s, e) -> s.with(
+                                    s.reporting().withKeys(s.reporting().keys().minus(e.key()))))
                     .on(
                             AccessEvent.TagRestricted.class,
                             (s, e) -> s.with(s.tags().restrict(e.tag(), true)))
@@ -166,6 +201,7 @@ public final class AccessFold {
                 .with(state.roles().withoutRolesOf(Grantee.principal(id)))
                 .with(state.grants().minusAll(state.grants().on(new Securable.Entity(id))))
                 .with(state.logins().withoutPrincipal(id))
+                .with(state.reporting().withoutKeysOf(id))
                 .with(state.tags().withoutClearancesOf(Grantee.principal(id)))
                 .with(state.requests().withoutThoseOf(id));
     }
@@ -221,8 +257,18 @@ public final class AccessFold {
         return state.bindings()
                 .get(id)
                 .map(old -> new Binding(id, to == null ? old.path() : to, old.uuid(), status, state.revision()))
-                .map(binding -> state.with(state.bindings().plus(binding)))
+                .map(binding -> bind(state, binding))
                 .orElse(state);
+    }
+
+    private static AccessState bind(AccessState state, Binding binding) {
+        boolean tagged = !state.tags().lineage().marksOf(Asset.of(binding.id())).isEmpty();
+        TableNames names = state.bindings()
+                .get(binding.id())
+                .filter(old -> !binding.attached() || !old.path().equals(binding.path()))
+                .map(old -> state.names().left(old, tagged, state.time()))
+                .orElse(state.names());
+        return state.with(state.bindings().plus(binding)).with(names.taken(binding));
     }
 
     /** An object that is gone is remembered only for the sake of what is bound to it, so churn leaves nothing behind. */
@@ -232,9 +278,15 @@ public final class AccessFold {
                 && !state.grants().cutOff(object)
                 && !isAwaited(state, id)
                 && state.bindings().get(id).filter(state.tags()::restsOn).isEmpty();
-        return state.with(bare ? state.bindings().forget(id) : state.bindings())
-                .with(bare ? state.tags().forget(id, state.bindings()) : state.tags())
-                .with(state.places().locate(id, List.of()));
+        AccessState unlocated = state.with(state.places().locate(id, List.of()));
+        return !bare
+                ? unlocated
+                : unlocated
+                        .with(state.bindings().forget(id))
+                        .with(state.tags().forget(id, state.bindings()))
+                        .with(state.names().forget(id))
+                        .with(state.reporting()
+                                .with(state.reporting().suggestions().forget(id)));
     }
 
     /** A table that vanished and left files must be known again when it turns up, or it would be shut out of its own files. */

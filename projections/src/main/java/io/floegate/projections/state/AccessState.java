@@ -21,7 +21,9 @@ public record AccessState(
         Logins logins,
         Requests requests,
         Places places,
-        Tags tags) {
+        Tags tags,
+        TableNames names,
+        Reporting reporting) {
     public static final AccessState EMPTY = new AccessState(
             0,
             Instant.EPOCH,
@@ -34,6 +36,34 @@ public record AccessState(
             Requests.EMPTY,
             Places.EMPTY,
             Tags.EMPTY);
+
+    public AccessState(
+            long revision,
+            Instant time,
+            Realm realm,
+            Principals principals,
+            Roles roles,
+            Grants grants,
+            Bindings bindings,
+            Logins logins,
+            Requests requests,
+            Places places,
+            Tags tags) {
+        this(
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                grants,
+                bindings,
+                logins,
+                requests,
+                places,
+                tags,
+                TableNames.EMPTY,
+                Reporting.EMPTY);
+    }
 
     public Duration maxStaleness() {
         return realm.maxStaleness();
@@ -81,50 +111,195 @@ public record AccessState(
     }
 
     AccessState at(long next, Instant when) {
-        return new AccessState(next, when, realm, principals, roles, grants, bindings, logins, requests, places, tags);
+        return new AccessState(
+                next,
+                when,
+                realm,
+                principals,
+                roles,
+                grants,
+                bindings,
+                logins,
+                requests,
+                places,
+                tags,
+                names,
+                reporting);
     }
 
     AccessState with(Realm changed) {
         return new AccessState(
-                revision, time, changed, principals, roles, grants, bindings, logins, requests, places, tags);
+                revision,
+                time,
+                changed,
+                principals,
+                roles,
+                grants,
+                bindings,
+                logins,
+                requests,
+                places,
+                tags,
+                names,
+                reporting);
     }
 
     AccessState with(Principals changed) {
-        return new AccessState(revision, time, realm, changed, roles, grants, bindings, logins, requests, places, tags);
+        return new AccessState(
+                revision, time, realm, changed, roles, grants, bindings, logins, requests, places, tags, names,
+                reporting);
     }
 
     AccessState with(Roles changed) {
         return new AccessState(
-                revision, time, realm, principals, changed, grants, bindings, logins, requests, places, tags);
+                revision,
+                time,
+                realm,
+                principals,
+                changed,
+                grants,
+                bindings,
+                logins,
+                requests,
+                places,
+                tags,
+                names,
+                reporting);
     }
 
     AccessState with(Grants changed) {
         return new AccessState(
-                revision, time, realm, principals, roles, changed, bindings, logins, requests, places, tags);
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                changed,
+                bindings,
+                logins,
+                requests,
+                places,
+                tags,
+                names,
+                reporting);
     }
 
     AccessState with(Bindings changed) {
         return new AccessState(
-                revision, time, realm, principals, roles, grants, changed, logins, requests, places, tags);
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                grants,
+                changed,
+                logins,
+                requests,
+                places,
+                tags,
+                names,
+                reporting);
     }
 
     AccessState with(Logins changed) {
         return new AccessState(
-                revision, time, realm, principals, roles, grants, bindings, changed, requests, places, tags);
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                grants,
+                bindings,
+                changed,
+                requests,
+                places,
+                tags,
+                names,
+                reporting);
     }
 
     AccessState with(Requests changed) {
         return new AccessState(
-                revision, time, realm, principals, roles, grants, bindings, logins, changed, places, tags);
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                grants,
+                bindings,
+                logins,
+                changed,
+                places,
+                tags,
+                names,
+                reporting);
     }
 
     AccessState with(Places changed) {
         return new AccessState(
-                revision, time, realm, principals, roles, grants, bindings, logins, requests, changed, tags);
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                grants,
+                bindings,
+                logins,
+                requests,
+                changed,
+                tags,
+                names,
+                reporting);
     }
 
     AccessState with(Tags changed) {
         return new AccessState(
-                revision, time, realm, principals, roles, grants, bindings, logins, requests, places, changed);
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                grants,
+                bindings,
+                logins,
+                requests,
+                places,
+                changed,
+                names,
+                reporting);
+    }
+
+    AccessState with(TableNames changed) {
+        return new AccessState(
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                grants,
+                bindings,
+                logins,
+                requests,
+                places,
+                tags,
+                changed,
+                reporting);
+    }
+
+    AccessState with(Reporting changed) {
+        return new AccessState(
+                revision,
+                time,
+                realm,
+                principals,
+                roles,
+                grants,
+                bindings,
+                logins,
+                requests,
+                places,
+                tags,
+                names,
+                changed);
     }
 }

@@ -1,5 +1,6 @@
 package io.floegate.gateway.admin.accessfile;
 
+import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
 import io.floegate.eventlog.Internal;
@@ -111,6 +112,14 @@ public final class AccessFileDiff {
                             AccessEvent.ObjectDescribed.class,
                             AccessEvent.Promoted.class,
                             AccessEvent.KeyRetired.class,
+                            AccessEvent.ColumnsReported.class,
+                            AccessEvent.DatasetUnmatched.class,
+                            AccessEvent.DatasetMatched.class,
+                            AccessEvent.DatasetMapped.class,
+                            AccessEvent.EdgeSuggested.class,
+                            AccessEvent.SuggestionAnswered.class,
+                            AccessEvent.LineageKeyIssued.class,
+                            AccessEvent.LineageKeyRevoked.class,
                             AccessEvent.RootRecovered.class)
                     .build();
 

@@ -73,6 +73,10 @@ public final class DelegationCheck {
                             (d, e) -> d.untagging(e.tagging().on().securable()))
                     .on(AccessEvent.LineageSet.class, (d, e) -> d.setting(e.edge()))
                     .on(AccessEvent.LineageRemoved.class, (d, e) -> d.managingBothEnds(e.edge()))
+                    .on(AccessEvent.SuggestionAnswered.class, DelegationCheck::answering)
+                    .on(
+                            AccessEvent.LineageKeyIssued.class,
+                            (d, e) -> d.handingOver(e.key().principal()))
                     .on(
                             InheritanceSet.class,
                             (d, e) -> d.reaching(e.on(), Need.of(CATALOG_MANAGE_ACCESS), d::barsManaging))
@@ -103,7 +107,9 @@ public final class DelegationCheck {
                             AccessEvent.TagUnrestricted.class,
                             AccessEvent.Cleared.class,
                             AccessEvent.ClearanceEnded.class,
-                            AccessEvent.KeyRetired.class)
+                            AccessEvent.KeyRetired.class,
+                            AccessEvent.DatasetMapped.class,
+                            AccessEvent.LineageKeyRevoked.class)
                     // The gateway records these by itself, from what it has seen or checked.
                     .onEach(
                             DelegationCheck::refuse,
@@ -123,7 +129,11 @@ public final class DelegationCheck {
                             AccessEvent.LocationsReserved.class,
                             AccessEvent.ReservationEnded.class,
                             AccessEvent.ObjectDescribed.class,
-                            AccessEvent.RootRecovered.class)
+                            AccessEvent.RootRecovered.class,
+                            AccessEvent.ColumnsReported.class,
+                            AccessEvent.DatasetUnmatched.class,
+                            AccessEvent.DatasetMatched.class,
+                            AccessEvent.EdgeSuggested.class)
                     .build();
 
     private final Authority authority;
@@ -206,6 +216,15 @@ public final class DelegationCheck {
 
     private void setting(Edge edge) {
         if (!onlyAddsDownstream(edge)) {
+            managingBothEnds(edge);
+        }
+    }
+
+    private void answering(AccessEvent.SuggestionAnswered answer) {
+        Edge edge = answer.suggestion().edge();
+        if (answer.accepted()) {
+            ask(edge.target().securable(), MANAGE_TAGS);
+        } else {
             managingBothEnds(edge);
         }
     }

@@ -9,6 +9,7 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Role;
+import io.floegate.eventlog.model.SuggestedEdge;
 import io.floegate.gateway.audit.log.Entry.About;
 import io.floegate.gateway.enforce.TagEvents;
 import io.floegate.gateway.http.Json;
@@ -116,6 +117,35 @@ record EventLines(NamesAtChange names) {
                             AccessEvent.RequestRejected.class,
                             (n, e) -> Optional.of(more(n).requestLine(
                                             e, e.request(), e.answer().note())))
+                    .on(
+                            AccessEvent.DatasetUnmatched.class,
+                            (n, e) -> line(
+                                    e,
+                                    EntryKind.LINEAGE,
+                                    About.SERVICE,
+                                    "name",
+                                    e.entry().dataset(),
+                                    "job",
+                                    e.entry().job()))
+                    .on(
+                            AccessEvent.DatasetMatched.class,
+                            (n, e) -> line(e, EntryKind.LINEAGE, n.about(e.object()), "name", e.dataset()))
+                    .on(
+                            AccessEvent.DatasetMapped.class,
+                            (n, e) -> line(
+                                    e,
+                                    EntryKind.LINEAGE,
+                                    e.to() == null ? About.SERVICE : new About(e.to(), null, null),
+                                    "name",
+                                    e.dataset()))
+                    .on(AccessEvent.EdgeSuggested.class, (n, e) -> suggestionLine(n, e, e.suggestion(), "suggested"))
+                    .on(
+                            AccessEvent.SuggestionAnswered.class,
+                            (n, e) -> suggestionLine(n, e, e.suggestion(), e.accepted() ? "accepted" : "dismissed"))
+                    .on(
+                            AccessEvent.LineageKeyIssued.class,
+                            (n, e) -> keyLine(n, e, e.key().id(), e.key().principal()))
+                    .on(AccessEvent.LineageKeyRevoked.class, (n, e) -> keyLine(n, e, e.key(), e.principal()))
                     .on(AccessEvent.Promoted.class, (n, e) -> Optional.of(more(n).promotionLine(e)))
                     .onEach((n, e) -> tagLine(n, e, n.after()), AccessEvent.Cleared.class, AccessEvent.LineageSet.class)
                     .onEach(
@@ -136,6 +166,7 @@ record EventLines(NamesAtChange names) {
                             AccessEvent.Granted.class,
                             AccessEvent.Revoked.class,
                             AccessEvent.ObjectDescribed.class,
+                            AccessEvent.ColumnsReported.class,
                             AccessEvent.LocationsReserved.class,
                             AccessEvent.ReservationEnded.class)
                     .build();
@@ -165,6 +196,25 @@ record EventLines(NamesAtChange names) {
                                 "name",
                                 change.what())
                         .and(json -> json.set("tags", Json.tree(change.tags()))));
+    }
+
+    private static Optional<Line> suggestionLine(
+            NamesAtChange names, AccessEvent event, SuggestedEdge suggestion, String what) {
+        return line(
+                event,
+                EntryKind.LINEAGE,
+                names.about(suggestion.target()),
+                "name",
+                "edge %s %s".formatted(suggestion.id(), what));
+    }
+
+    private static Optional<Line> keyLine(NamesAtChange names, AccessEvent event, Id key, Id principal) {
+        return line(
+                event,
+                EntryKind.TOKEN,
+                About.SERVICE,
+                "name",
+                "lineage key %s of %s".formatted(key, names.principalName(principal)));
     }
 
     private static Optional<Line> principalLine(AccessEvent event, @Nullable String name) {

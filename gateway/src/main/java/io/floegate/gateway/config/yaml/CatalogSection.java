@@ -6,6 +6,7 @@ import io.floegate.eventlog.model.Shadow;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.Flavor;
 import io.floegate.gateway.config.Isolation;
+import io.floegate.gateway.config.LineageConfig;
 import io.floegate.gateway.config.StorageConfig;
 import io.floegate.gateway.config.Times;
 import io.floegate.gateway.config.UpstreamAuth;
@@ -52,7 +53,8 @@ public final class CatalogSection {
                     catalog.section("storage", storage -> StorageConfig.read(storage, locations, flavor, auth)),
                     Isolation.read(catalog),
                     catalog.section("shadow", CatalogSection::shadow).orElse(null),
-                    catalog.optional("allow-purge", Values::flag).orElse(true));
+                    catalog.optional("allow-purge", Values::flag).orElse(true),
+                    LineageConfig.read(catalog));
         });
     }
 

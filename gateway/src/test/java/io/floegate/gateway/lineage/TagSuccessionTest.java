@@ -1,0 +1,105 @@
+package io.floegate.gateway.lineage;
+
+import static io.floegate.gateway.lineage.Scene.inTrino;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.harness.Lake;
+import io.floegate.gateway.harness.Rig;
+import io.floegate.gateway.lineage.Scene.Dataset;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** A table that takes a tagged table's name takes its tags. */
+class TagSuccessionTest {
+    private final Scene scene = new Scene(Rig.shared());
+
+    private void drop(ObjectPath table) {
+        scene.job.catalog().delete(Lake.url(table)).expect(204);
+    }
+
+    /** As dbt does it. The columns come in another order, and so get other ids. */
+    private void rebuild(ObjectPath table, String... columns) {
+        ObjectPath next = scene.table(table.name() + "_tmp", columns);
+        scene.rename(table, scene.path(table.name() + "_backup"));
+        scene.rename(next, table);
+        drop(scene.path(table.name() + "_backup"));
+    }
+
+    @Test
+    void aTableThatIsRenamedIntoItsPlaceTakesTheTagsByColumnName() {
+        rebuild(scene.users, "EMAIL", "id");
+
+        assertThat(scene.isClosed(scene.users)).isTrue();
+        assertThat(scene.taggedColumns(scene.users)).containsExactly("EMAIL");
+    }
+
+    @Test
+    void soDoesOneThatIsCreatedAfterADropOrBehindTheGatewaysBack() {
+        drop(scene.users);
+        assertThat(scene.taggedColumns(scene.table("users", "email"))).containsExactly("email");
+
+        scene.rig.direct().delete(Lake.url(scene.users)).expect(204);
+        assertThat(scene.isClosed(scene.table(scene.rig.direct(), "users", "id", "email")))
+                .isTrue();
+    }
+
+    @Test
+    void aManagersRemovalStandsThroughTheNextRebuild() {
+        rebuild(scene.users, "email");
+        scene.root
+                .run("tag remove %s %s --column email", scene.pii, scene.users)
+                .json();
+        assertThat(scene.isClosed(scene.users)).isFalse();
+
+        rebuild(scene.users, "email");
+        assertThat(scene.isClosed(scene.users)).isFalse();
+    }
+
+    @Test
+    void aTableWithoutTheColumnStaysOpenUntilItGainsIt() {
+        rebuild(scene.users, "id");
+        assertThat(scene.isClosed(scene.users)).isFalse();
+
+        scene.job
+                .catalog()
+                .post(
+                        Lake.url(scene.users),
+                        Lake.commit(
+                                "{'action':'add-schema','schema':%s}".formatted(Scene.schema("id", "email")),
+                                "{'action':'set-current-schema','schema-id':-1}"))
+                .expect(200);
+        assertThat(scene.taggedColumns(scene.users)).containsExactly("email");
+    }
+
+    @Test
+    void aTagOnTheWholeTableIsTakenWhateverTheColumns() {
+        ObjectPath mart = scene.table("mart", "id");
+        scene.root.run("tag add %s %s", scene.pii, mart).json();
+        rebuild(mart, "other");
+
+        assertThat(scene.taggedColumns(mart)).containsExactly("*");
+    }
+
+    @Test
+    void aPropagatedTagGoesOnFollowingItsSourceByOneEdge() {
+        ObjectPath mart = scene.table("mart", "id", "contact");
+        Dataset users = inTrino(scene.users);
+        scene.report(users, inTrino(mart).from(users, "id", "contact=email"));
+        IntStream.range(0, 3).forEach(day -> rebuild(mart, "contact", "id"));
+
+        assertThat(scene.taggedColumns(mart)).containsExactly("contact");
+        assertThat(scene.root.run("lineage show %s", mart).json().get("edges")).hasSize(1);
+        scene.root
+                .run("tag remove %s %s --column email", scene.pii, scene.users)
+                .json();
+        assertThat(scene.isClosed(mart)).isFalse();
+    }
+
+    @Test
+    void aNameThatWasLeftBeforeTheTagCameGivesNone() {
+        rebuild(scene.users, "email");
+
+        assertThat(scene.isClosed(scene.table("users_tmp", "email"))).isFalse();
+    }
+}
