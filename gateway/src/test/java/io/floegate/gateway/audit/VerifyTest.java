@@ -204,7 +204,7 @@ class VerifyTest {
         List<Consumer<ObjectNode>> edits = List.of(
                 file -> file.withArray("prefixes").removeAll(),
                 file -> file.withArray("prefixes").remove(0),
-                file -> file.withArray("prefixes").remove(3),
+                file -> file.withArray("prefixes").remove(1),
                 file -> file.withObject("/prefixes/0").put("records", 0),
                 file -> file.withObject("/prefixes/0").put("records", -1),
                 file -> file.withObject("/prefixes/1").putNull("topic"),
@@ -285,11 +285,11 @@ class VerifyTest {
 
             try (var producer = Clients.producer(own.log(), "test", false)) {
                 long offset = producer.send(new ProducerRecord<>(
-                                own.log().nameOf(Topic.ACTIVITY), 3, new byte[1], "{}".getBytes(UTF_8)))
+                                own.log().nameOf(Topic.ACTIVITY), 1, new byte[1], "{}".getBytes(UTF_8)))
                         .get()
                         .offset();
                 assertThat(firstFlaw(root.run("audit verify")).toString())
-                        .contains("\"partition\":3,\"offset\":" + offset);
+                        .contains("\"partition\":1,\"offset\":" + offset);
             }
             assertThat(root.run("audit log --object %s", table)
                             .json()
