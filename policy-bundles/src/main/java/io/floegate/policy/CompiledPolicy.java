@@ -12,10 +12,17 @@ import java.util.function.Function;
 
 /** A bundle's Wasm module as JVM bytecode, which all its engines share. Compiling takes up to a second: never do it on an event loop. Immutable. */
 public final class CompiledPolicy {
+    private static final PolicyBundle BUILT_IN = PolicyBundle.builtIn();
+
     private final PolicyBundle bundle;
     private final WasmModule module;
     private final Function<Instance, Machine> machines;
     private final byte[] data;
+
+    /** Compiled at its first use, and only then: new classes would have to be warmed up again. */
+    private static final class BuiltIn {
+        static final CompiledPolicy POLICY = new CompiledPolicy(BUILT_IN);
+    }
 
     CompiledPolicy(PolicyBundle bundle) {
         this.bundle = bundle;
@@ -40,7 +47,7 @@ public final class CompiledPolicy {
      *     not deterministic
      */
     public static CompiledPolicy check(PolicyBundle bundle) {
-        var policy = new CompiledPolicy(bundle);
+        var policy = bundle.equals(BUILT_IN) ? BuiltIn.POLICY : new CompiledPolicy(bundle);
         policy.newEngine();
         return policy;
     }
