@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -42,6 +43,12 @@ final class ProgressClients implements KafkaClientSupplier {
                 } else {
                     partitions.forEach(partition -> seek(partition, projection.resumesAt()));
                 }
+            }
+
+            /** It has no group to leave, and would only wait out its idle fetch to end the broker's fetch session. */
+            @Override
+            public void close() {
+                close(CloseOptions.timeout(Duration.ZERO));
             }
         };
     }

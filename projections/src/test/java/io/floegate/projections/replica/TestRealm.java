@@ -27,6 +27,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
@@ -49,6 +52,21 @@ final class TestRealm implements AutoCloseable {
 
     TestRealm(String bootstrapServers) {
         settings = new LogSettings("realm-" + Id.random(), bootstrapServers, KEY);
+        createUnusedTopics();
+    }
+
+    /** A node would make many partitions for each, which costs a second, and no replica reads them. */
+    private void createUnusedTopics() {
+        List<NewTopic> topics = Stream.of(Topic.ACTIVITY, Topic.READS)
+                .map(topic -> new NewTopic(settings.nameOf(topic), 1, (short) 1).configs(Map.of("retention.ms", "-1")))
+                .toList();
+        try (Admin admin = Admin.create(Clients.common(settings, "test"))) {
+            admin.createTopics(topics)
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        }
     }
 
     static Path newDirectory() {
