@@ -29,6 +29,7 @@ import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Secrets;
 import io.floegate.gateway.sandbox.Sandbox;
+import io.floegate.gateway.server.DataDirectory;
 import io.floegate.gateway.server.Gateway;
 import io.floegate.projections.replica.Proposal;
 import io.floegate.projections.replica.Replica;
@@ -37,6 +38,7 @@ import io.floegate.projections.state.AccessState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,15 +70,17 @@ public final class Rig implements AutoCloseable {
     private final Map<String, Object> catalogs = new HashMap<>(Map.of(CATALOG, catalog));
     private final Tap tap = new Tap(sandbox.uri());
     private final Map<String, Object> settings = new HashMap<>();
+    private final Map<String, String> env = new HashMap<>();
     private final List<Gateway> nodes = new ArrayList<>();
     private final LogSettings log;
     private final Replica replica;
 
-    /** Configuration, as the nested maps of the YAML file. */
+    /** Configuration, as the nested maps of the YAML file, and the nodes' environment. */
     public record Settings(
             Map<String, Object> node,
             Map<String, Object> catalog,
             Map<String, Object> catalogs,
+            Map<String, String> env,
             Tap tap,
             Path directory) {}
 
@@ -95,7 +99,7 @@ public final class Rig implements AutoCloseable {
                 Map.of("bootstrap-servers", TestKafka.bootstrapServers()),
                 "catalogs",
                 catalogs));
-        changes.accept(new Settings(settings, catalog, catalogs, tap, catalogDirectory));
+        changes.accept(new Settings(settings, catalog, catalogs, env, tap, catalogDirectory));
         Supplier<GatewayConfig> source = source();
         GatewayConfig config = source.get();
         if (TestKafka.bootstrapServers().equals(config.kafka().bootstrapServers())) {
@@ -316,10 +320,16 @@ public final class Rig implements AutoCloseable {
     }
 
     private Supplier<GatewayConfig> source() {
-        String dataDir = TestKafka.newDirectory("node").toString();
+        Path dataDir = TestKafka.newDirectory("node");
+        try {
+            // From this file it is hashed as a generated secret. FLOEGATE_ROOT_SECRET costs a second at each check.
+            Files.writeString(new DataDirectory(dataDir).rootSecretFile(), ROOT_SECRET);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         return () -> {
-            settings.put("data-dir", dataDir);
-            return ConfigFile.of(settings, Map.of("FLOEGATE_ROOT_SECRET", ROOT_SECRET));
+            settings.put("data-dir", dataDir.toString());
+            return ConfigFile.of(settings, env);
         };
     }
 }

@@ -33,24 +33,28 @@ class OverloadTest {
     private static final int EVENT_LOOPS = Math.min(Runtime.getRuntime().availableProcessors(), 16);
     private static final String UNLIMITED = "unlimited";
 
-    private static final Rig RIG = Rig.start(settings -> settings.node()
-            .put(
-                    "limits",
-                    Map.of(
-                            "requests-per-second", "20",
-                            "changes-per-second", "1",
-                            "failed-logins-per-second", "1",
-                            "concurrent-requests", "1",
-                            "waiting-requests", "1",
-                            "burst", "2s",
-                            "principals",
-                                    Map.of(
-                                            "root",
-                                            Map.of(
-                                                    "requests-per-second",
-                                                    UNLIMITED,
-                                                    "changes-per-second",
-                                                    UNLIMITED)))));
+    private static final Rig RIG = Rig.start(settings -> {
+        // Chosen, and so hashed slowly, which must not lock root out either.
+        settings.env().put("FLOEGATE_ROOT_SECRET", Rig.ROOT_SECRET);
+        settings.node()
+                .put(
+                        "limits",
+                        Map.of(
+                                "requests-per-second", "20",
+                                "changes-per-second", "1",
+                                "failed-logins-per-second", "1",
+                                "concurrent-requests", "1",
+                                "waiting-requests", "1",
+                                "burst", "2s",
+                                "principals",
+                                        Map.of(
+                                                "root",
+                                                Map.of(
+                                                        "requests-per-second",
+                                                        UNLIMITED,
+                                                        "changes-per-second",
+                                                        UNLIMITED))));
+    });
 
     private static final Client ROOT = RIG.root().catalog();
     private static final ObjectPath SALES = Lake.namespace(ROOT, "sales");
