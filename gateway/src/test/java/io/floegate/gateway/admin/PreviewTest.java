@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
@@ -96,24 +97,38 @@ class PreviewTest {
 
     @Test
     void aPreviewThatCannotAskAboutEveryPlaceSaysSo() {
-        rig.emit(IntStream.rangeClosed(0, 1000)
-                .mapToObj(i -> new AccessEvent.Granted(Grant.plain(
-                        etl.role(),
-                        new Securable.Container(sales.child(Kind.NAMESPACE, "n" + i)),
-                        Privilege.TABLE_LIST)))
-                .toArray(AccessEvent[]::new));
+        try (Rig own = Rig.start(settings -> {})) {
+            User admin = own.root();
+            User holder = own.user("holder");
+            ObjectPath reports = Lake.namespace(admin.catalog(), "reports");
+            // Views, since each privilege of a place is a decision, and they have the fewest.
+            own.emit(IntStream.rangeClosed(0, 1000)
+                    .boxed()
+                    .flatMap(i -> {
+                        Id view = Id.random();
+                        return Stream.of(
+                                new AccessEvent.ObjectBound(view, reports.child(Kind.VIEW, "v" + i), "uuid" + i),
+                                new AccessEvent.Granted(Grant.plain(
+                                        holder.role(), new Securable.Entity(view), Privilege.VIEW_READ_PROPERTIES)));
+                    })
+                    .toArray(AccessEvent[]::new));
+            Cli ownCli = Cli.as(admin);
+            ownCli.run("role create %s", loaders).json();
+            Stream.of(holder, own.user("other"))
+                    .forEach(user -> ownCli.run("role assign %s %s", loaders, user.name())
+                            .json());
 
-        assertThat(cli.run("deny TABLE_DROP --on %s --to %s --dry-run", sales, loaders)
-                        .json()
-                        .get("truncated")
-                        .asBoolean())
-                .isTrue();
-        assertThat(cli.run("grant TABLE_DROP --on %s --to %s --dry-run", sales, loaders)
-                        .json()
-                        .get("truncated")
-                        .asBoolean())
-                .isFalse();
-        cli.run("principal delete %s", etl.name()).json();
+            assertThat(ownCli.run("deny TABLE_DROP --on %s --to %s --dry-run", reports, loaders)
+                            .json()
+                            .get("truncated")
+                            .asBoolean())
+                    .isTrue();
+            assertThat(ownCli.run("grant TABLE_DROP --on %s --to %s --dry-run", reports, loaders)
+                            .json()
+                            .get("truncated")
+                            .asBoolean())
+                    .isFalse();
+        }
     }
 
     @Test
