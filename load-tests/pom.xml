@@ -175,8 +175,12 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- SmallHeapIT takes longest, so it must not be the last to start. -->
+          <runOrder>reversealphabetical</runOrder>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            <!-- The gateways that the tests start are as short-lived as the tests' own JVMs. -->
+            <JAVA_OPTS>${argLine}</JAVA_OPTS>
           </environmentVariables>
           <systemPropertyVariables>
             <floegate.home>${project.basedir}/..</floegate.home>

@@ -77,6 +77,8 @@ class ReadmeIT {
 
     @Test
     void theDemoRunsWithoutAWarningOnTheNewestJavaHere() throws Exception {
+        // With the launcher's flags alone, as a user has it.
+        env.put("JAVA_OPTS", "");
         Jvms.newest(17).ifPresent(home -> env.put("JAVA_HOME", home.toString()));
 
         try (Child demo = type(only("./floegate demo") + " --port 0 --exit")) {
