@@ -258,7 +258,7 @@ class RandomAttemptsTest {
         for (String line :
                 List.of("grant reader --on %s --to principal:%s", "revoke reader --deny --on %s --from principal:%s")) {
             story.add(line.formatted(table, user.name()) + " "
-                    + Cli.as(user).run(line, table, user.name()).status());
+                    + Cli.as(user).run("%s", line.formatted(table, user.name())).status());
         }
     }
 
