@@ -11,6 +11,7 @@ import io.floegate.gateway.audit.reconcile.LineageAlerts;
 import io.floegate.gateway.audit.reconcile.UnreportedCopies;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Administration;
+import io.floegate.gateway.enforce.ColumnLinks;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.upstream.Upstream;
@@ -114,7 +115,7 @@ public final class LineageWatch {
                         ? List.of(
                                 new AccessEvent.EdgeSuggested(suggestion),
                                 new AccessEvent.SuggestionAnswered(suggestion, true),
-                                new AccessEvent.LineageSet(suggestion.edge()))
+                                new ColumnLinks(state).adding(suggestion.edge()).orElseThrow())
                         : List.of()));
     }
 

@@ -7,7 +7,6 @@ import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Edge;
-import io.floegate.eventlog.model.Tagging;
 import io.floegate.eventlog.model.UnmatchedDataset;
 import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
@@ -39,18 +38,6 @@ public record ColumnLinks(AccessState state) {
 
     public Optional<String> targetId(Asset table, String name) {
         return columnsOf(table).flatMap(columns -> columns.idOf(name)).map(Object::toString);
-    }
-
-    /** @param column as a tag or an edge holds it */
-    public Optional<String> nameOf(Asset asset, String column) {
-        return asset.object() == null
-                ? Optional.of(column)
-                : columnsOf(asset)
-                        .map(columns -> columns.names().get(Integer.valueOf(column)))
-                        .or(() -> state.tags().setOn(asset).stream()
-                                .filter(set -> column.equals(set.column()))
-                                .findFirst()
-                                .map(Tagging::columnName));
     }
 
     /** The ids of all columns; none for an outside dataset, or a table whose columns are not all on record. */
@@ -113,7 +100,8 @@ public record ColumnLinks(AccessState state) {
         for (Edge.Link link : edge.columns()) {
             Optional<String> to = Optional.ofNullable(link.to())
                     .flatMap(column -> ids.computeIfAbsent(
-                            column, old -> nameOf(edge.target(), old).flatMap(name -> targetId(table, name))));
+                            column,
+                            old -> state.columnName(edge.target(), old).flatMap(name -> targetId(table, name))));
             if (to.isPresent() || link.to() == null || keepsMissing) {
                 links.add(new Edge.Link(link.from(), to.orElse(null)));
             }

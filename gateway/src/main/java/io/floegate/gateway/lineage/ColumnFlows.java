@@ -1,5 +1,6 @@
 package io.floegate.gateway.lineage;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
@@ -61,11 +62,14 @@ final class ColumnFlows {
                 .collect(toSet());
     }
 
-    /** @param mostGuessed how many links it may have into columns whose sources are not named */
-    Edge edge(Dataset input, Asset source, int mostGuessed) {
+    /**
+     * @param mostGuessed how many links it may have into columns whose sources are not named
+     * @param namedOnly whether what the write leaves out is known from elsewhere
+     */
+    Edge edge(Dataset input, Asset source, int mostGuessed, boolean namedOnly) {
         var sources = new HashMap<String, Optional<List<String>>>();
         var found = new HashSet<Edge.Link>();
-        var filledByAny = new HashSet<>(unexplained);
+        var filledByAny = new HashSet<Optional<String>>(namedOnly ? Set.of() : unexplained);
         for (Flow flow : flows.getOrDefault(input, List.of())) {
             Optional<String> to = Optional.ofNullable(flow.to()).flatMap(this::to);
             Optional.ofNullable(flow.from())
@@ -76,9 +80,28 @@ final class ColumnFlows {
                                     .forEach(id -> found.add(new Edge.Link(id, to.orElse(null)))),
                             () -> filledByAny.add(to));
         }
-        boolean whole = !(flows.containsKey(input) || write.copiesNothing()) || found.size() > Edge.MAX_LINKS;
+        boolean whole =
+                !(flows.containsKey(input) || write.copiesNothing() || namedOnly) || found.size() > Edge.MAX_LINKS;
         return links.fillingAll(
                 Edge.reported(source, target, whole, whole ? List.of() : List.copyOf(found)), filledByAny, mostGuessed);
+    }
+
+    /** For a table that is copied into itself, only what is named as going from one column to another. */
+    Optional<Edge> withinTarget(Dataset input) {
+        List<Edge.Link> moved = target.object() == null
+                ? List.of()
+                : flows.getOrDefault(input, List.of()).stream()
+                        .filter(flow -> flow.from() != null
+                                && flow.to() != null
+                                && !flow.from().equalsIgnoreCase(flow.to()))
+                        .flatMap(flow -> links.sourceIds(target, requireNonNull(flow.from())).stream()
+                                .map(from -> new Edge.Link(
+                                        from, to(requireNonNull(flow.to())).orElse(null))))
+                        .limit(Edge.MAX_LINKS + 1)
+                        .toList();
+        boolean whole = moved.size() > Edge.MAX_LINKS;
+        return Optional.of(Edge.reported(target, target, whole, whole ? List.of() : moved))
+                .filter(edge -> !moved.isEmpty());
     }
 
     /** Empty if the name is no known column's. */

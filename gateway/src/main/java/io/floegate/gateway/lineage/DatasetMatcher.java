@@ -96,11 +96,9 @@ record DatasetMatcher(AccessState state, CatalogNames catalogs) {
     }
 
     boolean isDismissed(Dataset dataset) {
-        AccessEvent.DatasetMapped said = state.reporting()
-                .unmatched()
-                .mappings()
-                .get(dataset.name().outside().dataset());
-        return said != null && said.to() == null;
+        return withParents(dataset.name().outside())
+                .map(outside -> state.reporting().unmatched().mappings().get(outside.dataset()))
+                .anyMatch(said -> said != null && said.to() == null);
     }
 
     /** What its names could mean in the catalogs, each as a table. */
@@ -151,14 +149,12 @@ record DatasetMatcher(AccessState state, CatalogNames catalogs) {
         boolean service = CATALOG_SERVICE.matcher(name.namespace()).matches();
         // Spark gives the catalog's URI as the namespace, and leaves the catalog out of the name.
         Set<String> around = service ? byFacet : catalogs.meaning(name.namespace());
-        if (!around.isEmpty()) {
-            return around.stream().flatMap(catalog -> catalogs.tableIn(catalog, parts));
-        }
-        if (parts.size() >= 3 && !catalogs.meaning(parts.get(0)).isEmpty()) {
-            return catalogs.meaning(parts.get(0)).stream()
-                    .flatMap(catalog -> catalogs.tableIn(catalog, parts.subList(1, parts.size())));
-        }
-        return service ? catalogs.all().stream().flatMap(catalog -> catalogs.tableIn(catalog, parts)) : Stream.empty();
+        List<ObjectPath> qualified = catalogs.meaning(parts.get(0)).stream()
+                .filter(catalog -> parts.size() >= 3 && (around.isEmpty() || around.contains(catalog)))
+                .flatMap(catalog -> catalogs.tableIn(catalog, parts.subList(1, parts.size())))
+                .toList();
+        Set<String> implied = around.isEmpty() && service && qualified.isEmpty() ? catalogs.all() : around;
+        return Stream.concat(qualified.stream(), implied.stream().flatMap(catalog -> catalogs.tableIn(catalog, parts)));
     }
 
     private boolean isOfCatalog(DatasetName name) {

@@ -26,7 +26,7 @@ record LineageReport(Run run, List<Write> writes) {
         }
     }
 
-    /** @param catalogs what Spark's {@code catalog} facet calls its catalog: the warehouse, then the engine's own name */
+    /** @param catalogs from Spark's catalog facet: the warehouse, then the engine's own name for it */
     record Dataset(DatasetName name, List<DatasetName> symlinks, List<String> catalogs) {
         Stream<DatasetName> names() {
             return Stream.concat(Stream.of(name), symlinks.stream());

@@ -113,10 +113,11 @@ final class ReportReader {
      * @param only whether it is the event's only output, and so the one that its SQL fills
      */
     private Write write(Dataset output, List<Fields> listings, List<Fields> entries, boolean only) {
-        List<Fields> explicit = Stream.concat(entries.stream(), facets(listings, "lineage"))
-                .filter(entry -> entry.has("inputs") || entry.has("fields"))
-                .toList();
-        var inputs = new LinkedHashSet<>(explicit.isEmpty() ? listedInputs : Set.of());
+        List<Fields> explicit =
+                Stream.concat(entries.stream(), facets(listings, "lineage")).toList();
+
+        var inputs = new LinkedHashSet<>(
+                explicit.stream().anyMatch(ReportReader::namesItsSources) ? Set.of() : listedInputs);
         var found = new ArrayList<Flow>();
         facets(listings, "columnLineage").forEach(facet -> {
             addFields(facet, "inputFields", found);
@@ -147,13 +148,20 @@ final class ReportReader {
         return new Write(output, List.copyOf(inputs), found, schema, sourceless, replaces);
     }
 
+    private static boolean namesItsSources(Fields entry) {
+        JsonNode fields = entry.node().path("fields");
+        return fields.isEmpty()
+                ? entry.has("inputs")
+                : fields.valueStream().noneMatch(field -> field.path("inputs").isEmpty());
+    }
+
     private void addFields(Fields facet, String sources, List<Flow> found) {
         if (facet.has("fields")) {
             Fields columns = facet.object("fields");
             columns.node()
                     .fieldNames()
                     .forEachRemaining(to ->
-                            columns.object(to).objects(sources).forEach(input -> add(input, text("field", to), found)));
+                            list(columns.object(to), sources).forEach(input -> add(input, text("field", to), found)));
         }
     }
 

@@ -1,6 +1,5 @@
 package io.floegate.gateway.lineage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.event.AccessEvent;
@@ -10,7 +9,6 @@ import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
-import io.floegate.eventlog.seal.Digests;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.ColumnLinks;
 import io.floegate.gateway.enforce.LineageRights;
@@ -30,7 +28,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What one event changes, on one state. It requires the right to write each target that the caller can see. */
 final class ReportedEdges {
@@ -40,13 +37,14 @@ final class ReportedEdges {
     private final LineageReport.Run run;
     private final Predicate<Target> holds;
     private final UnmatchedEntries unmatched;
+    private final EventSeries series;
     private final int mostGuessed;
 
     private final Map<Dataset, List<Asset>> sources = new HashMap<>();
     private final Map<List<Asset>, Edge> edges = new LinkedHashMap<>();
     private final Set<Target> required = new LinkedHashSet<>(Set.of(Target.of(ObjectPath.SERVICE, Need.SEE)));
     private final Set<Target> accountedFor = new LinkedHashSet<>();
-    private final Set<String> described = new LinkedHashSet<>();
+
     private final Set<String> ignored = new LinkedHashSet<>();
 
     /**
@@ -68,6 +66,8 @@ final class ReportedEdges {
         this.run = report.run();
         this.holds = authority.inquiry().filter(Facets.REPORT_LINEAGE);
         this.unmatched = new UnmatchedEntries(authority, matcher, run);
+        this.series = new EventSeries(
+                state.reporting().described(), authority.subject().principal(), run);
         this.mostGuessed = ColumnLinks.MOST_GUESSED
                 / (1
                         + report.writes().stream()
@@ -86,17 +86,18 @@ final class ReportedEdges {
         Stream<AccessEvent> changed = edges.values().stream()
                 .filter(edge -> !known(edge.source(), edge.target()).equals(Optional.of(edge)))
                 .map(AccessEvent.LineageSet::new);
-        return Stream.of(
-                        changed,
-                        unmatched.events(),
-                        described.stream().<AccessEvent>map(AccessEvent.ColumnsReported::new))
+        return Stream.of(changed, unmatched.events(), series.events())
                 .flatMap(events -> events)
                 .toList();
     }
 
     private void add(Write write) {
         Dataset output = write.output();
-        List<Asset> tables = tablesWritten(output);
+        List<Asset> present = matcher.tablesOf(output);
+        // An event may come after its table was renamed or dropped, or before the name's next table is created.
+        List<Asset> tables = present.isEmpty() && run.ended() && !unmatched.awaits(output)
+                ? matcher.formerTablesOf(output, authority.now())
+                : present.stream().filter(this::isDescribed).toList();
         List<Asset> targets = meaningsOf(output, tables)
                 .filter(asset -> holds.test(toReport(asset)))
                 .toList();
@@ -108,23 +109,20 @@ final class ReportedEdges {
             // A table that the caller cannot see is answered as one that is not there.
             tables.stream().filter(this::sees).forEach(table -> required.add(toReport(table)));
         }
-        boolean matched = targets.stream().anyMatch(target -> target.object() != null);
-        if (!matched && !output.name().isKafka() && (targets.isEmpty() || matcher.resemblesTable(output))) {
-            await(write);
+        boolean reachedTable = targets.stream().anyMatch(target -> target.object() != null);
+        if ((!reachedTable || present.isEmpty())
+                && !output.name().isKafka()
+                && (targets.isEmpty() || matcher.resemblesTable(output))) {
+            await(write, !run.ended() || reachedTable);
         }
     }
 
     /** A table whose columns are not on record yet is being created, and gets its edges with them. */
-    private List<Asset> tablesWritten(Dataset output) {
-        List<Asset> tables = matcher.tablesOf(output);
-        return tables.isEmpty() && run.ended()
-                ? matcher.formerTablesOf(output, authority.now())
-                : tables.stream()
-                        .filter(table -> state.bindings()
-                                .get(requireNonNull(table.object()))
-                                .filter(binding -> TagSuccession.isDescribed(state, binding))
-                                .isPresent())
-                        .toList();
+    private boolean isDescribed(Asset table) {
+        return state.bindings()
+                .get(requireNonNull(table.object()))
+                .filter(binding -> TagSuccession.isDescribed(state, binding))
+                .isPresent();
     }
 
     private List<Asset> sourcesOf(Dataset input) {
@@ -153,8 +151,13 @@ final class ReportedEdges {
                 source ->
                         Optional.ofNullable(edges.get(List.of(source, target))).or(() -> known(source, target)));
         found.forEach(edge -> edges.put(List.of(edge.source(), target), edge));
+        if (!found.isEmpty()) {
+            series.remember(write);
+        }
         // Spark leaves out the tables that only a subquery reads.
-        if (target.object() != null && run.ended() && !(found.isEmpty() && run.selects())) {
+        if (target.object() != null
+                && !(run.selects()
+                        && found.stream().allMatch(edge -> edge.source().equals(target)))) {
             Target managing = TagView.target(state, target, Need.of(Privilege.TAG_MANAGE));
             // Not the right to write it, which these very edges may take away.
             accountedFor.add(holds.test(managing) ? managing : TagView.target(state, target, Need.SEE));
@@ -162,7 +165,7 @@ final class ReportedEdges {
     }
 
     /** Anybody can make up datasets, so they are kept only for a caller with some grant, and where a table or a tag is at stake. */
-    private void await(Write write) {
+    private void await(Write write, boolean expected) {
         Dataset output = write.output();
         boolean atStake = matcher.resemblesTable(output)
                 || matcher.guessesOf(output).findAny().isPresent()
@@ -176,21 +179,36 @@ final class ReportedEdges {
                 atStake && authority.inquiry().placesOfGrants().findAny().isPresent()
                         ? edgesOf(write, output.name().outside(), source -> unmatched.edge(source, output))
                         : List.of();
-        if (!found.isEmpty()) {
-            unmatched.keepOutput(write, found);
+        if (found.isEmpty()) {
+            return;
+        }
+        unmatched.keepOutput(write, found, expected);
+        if (matcher.pathsOf(output).stream()
+                .anyMatch(path -> holds.test(Target.of(path, Privilege.TABLE_ADD_SNAPSHOT)))) {
+            series.remember(write);
         }
     }
 
     /** The edges of the write, each joined with the one that its pair has so far. */
     private List<Edge> edgesOf(Write write, Asset target, Function<Asset, Optional<Edge>> soFar) {
         var flows = new ColumnFlows(state, write, target);
+        boolean repeats = series.repeats(write);
         var reported = new LinkedHashMap<Asset, Edge>();
         for (Dataset input : write.inputs()) {
             for (Asset source : sourcesOf(input)) {
                 if (LineageRights.isOneTooMany(state, source, target)) {
                     ignored.add(input.name().name());
-                } else if (!source.equals(target)) {
-                    reported.merge(source, flows.edge(input, source, mostGuessed), Edge::widenedBy);
+                } else if (source.equals(target)) {
+                    flows.withinTarget(input).ifPresent(edge -> reported.merge(source, edge, Edge::widenedBy));
+                } else {
+                    reported.merge(
+                            source,
+                            flows.edge(
+                                    input,
+                                    source,
+                                    mostGuessed,
+                                    repeats && soFar.apply(source).isPresent()),
+                            Edge::widenedBy);
                 }
             }
             if (!input.equals(write.output())
@@ -200,38 +218,8 @@ final class ReportedEdges {
             }
         }
         return reported.values().stream()
-                .map(edge -> join(write, edge, soFar.apply(edge.source())))
+                .map(edge -> series.join(write, edge, soFar.apply(edge.source())))
                 .toList();
-    }
-
-    /** One write is told in several events, of which some lack its columns. */
-    private Edge join(Write write, Edge reported, Optional<Edge> old) {
-        String thisRun = digestOf(write, run.id());
-        String thisWrite = run.application() == null ? thisRun : digestOf(write, run.application());
-        boolean toldAlready = state.reporting().described().contains(thisWrite);
-        if (old.isPresent()
-                && toldAlready
-                && (run.application() == null ? !write.namesColumns() : run.wrapsAnother())) {
-            return old.get();
-        }
-        if (!write.namesColumns()) {
-            Edge doubtful = reported.until(run.ended() ? null : thisRun);
-            return old.map(edge -> edge.widenedBy(doubtful)).orElse(doubtful);
-        }
-        if (!toldAlready && !run.wrapsAnother() && (run.application() != null || !run.ended())) {
-            described.add(thisWrite);
-        }
-        return old.map(edge -> edge.settledBy(thisRun).widenedBy(reported)).orElse(reported);
-    }
-
-    /** Spark makes up a location for a table that is not created yet, but its symlink stays the same. */
-    private String digestOf(Write write, @Nullable String runId) {
-        Dataset output = write.output();
-        DatasetName name =
-                output.symlinks().isEmpty() ? output.name() : output.symlinks().get(0);
-        return Digests.of(String.join("\n", authority.subject().principal().value(), String.valueOf(runId), name.uri())
-                        .getBytes(UTF_8))
-                .substring(0, 32);
     }
 
     private Optional<Edge> known(Asset source, Asset target) {

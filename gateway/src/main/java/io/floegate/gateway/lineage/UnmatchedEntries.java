@@ -1,5 +1,6 @@
 package io.floegate.gateway.lineage;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.event.AccessEvent;
@@ -49,14 +50,23 @@ final class UnmatchedEntries {
                 .findFirst();
     }
 
+    boolean awaits(Dataset output) {
+        return entryOf(output)
+                .filter(entry -> entry.awaited() && !entry.edges().isEmpty())
+                .isPresent();
+    }
+
     void keepInput(Dataset input) {
         if (entryOf(input).isEmpty()) {
             keep(input, false, List.of(), List.of());
         }
     }
 
-    /** @param edges each in place of the one from its source */
-    void keepOutput(Write write, List<Edge> edges) {
+    /**
+     * @param edges each in place of the one from its source
+     * @param expected whether it is no surprise that there is no such table now
+     */
+    void keepOutput(Write write, List<Edge> edges, boolean expected) {
         Optional<UnmatchedDataset> old =
                 entryOf(write.output()).filter(entry -> !entry.edges().isEmpty());
         var bySource = new LinkedHashMap<Asset, Edge>();
@@ -71,7 +81,7 @@ final class UnmatchedEntries {
         boolean tooMany = kept.stream().mapToInt(edge -> edge.columns().size()).sum() > MAX_LINKS;
         keep(
                 write.output(),
-                !run.ended() && old.map(UnmatchedDataset::awaited).orElse(true),
+                expected && old.map(UnmatchedDataset::awaited).orElse(true),
                 tooMany
                         ? kept.stream()
                                 .map(edge -> Edge.reported(edge.source(), edge.target(), true, List.of()))
@@ -106,24 +116,29 @@ final class UnmatchedEntries {
                         && Set.copyOf(entry.edges()).equals(Set.copyOf(edges))
                         && entry.explained().equals(explained))
                 .isPresent();
-        if (same || matcher.isDismissed(dataset) || (old.isEmpty() && --room < 0)) {
+        if (same || matcher.isDismissed(dataset)) {
             return;
         }
-        changed.put(
+        var entry = new UnmatchedDataset(
                 uriOf(dataset),
-                new UnmatchedDataset(
-                        uriOf(dataset),
-                        matcher.pathsOf(dataset).stream()
-                                .map(TableNames::keyOf)
-                                .limit(MAX_NAMES)
-                                .toList(),
-                        DatasetMatcher.locationsOf(dataset).findFirst().orElse(null),
-                        authority.subject(),
-                        run.job(),
-                        authority.now(),
-                        awaited,
-                        edges,
-                        explained));
+                matcher.pathsOf(dataset).stream()
+                        .map(TableNames::keyOf)
+                        .limit(MAX_NAMES)
+                        .toList(),
+                DatasetMatcher.locationsOf(dataset).findFirst().orElse(null),
+                authority.subject(),
+                run.job(),
+                authority.now(),
+                awaited,
+                edges,
+                explained);
+        long growth = UnmatchedDatasets.weightOf(entry)
+                - old.map(UnmatchedDatasets::weightOf).orElse(0L);
+        // Exports under ever new names must leave room for the tables that are being created.
+        if (growth <= 0 || room > (entry.names().isEmpty() ? UnmatchedDatasets.KEPT_FOR_TABLES : 0)) {
+            room -= growth;
+            changed.put(entry.dataset(), entry);
+        }
     }
 
     private Optional<UnmatchedDataset> entryOf(Dataset dataset) {

@@ -9,8 +9,10 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.lineage.Scene.Dataset;
+import io.floegate.projections.state.DescribedWrites;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -108,6 +110,47 @@ class ColumnLineageTest {
     }
 
     @Test
+    void whatAWrapperDoesNameCounts() {
+        ObjectPath copy = createAsSelect(true, "id", "x=region");
+        spark(
+                application,
+                "COMPLETE",
+                "atomic_replace_table_as_select.ol_copy",
+                scene.inSpark(copy).from(users, "x=email"));
+
+        assertThat(scene.taggedColumns(copy)).containsExactly("x");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "{'id':{}}", "{'id':{'inputs':[]}}"})
+    void explicitLineageThatNamesNoSourceLeavesTheListedInputsInForce(String fields) {
+        ObjectPath copy = scene.table("copy", "id");
+        scene.report(users, inTrino(copy).with("'lineage':{'fields':%s}".formatted(fields)));
+
+        assertThat(scene.isClosed(copy)).isTrue();
+    }
+
+    @Test
+    void aReaderCannotFillTheLogWithRunsOfTablesThatItMayNotWrite() {
+        IntConsumer start = run -> scene.analyst
+                .http()
+                .post(
+                        LineageApi.MOUNT,
+                        Scene.event(
+                                "START",
+                                "j",
+                                "{'runId':'%d'}".formatted(run),
+                                List.of(users),
+                                inTrino(scene.path("future")).from(users, "id")))
+                .expect(200);
+        start.accept(0);
+        DescribedWrites before = scene.rig.state().reporting().described();
+        start.accept(1);
+
+        assertThat(scene.rig.state().reporting().described()).isEqualTo(before);
+    }
+
+    @Test
     void aRunThatNamesItsColumnsOnlyAtItsEndClosesItsTargetUntilThen() {
         ObjectPath copy = scene.table("copy", "id");
         post(Scene.event("START", "model", "{'runId':'1'}", List.of(users), inTrino(copy)));
@@ -181,6 +224,18 @@ class ColumnLineageTest {
                 target.with(facet)));
 
         assertThat(scene.taggedColumns(merged)).containsExactlyInAnyOrder("id", "contact");
+    }
+
+    @Test
+    void aColumnThatIsFilledFromAnotherOfItsTableTakesItsTag() {
+        scene.report(users, users.from(users, "id", "region=email", "email"));
+        ObjectPath copy = scene.table("copy", "region");
+        scene.report(users, inTrino(copy).from(users, "region"));
+        assertThat(scene.isClosed(copy)).isTrue();
+
+        scene.root.run("lineage remove %s %s", scene.users, scene.users).json();
+        assertThat(scene.taggedColumns(scene.users)).containsExactly("email");
+        assertThat(scene.isClosed(copy)).isFalse();
     }
 
     @Test

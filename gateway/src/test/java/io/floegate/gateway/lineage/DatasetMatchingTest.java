@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -69,7 +70,13 @@ class DatasetMatchingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"trino://trino:8080,prod", "duckdb:///work.duckdb,prod", "duckdb:///work.duckdb,LAKE", "'',prod"})
+    @CsvSource({
+        "trino://trino:8080,prod",
+        "duckdb:///work.duckdb,prod",
+        "duckdb:///work.duckdb,LAKE",
+        "'',prod",
+        "lake,lake"
+    })
     void aCatalogIsKnownByItsNameOrAliasUnderAnyNamespace(String namespace, String catalog) {
         ObjectPath copy = scene.table("copy", "id");
         scene.report(named(namespace, catalog, "users"), named(namespace, catalog, "copy"));
@@ -174,6 +181,37 @@ class DatasetMatchingTest {
         scene.report(inTrino(scene.users), inTrino(scene.path("tmp")));
 
         assertThat(scene.isClosed(scene.path("mart"))).isTrue();
+        assertThat(scene.isClosed(scene.table("tmp", "id")))
+                .as("the event may as well have come early")
+                .isTrue();
+    }
+
+    @Test
+    void aRunThatStartedAfterTheRenameIsAboutTheNamesNextTable() {
+        scene.rename(scene.table("tmp", "id"), scene.path("mart"));
+        Stream.of("START", "COMPLETE")
+                .forEach(type -> scene.job
+                        .http()
+                        .post(
+                                LineageApi.MOUNT,
+                                Scene.event(
+                                        type,
+                                        "j",
+                                        "{'runId':'1'}",
+                                        List.of(inTrino(scene.users)),
+                                        inTrino(scene.path("tmp"))))
+                        .expect(200));
+
+        assertThat(scene.isClosed(scene.path("mart"))).isFalse();
+        assertThat(scene.isClosed(scene.table("tmp", "id"))).isTrue();
+    }
+
+    @Test
+    void aNameMayHoldItsCatalogThoughTheFacetNamesItToo() {
+        ObjectPath copy = scene.table("copy", "id");
+        scene.report(inTrino(scene.users).with("'catalog':{'name':'lake','warehouseUri':'prod'}"), inTrino(copy));
+
+        assertThat(scene.isClosed(copy)).isTrue();
     }
 
     @Test
@@ -219,14 +257,14 @@ class DatasetMatchingTest {
     }
 
     @Test
-    void aDatasetThatIsIgnoredIsNotListedAgain() {
+    void whatLiesInAnIgnoredDirectoryIsNotListedAgain() {
         Dataset export = Dataset.of("s3://exports", scene.namespace.name() + "/daily");
         scene.report(inTrino(scene.users), export);
         assertThat(unmatched())
                 .singleElement()
                 .satisfies(entry -> assertThat(entry.at("/tags/0").asText()).isEqualTo(scene.pii));
 
-        scene.root.run("lineage ignore s3://exports/%s", export.name()).json();
+        scene.root.run("lineage ignore s3://exports/%s", scene.namespace.name()).json();
         scene.report(inTrino(scene.users), export);
 
         assertThat(unmatched()).isEmpty();
@@ -249,7 +287,9 @@ class DatasetMatchingTest {
         assertThat(rig.state().revision()).isEqualTo(revision);
 
         scene.job.http().post(LineageApi.MOUNT, event).expect(200);
-        assertThat(unmatched()).hasSize(UnmatchedDatasets.MOST_OF_ONE_REPORTER);
+        assertThat(unmatched()).hasSize(UnmatchedDatasets.MOST_OF_ONE_REPORTER - UnmatchedDatasets.KEPT_FOR_TABLES);
+        scene.report(inTrino(scene.users), inTrino(scene.path("awaited")));
+        assertThat(scene.isClosed(scene.table("awaited", "id"))).isTrue();
         await().untilAsserted(() -> assertThat(scene.alerts("lineage-list-full"))
                 .map(alert -> alert.get("principal").asText())
                 .containsExactly(scene.job.name()));

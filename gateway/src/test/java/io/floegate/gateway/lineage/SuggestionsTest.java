@@ -130,10 +130,13 @@ class SuggestionsTest {
     }
 
     @Test
-    void aReportThatComesLateSettlesTheSuggestion() {
-        copied();
+    void onlyAnEdgeThatBringsEveryTagSettlesASuggestion() {
+        String id = copied().get("id").asText();
         scene.report(inTrino(scene.users), inTrino(copy).from(inTrino(scene.users), "id"));
+        assertThat(suggestions(scene.root))
+                .anyMatch(one -> one.get("id").asText().equals(id));
 
+        scene.report(inTrino(scene.users), inTrino(copy));
         assertThat(suggestions(scene.root))
                 .noneMatch(one -> one.get("target").asText().equals(copy.toString()));
     }
@@ -156,6 +159,22 @@ class SuggestionsTest {
                 .expect(200);
 
         assertThat(suggested()).isEmpty();
+    }
+
+    @Test
+    void aNarrowEdgeAccountsForTheLaterCommitsOfItsReporterAlone() {
+        ObjectPath streamed = scene.table("streamed", "id");
+        Stream.of(copy, streamed)
+                .forEach(target ->
+                        scene.report(inTrino(scene.users), inTrino(target).from(inTrino(scene.users), "id")));
+        rig.clock().skip(Duration.ofMinutes(1));
+        read(scene.job.catalog());
+        scene.append(scene.job.catalog(), streamed);
+        Client other = scene.worker("other").catalog();
+        read(other);
+        scene.append(other, copy);
+
+        assertThat(suggested()).containsExactly(copy.toString());
     }
 
     @Test

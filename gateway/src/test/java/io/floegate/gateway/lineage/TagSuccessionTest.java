@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.lineage.Scene.Dataset;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -16,6 +17,17 @@ class TagSuccessionTest {
 
     private void drop(ObjectPath table) {
         scene.job.catalog().delete(Lake.url(table)).expect(204);
+    }
+
+    private void addEmail(ObjectPath table) {
+        scene.job
+                .catalog()
+                .post(
+                        Lake.url(table),
+                        Lake.commit(
+                                "{'action':'add-schema','schema':%s}".formatted(Scene.schema("id", "email")),
+                                "{'action':'set-current-schema','schema-id':-1}"))
+                .expect(200);
     }
 
     /** As dbt does it. The columns come in another order, and so get other ids. */
@@ -61,15 +73,64 @@ class TagSuccessionTest {
         rebuild(scene.users, "id");
         assertThat(scene.isClosed(scene.users)).isFalse();
 
-        scene.job
-                .catalog()
-                .post(
-                        Lake.url(scene.users),
-                        Lake.commit(
-                                "{'action':'add-schema','schema':%s}".formatted(Scene.schema("id", "email")),
-                                "{'action':'set-current-schema','schema-id':-1}"))
-                .expect(200);
+        addEmail(scene.users);
         assertThat(scene.taggedColumns(scene.users)).containsExactly("email");
+    }
+
+    @Test
+    void aHolderWithoutTheColumnLeavesItsTagForTheNext() {
+        rebuild(scene.users, "id");
+        drop(scene.users);
+        drop(scene.table("users", "region"));
+        scene.rename(scene.table("other", "id", "email"), scene.users);
+
+        assertThat(scene.taggedColumns(scene.users)).containsExactly("email");
+    }
+
+    @Test
+    void aBackupDoesNotBringBackATagThatAManagerHasRemoved() {
+        rebuild(scene.users, "email");
+        ObjectPath copy = scene.table("copy", "email");
+        scene.report(inTrino(scene.users), inTrino(copy));
+        scene.root
+                .run("tag remove %s %s --column email", scene.pii, scene.users)
+                .json();
+        rebuild(scene.users, "email");
+
+        assertThat(scene.isClosed(copy)).isFalse();
+    }
+
+    @Test
+    void aNamesakeInAnotherCaseNeitherTakesTheTagsNorEndsThem() {
+        ObjectPath namesake = scene.table("USERS", "id");
+        drop(scene.users);
+        addEmail(namesake);
+        assertThat(scene.isClosed(namesake)).isFalse();
+
+        drop(namesake);
+        assertThat(scene.isClosed(scene.table("users", "email"))).isTrue();
+    }
+
+    @Test
+    void aTagThatAnUnfinishedRunMayTakeBackIsNoSubstitute() {
+        Dataset users = inTrino(scene.users);
+        ObjectPath mart = scene.table("mart", "id");
+        scene.report(users, inTrino(mart));
+        Dataset next = scene.byLocation(scene.table("next", "id"));
+        scene.job
+                .http()
+                .post(LineageApi.MOUNT, Scene.event("START", "j", "{'runId':'1'}", List.of(users), next))
+                .expect(200);
+        drop(mart);
+        scene.rename(scene.path("next"), mart);
+        scene.job
+                .http()
+                .post(
+                        LineageApi.MOUNT,
+                        Scene.event("COMPLETE", "j", "{'runId':'1'}", List.of(users), next.from(users, "id")))
+                .expect(200);
+
+        assertThat(scene.isClosed(mart)).isTrue();
     }
 
     @Test

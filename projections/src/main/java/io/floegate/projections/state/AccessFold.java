@@ -36,7 +36,7 @@ import io.floegate.eventlog.event.AccessEvent.Stopped;
 import io.floegate.eventlog.event.AccessEvent.TableStaged;
 import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.event.EventCases;
-import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -85,12 +85,7 @@ public final class AccessFold {
                     .on(ObjectMoved.class, (s, e) -> move(s, e.object(), e.to()))
                     .on(AccessEvent.Tagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), true, s.bindings())))
                     .on(AccessEvent.Untagged.class, (s, e) -> s.with(s.tags().tag(e.tagging(), false, s.bindings())))
-                    .on(
-                            AccessEvent.LineageSet.class,
-                            (s, e) -> s.with(s.tags()
-                                            .link(e.edge().source(), e.edge().target(), e.edge(), s.bindings()))
-                                    .with(s.reporting()
-                                            .with(s.reporting().suggestions().withoutOpen(e.edge()))))
+                    .on(AccessEvent.LineageSet.class, (s, e) -> link(s, e.edge()))
                     .on(
                             AccessEvent.LineageRemoved.class,
                             (s, e) -> s.with(
@@ -213,6 +208,15 @@ public final class AccessFold {
                 .with(state.requests().withoutThoseOf(id));
     }
 
+    /** A suggestion is moot once its edge brings every tag. A narrower edge leaves it open, or any writer could end it. */
+    private static AccessState link(AccessState before, Edge edge) {
+        AccessState state = before.with(before.tags().link(edge.source(), edge.target(), edge, before.bindings()));
+        return edge.whole() && edge.wholeUntilRun() == null
+                ? state.with(
+                        state.reporting().with(state.reporting().suggestions().withoutOpen(edge)))
+                : state;
+    }
+
     private static AccessState endTables(AccessState before, String catalog) {
         AccessState state = before.with(before.places().forget(catalog));
         for (Binding binding : before.bindings().byId().values()) {
@@ -262,11 +266,11 @@ public final class AccessFold {
     }
 
     private static AccessState bind(AccessState state, Binding binding) {
-        boolean tagged = !state.tags().lineage().marksOf(Asset.of(binding.id())).isEmpty();
+
         TableNames names = state.bindings()
                 .get(binding.id())
                 .filter(old -> !binding.attached() || !old.path().equals(binding.path()))
-                .map(old -> state.names().left(old, tagged, state.time()))
+                .map(old -> state.names().left(old, state))
                 .orElse(state.names());
         return state.with(state.bindings().plus(binding)).with(names.taken(binding));
     }

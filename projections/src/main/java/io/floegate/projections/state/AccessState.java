@@ -1,9 +1,12 @@
 package io.floegate.projections.state;
 
+import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.Tagging;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -88,6 +91,23 @@ public record AccessState(
         return securable instanceof Securable.Entity entity
                 ? bindings.get(entity.object()).map(Binding::path).orElse(ObjectPath.SERVICE)
                 : ((Securable.Container) securable).path();
+    }
+
+    /**
+     * The present name of a column, or that under which it was tagged.
+     *
+     * @param column as a tag or an edge holds it
+     */
+    @Internal
+    public Optional<String> columnName(Asset asset, String column) {
+        return asset.object() == null
+                ? Optional.of(column)
+                : bindings.columnsOf(asset.object())
+                        .map(columns -> columns.names().get(Integer.valueOf(column)))
+                        .or(() -> tags.setOn(asset).stream()
+                                .filter(set -> column.equals(set.column()))
+                                .findFirst()
+                                .map(Tagging::columnName));
     }
 
     /** The principal as a plain login of it, with the groups that its users last came with. */

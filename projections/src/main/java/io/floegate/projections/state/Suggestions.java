@@ -47,7 +47,6 @@ public record Suggestions(
         return new Suggestions(open.minus(id), answered.plus(id, answer), byTable);
     }
 
-    /** An edge that is reported or added meanwhile settles the question. */
     Suggestions withoutOpen(Edge edge) {
         Id source = edge.source().object();
         Id target = edge.target().object();

@@ -47,7 +47,7 @@ final class TagPropagation {
         withdraw(
                 to,
                 (mark, origin) -> origin.asset().equals(from)
-                        && !from.equals(to)
+                        && !origin.equals(new Lineage.Fact(to, mark))
                         && graph.edge(from, to)
                                 .filter(edge -> origin.mark().across(edge, true).contains(mark))
                                 .isEmpty()
@@ -105,8 +105,17 @@ final class TagPropagation {
         marksOf(from).keySet().forEach(mark -> carry(new Lineage.Fact(from, mark), edge));
     }
 
+    /** An edge between two columns of one table has it at both ends. */
     private void carry(Lineage.Fact fact, Edge edge) {
-        boolean forward = edge.source().equals(fact.asset());
+        if (edge.source().equals(fact.asset())) {
+            carry(fact, edge, true);
+        }
+        if (edge.target().equals(fact.asset())) {
+            carry(fact, edge, false);
+        }
+    }
+
+    private void carry(Lineage.Fact fact, Edge edge, boolean forward) {
         Asset to = forward ? edge.target() : edge.source();
         for (Mark mark : fact.mark().across(edge, forward)) {
             if (!marksOf(to).containsKey(mark)) {

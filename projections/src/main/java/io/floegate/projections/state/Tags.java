@@ -103,7 +103,8 @@ public record Tags(
     /** Whether a table that is gone must be remembered: for a copy of it that may come, or for those that it has fed. */
     boolean restsOn(Binding gone) {
         return !carriedBy(gone.path(), gone.id()).isEmpty()
-                || !lineage.from(Asset.of(gone.id())).isEmpty();
+                || lineage.from(Asset.of(gone.id())).stream()
+                        .anyMatch(edge -> !edge.target().equals(edge.source()));
     }
 
     Tags tag(Tagging tagging, boolean set, Bindings bindings) {

@@ -20,6 +20,9 @@ public record UnmatchedDatasets(PMap<Key, UnmatchedDataset> entries, PMap<String
     public static final int MOST = 1000;
     public static final int MOST_OF_ONE_REPORTER = 200;
 
+    /** The last of the room is only for datasets that are named as tables. */
+    public static final int KEPT_FOR_TABLES = 100;
+
     static final UnmatchedDatasets EMPTY = new UnmatchedDatasets(HashTreePMap.empty(), HashTreePMap.empty());
 
     /** After this, the job that was to create a table has surely failed. */
@@ -39,13 +42,24 @@ public record UnmatchedDatasets(PMap<Key, UnmatchedDataset> entries, PMap<String
         return entries.values().stream().filter(entry -> !hasLapsed(entry, now));
     }
 
-    /** How many more of that principal can be kept. */
+    /** How many more of that principal can be kept, by {@link #weightOf weight}. */
     public long roomFor(Id reporter, Instant now) {
         return Math.min(
-                MOST - all(now).count(),
+                MOST - all(now).mapToLong(UnmatchedDatasets::weightOf).sum(),
                 MOST_OF_ONE_REPORTER
                         - all(now).filter(entry -> entry.reporter().principal().equals(reporter))
-                                .count());
+                                .mapToLong(UnmatchedDatasets::weightOf)
+                                .sum());
+    }
+
+    /** One with many sources or columns counts as several, so that the list takes a bounded part of the heap. */
+    public static long weightOf(UnmatchedDataset entry) {
+        return 1
+                + (entry.explained().size()
+                                + entry.edges().stream()
+                                        .mapToLong(edge -> 10L + edge.columns().size())
+                                        .sum())
+                        / 250;
     }
 
     UnmatchedDatasets plus(UnmatchedDataset entry, Instant now) {
@@ -58,7 +72,13 @@ public record UnmatchedDatasets(PMap<Key, UnmatchedDataset> entries, PMap<String
 
     UnmatchedDatasets mapped(AccessEvent.DatasetMapped mapping) {
         return new UnmatchedDatasets(
-                without(entry -> entry.dataset().equals(mapping.dataset())), mappings.plus(mapping.dataset(), mapping));
+                without(entry -> covers(mapping, entry)), mappings.plus(mapping.dataset(), mapping));
+    }
+
+    /** To say that a directory is no table says so of everything in it. */
+    public static boolean covers(AccessEvent.DatasetMapped mapping, UnmatchedDataset entry) {
+        return entry.dataset().equals(mapping.dataset())
+                || (mapping.to() == null && entry.dataset().startsWith(mapping.dataset() + "/"));
     }
 
     private static boolean hasLapsed(UnmatchedDataset entry, Instant now) {

@@ -29,18 +29,21 @@ final class NaiveTags {
             bearers.forEach(asset -> facts.add(new Lineage.Fact(asset, new Mark(set.tag(), set.column()))));
         }
         while (facts.addAll(facts.stream()
-                .flatMap(fact -> edges.stream().flatMap(edge -> step(fact, edge)))
+                .flatMap(fact ->
+                        edges.stream().flatMap(edge -> Stream.concat(step(fact, edge, true), step(fact, edge, false))))
                 .toList())) {
             // Until a round adds nothing.
         }
         return facts;
     }
 
-    private static Stream<Lineage.Fact> step(Lineage.Fact fact, Edge edge) {
+    private static Stream<Lineage.Fact> step(Lineage.Fact fact, Edge edge, boolean forward) {
         String way = edge.propagation().name();
-        boolean down = fact.asset().equals(edge.source())
+        boolean down = forward
+                && fact.asset().equals(edge.source())
                 && Set.of("ONE_TO_TWO", "BOTH").contains(way);
-        boolean up = fact.asset().equals(edge.target())
+        boolean up = !forward
+                && fact.asset().equals(edge.target())
                 && Set.of("TWO_TO_ONE", "BOTH").contains(way);
         if (!(down || up)
                 || edge.blocked().stream().anyMatch(block -> (fact.mark().tag() + ".").startsWith(block + "."))) {

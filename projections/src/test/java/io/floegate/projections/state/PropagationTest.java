@@ -104,10 +104,11 @@ class PropagationTest {
             assertThat(lineage.seeds().get(way.get(0).asset()))
                     .contains(way.get(0).mark());
             for (int i = 1; i < way.size(); i++) {
-                Set<Asset> ends = Set.of(way.get(i - 1).asset(), way.get(i).asset());
+                Set<Asset> ends =
+                        Set.copyOf(List.of(way.get(i - 1).asset(), way.get(i).asset()));
                 assertThat(naive.edges.stream()
-                                .anyMatch(edge ->
-                                        Set.of(edge.source(), edge.target()).equals(ends)))
+                                .anyMatch(edge -> Set.copyOf(List.of(edge.source(), edge.target()))
+                                        .equals(ends)))
                         .isTrue();
             }
         }
@@ -124,7 +125,9 @@ class PropagationTest {
             live.remove(table);
             emit(new AccessEvent.ObjectDropped(table.object()));
             if (state.bindings().get(table.object()).isEmpty()) {
-                assertThat(naive.edges).noneMatch(edge -> edge.source().equals(table));
+                assertThat(naive.edges)
+                        .noneMatch(edge ->
+                                edge.source().equals(table) && !edge.target().equals(table));
                 assertThat(naive.taggings).noneMatch(set -> set.on().equals(table));
                 Set<Lineage.Fact> before = naive.facts();
                 naive.edges.removeIf(edge -> edge.target().equals(table));
@@ -143,9 +146,7 @@ class PropagationTest {
         }
 
         private void link(Asset source, Asset target) {
-            if (source.equals(target)) {
-                return;
-            }
+
             List<Edge.Link> links = Stream.generate(() -> new Edge.Link(any(COLUMNS.subList(0, 3)), any(COLUMNS)))
                     .limit(random.nextInt(3))
                     .toList();

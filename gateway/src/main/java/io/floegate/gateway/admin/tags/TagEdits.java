@@ -73,8 +73,9 @@ public final class TagEdits {
      */
     public static Edge widened(
             Edit edit, Asset source, Asset target, boolean whole, List<AccessFile.ColumnPair> columns) {
-        if (source.container() != null || target.container() != null || source.equals(target)) {
-            throw Refusal.badRequest("An edge leads from a table, a view or an outside dataset to another");
+        if (source.container() != null || target.container() != null || (source.equals(target) && columns.isEmpty())) {
+            throw Refusal.badRequest(
+                    "An edge leads from a table, a view or an outside dataset to another, or between two of its columns");
         }
         AccessState state = edit.after();
         List<Edge.Link> links = columns.stream()

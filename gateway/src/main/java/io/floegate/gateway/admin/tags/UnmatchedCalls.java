@@ -83,10 +83,12 @@ public final class UnmatchedCalls {
             Directory.requireOnService(edit.authority(), Privilege.TAG_MANAGE);
             AccessState state = edit.state();
             String uri = requireNonNull(dataset.dataset());
+            var mapping =
+                    new AccessEvent.DatasetMapped(uri, table == null ? null : state.lastPathOf(table.securable()));
             List<UnmatchedDataset> entries = state.reporting()
                     .unmatched()
                     .all(edit.now())
-                    .filter(entry -> entry.dataset().equals(uri))
+                    .filter(entry -> UnmatchedDatasets.covers(mapping, entry))
                     .toList();
             if (table == null
                     && entries.isEmpty()
@@ -101,8 +103,6 @@ public final class UnmatchedCalls {
             List<AccessEvent> edges =
                     table == null ? List.of() : new ColumnLinks(state).matching(dataset, entries, table);
             edges.forEach(edit::emit);
-            var mapping =
-                    new AccessEvent.DatasetMapped(uri, table == null ? null : state.lastPathOf(table.securable()));
             edit.emit(mapping);
             return new MappedDataset(describe(mapping), edges.size());
         });

@@ -49,7 +49,8 @@ public final class LineageAlerts {
                         .collect(toMap(Subject::principal, Subject::name, (first, again) -> first))
                         .entrySet()
                         .stream()
-                        .filter(reporter -> unmatched.roomFor(reporter.getKey(), now) <= 0)
+                        .filter(reporter ->
+                                unmatched.roomFor(reporter.getKey(), now) <= UnmatchedDatasets.KEPT_FOR_TABLES)
                         .map(reporter -> full("unmatched", reporter.getValue(), now)),
                 suggestions.open().values().stream()
                         .map(SuggestedEdge::principal)
@@ -100,7 +101,8 @@ public final class LineageAlerts {
                 principal,
                 ObjectPath.SERVICE,
                 null,
-                "'floegate lineage %s' takes no more entries for %s until some are answered".formatted(list, principal),
+                "'floegate lineage %s' is too long, so further entries for %s may be lost: answer some"
+                        .formatted(list, principal),
                 null);
     }
 

@@ -6,6 +6,7 @@ import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.ActivityEvent;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.Privilege;
@@ -34,6 +35,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -113,17 +115,20 @@ public final class UnreportedCopies {
         next = found.next();
     }
 
-    /** Whether the edge would bring the target a tag, and nobody has added, suggested or dismissed it. */
+    /** Whether the edge would bring the target a tag, and no person has described or dismissed it. */
     public static boolean isNews(AccessState state, Id source, Id target) {
         return !source.equals(target)
                 && state.bindings().get(target).isPresent()
                 && !tagsOf(state, source).isEmpty()
                 && !tagsOf(state, target).containsAll(tagsOf(state, source))
-                && state.tags()
-                        .lineage()
-                        .edge(Asset.of(source), Asset.of(target))
+                && edgeOf(state, source, target)
+                        .filter(edge -> edge.declared() || edge.whole())
                         .isEmpty()
                 && !state.reporting().suggestions().knows(source, target);
+    }
+
+    private static Optional<Edge> edgeOf(AccessState state, Id source, Id target) {
+        return state.tags().lineage().edge(Asset.of(source), Asset.of(target));
     }
 
     private static List<TagName> tagsOf(AccessState state, Id table) {
@@ -149,12 +154,9 @@ public final class UnreportedCopies {
             ActivityView view, AccessState state, Set<String> vending, Commit commit) {
         Subject job = commit.decision().subject();
         Instant at = commit.decision().time();
+        Instant since = at.minus(job.job() == null ? READS_BACK : READS_BACK_IN_JOB);
         var latest = new HashMap<Id, Decision>();
-        for (Decision access : view.fileAccesses(
-                job,
-                at.minus(job.job() == null ? READS_BACK : READS_BACK_IN_JOB),
-                at,
-                source -> isNews(state, source, commit.table()))) {
+        for (Decision access : view.fileAccesses(job, since, at, source -> isNews(state, source, commit.table()))) {
             Target source = access.action().targets().get(0);
             if (access.action().name().equals(Clearance.ACTION)
                     || !vending.contains(source.path().catalog())) {
@@ -164,7 +166,12 @@ public final class UnreportedCopies {
                         BinaryOperator.maxBy(Comparator.comparing(Decision::time)));
             }
         }
-        return latest.isEmpty() || wasReported(view, commit)
+        // A streaming job reports its edges when it starts, and not with each commit.
+        Predicate<Id> hasEdge = source -> edgeOf(state, source, commit.table()).isPresent();
+        if (latest.keySet().stream().anyMatch(hasEdge) && wasReported(view, commit, since)) {
+            latest.keySet().removeIf(hasEdge);
+        }
+        return latest.isEmpty() || wasReported(view, commit, at.minus(REPORT_AHEAD))
                 ? Stream.empty()
                 : latest.entrySet().stream()
                         .sorted(Comparator.comparing((Map.Entry<Id, Decision> access) ->
@@ -183,14 +190,14 @@ public final class UnreportedCopies {
                                 at));
     }
 
-    private static boolean wasReported(ActivityView view, Commit commit) {
+    private static boolean wasReported(ActivityView view, Commit commit, Instant since) {
         var reported = new AtomicBoolean();
         Instant at = commit.decision().time();
         view.find(
                 List.of(Facets.lineageInto(commit.table())),
-                at.minus(REPORT_AHEAD),
+                since,
                 at.plus(REPORT_AWAITED),
-                false,
+                true,
                 second -> !reported.get(),
                 hit -> hit.event()
                         .decided()

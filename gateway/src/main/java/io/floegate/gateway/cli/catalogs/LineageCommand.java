@@ -140,7 +140,7 @@ public final class LineageCommand {
 
     @Command(
             description =
-                    "Say that a reported dataset is no table, so that it is not listed again. It undoes a mapping.")
+                    "Say that a reported dataset, and all under it, is no table, so that it is not listed again. It undoes a mapping.")
     void ignore(@Parameters(paramLabel = "DATASET", description = DATASET_HELP) String dataset) {
         terminal.show(
                 terminal.connect().call(ReportingEndpoints.MAP, new DatasetMapping(dataset, null)),

@@ -15,6 +15,7 @@ import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
+import io.floegate.gateway.enforce.ColumnLinks;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import io.floegate.projections.state.Leftover;
@@ -193,10 +194,13 @@ public final class BindingEvents {
             boolean passesOn = lineage.from(original).stream()
                     .anyMatch(edge -> later.contains(edge.target())
                             && edge.whole()
+                            && edge.wholeUntilRun() == null
                             && edge.blocked().isEmpty()
                             && edge.propagation() == Edge.Propagation.ONE_TO_TWO);
-            if (!passesOn && lineage.edge(original, Asset.of(copy)).isEmpty()) {
-                events.add(new AccessEvent.LineageSet(Edge.reported(original, Asset.of(copy), true, List.of())));
+            if (!passesOn) {
+                new ColumnLinks(state)
+                        .adding(Edge.reported(original, Asset.of(copy), true, List.of()))
+                        .ifPresent(events::add);
             }
         }
     }

@@ -1,7 +1,6 @@
 package io.floegate.gateway.upstream.inventory;
 
 import static java.util.Map.entry;
-import static java.util.stream.Collectors.toSet;
 
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
@@ -12,7 +11,6 @@ import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Tagging;
 import io.floegate.eventlog.model.UnmatchedDataset;
 import io.floegate.gateway.enforce.ColumnLinks;
@@ -23,15 +21,15 @@ import io.floegate.projections.activity.Facets;
 import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import io.floegate.projections.state.FormerTags;
 import io.floegate.projections.state.Lineage;
 import io.floegate.projections.state.Mark;
 import io.floegate.projections.state.TableNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a table that turns up under a name the tags that await it there: those of the name's former holder, by column name,
@@ -84,54 +82,64 @@ public final class TagSuccession {
                 .get(table.id())
                 .filter(old -> old.path().equals(table.path()) && isDescribed(before, old))
                 .isEmpty();
-        state.names()
-                .formerHolderOf(table.path())
-                .filter(former -> former.tagged() && !former.object().equals(table.id()))
-                .ifPresent(
-                        former -> succeed(Asset.of(former.object()), table, arrived ? null : new ColumnLinks(before)));
+        FormerTags former = state.names().formerTagsOf(table.path());
+        // Later on only a new column takes a tag, so that a manager's removal stands.
+        Predicate<FormerTags.Entry> offered = entry -> arrived
+                || (table.since() >= former.revision()
+                        && hasColumn(state, table, entry)
+                        && !hasColumn(before, table, entry));
+        former.entries().stream()
+                .filter(entry -> !entry.holder().equals(table.id()) && entry.standsIn(state))
+                .filter(offered)
+                .toList()
+                .forEach(entry -> inherit(entry, table));
         if (arrived || !locationOf(before, table).equals(locationOf(state, table))) {
             match(table);
         }
     }
 
-    /** @param earlier present if the table has had the name for a while: only its new columns take tags, so that a manager's removal stands */
-    private void succeed(Asset former, Binding table, @Nullable ColumnLinks earlier) {
+    private static boolean hasColumn(AccessState state, Binding table, FormerTags.Entry entry) {
+        return entry.column() != null
+                && new ColumnLinks(state)
+                        .targetId(Asset.of(table.id()), entry.column())
+                        .isPresent();
+    }
+
+    private void inherit(FormerTags.Entry entry, Binding table) {
+        var links = new ColumnLinks(state);
+        Asset former = Asset.of(entry.holder());
         Asset asset = Asset.of(table.id());
-        Set<TagName> fromAbove =
-                state.tags().above(table.path()).stream().map(Tagging::tag).collect(toSet());
-        for (Mark old : state.tags().lineage().marksOf(former)) {
-            var links = new ColumnLinks(state);
-            String name = old.column() == null
-                    ? null
-                    : links.nameOf(former, old.column()).orElse(null);
-            String column = name == null ? null : links.targetId(asset, name).orElse(null);
-            boolean lacksColumn = old.column() != null
-                    && column == null
-                    && !links.allIds(asset).isEmpty();
-            boolean isNew = earlier == null
-                    || (name != null
-                            && column != null
-                            && earlier.targetId(asset, name).isEmpty());
-            boolean byHand =
-                    state.tags().setOn(former).stream().anyMatch(set -> new Mark(set.tag(), set.column()).equals(old));
-            if (lacksColumn || !isNew || (old.column() == null && !byHand && fromAbove.contains(old.tag()))) {
-                continue;
-            }
-            var mark = new Mark(old.tag(), column);
-            if (!byHand && earlier == null && !carries(asset, mark)) {
-                edgeThatBrought(former, old)
-                        .flatMap(edge -> links.adding(links.into(edge, asset, false)
-                                .passing(Edge.Propagation.ONE_TO_TWO, edge.blocked(), false)))
-                        .ifPresent(event -> add(List.of(event)));
-            }
-            if (byHand
-                    ? state.tags().setOn(asset).stream()
-                            .noneMatch(set -> new Mark(set.tag(), set.column()).equals(mark))
-                    : !carries(asset, mark)) {
-                add(List.of(
-                        new AccessEvent.Tagged(new Tagging(old.tag(), asset, column, column == null ? null : name))));
-            }
+        String column = Optional.ofNullable(entry.column())
+                .flatMap(name -> links.targetId(asset, name))
+                .orElse(null);
+        // Where the columns are not all on record, the tag goes to the whole table.
+        if (entry.column() != null && column == null && !links.allIds(asset).isEmpty()) {
+            return;
         }
+        var mark = new Mark(entry.mark().tag(), column);
+        boolean byHand = isSetOn(former, entry.mark());
+        if (!byHand
+                && column == null
+                && state.tags().above(table.path()).stream()
+                        .anyMatch(above -> above.tag().equals(mark.tag()))) {
+            return;
+        }
+        boolean mayLoseMarks =
+                state.tags().lineage().into(asset).stream().anyMatch(edge -> edge.wholeUntilRun() != null);
+        if (!byHand && (mayLoseMarks || !carries(asset, mark))) {
+            edgeThatBrought(former, entry.mark())
+                    .flatMap(edge -> links.adding(
+                            links.into(edge, asset, false).passing(Edge.Propagation.ONE_TO_TWO, edge.blocked(), false)))
+                    .ifPresent(event -> add(List.of(event)));
+        }
+        if (byHand ? !isSetOn(asset, mark) : !carries(asset, mark)) {
+            add(List.of(new AccessEvent.Tagged(
+                    new Tagging(mark.tag(), asset, column, column == null ? null : entry.column()))));
+        }
+    }
+
+    private boolean isSetOn(Asset asset, Mark mark) {
+        return state.tags().setOn(asset).stream().anyMatch(set -> new Mark(set.tag(), set.column()).equals(mark));
     }
 
     private boolean carries(Asset asset, Mark mark) {
