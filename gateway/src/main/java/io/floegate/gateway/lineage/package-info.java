@@ -1,6 +1,6 @@
 /**
- * Takes OpenLineage events, finds the tables that their datasets mean, and records the edges that are new. Nothing that is
- * reported here can take a tag away.
+ * Takes OpenLineage events, finds the tables that their datasets mean, and records the edges that are new. A report
+ * takes no tag away, except one that the start of its own run has passed in doubt.
  */
 @NullMarked
 package io.floegate.gateway.lineage;
