@@ -182,7 +182,13 @@ class LeftoverFilesTest {
                                         Lake.url(hr) + "/register",
                                         "{'name':'back','metadata-location':'%s'}".formatted(metadata))))
                 .allSatisfy(answer -> assertThat(answer.expect(403).message()).contains("another table left"));
-        Answer fresh = create(user, pay, "");
+        assertThat(opensFile(create(user, pay, "").expect(200))).isFalse();
+        if (guard == Guard.TAG) {
+            // The new table has the name's tag until a manager removes it.
+            user.catalog().get(Lake.url(pay)).expect(403);
+            Cli.as(rig.root()).run("tag remove %s %s", hr.name(), pay).json();
+        }
+        Answer fresh = user.catalog().get(Lake.url(pay));
         write(fresh);
         assertThat(opensFile(fresh)).isFalse();
     }
