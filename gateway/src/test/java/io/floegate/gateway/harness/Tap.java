@@ -11,6 +11,8 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.net.URI;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -20,6 +22,8 @@ public final class Tap implements AutoCloseable {
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     private final List<Seen> seen = new CopyOnWriteArrayList<>();
     private final List<Rule> rules = new CopyOnWriteArrayList<>();
+    private final Set<String> earlierNamespaces = ConcurrentHashMap.newKeySet();
+    private final Set<String> namespaces = ConcurrentHashMap.newKeySet();
     private final Client catalog;
     private final URI uri;
     private volatile String outer = "";
@@ -78,10 +82,15 @@ public final class Tap implements AutoCloseable {
         return new Answer(answer.status(), answer.headers(), answer.text().replace(inner, outer));
     }
 
-    /** The requests since the last reset, without those for the configuration. */
+    /**
+     * The requests since the last reset, without those for the configuration, and without the background look-ups that
+     * settle an earlier test's unknown outcome.
+     */
     public List<Seen> seen() {
         return seen.stream()
                 .filter(request -> !request.target().contains("/v1/config"))
+                .filter(request -> !(request.target().endsWith("?snapshots=all")
+                        && earlierNamespaces.contains(namespaceOf(request))))
                 .toList();
     }
 
@@ -92,12 +101,19 @@ public final class Tap implements AutoCloseable {
     }
 
     public void forget() {
+        seen.forEach(request -> namespaces.add(namespaceOf(request)));
         seen.clear();
+    }
+
+    private static String namespaceOf(Seen request) {
+        return request.target().replaceFirst("/(tables|views)\\b.*", "");
     }
 
     public void reset() {
         rules.clear();
         forget();
+        earlierNamespaces.addAll(namespaces);
+        namespaces.clear();
     }
 
     @Override
