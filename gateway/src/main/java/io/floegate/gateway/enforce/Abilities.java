@@ -19,12 +19,13 @@ import io.floegate.gateway.operation.Route;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Lists a subject's effective privileges on an object, with one question to the policy for each. */
@@ -52,12 +53,20 @@ public final class Abilities {
 
     /** The principals and groups that hold one of the roles, by name. */
     public static Stream<Subject> holdersOf(AccessState state, Set<Id> roles) {
-        return everybody(state)
-                .filter(subject -> Stream.concat(
-                                Stream.of(Grantee.principal(subject.principal())),
-                                subject.groups().stream().map(Grantee::group))
-                        .anyMatch(grantee ->
-                                !Collections.disjoint(roles, state.roles().reachedBy(grantee))));
+        Set<Grantee> holders = roles.stream()
+                .flatMap(role -> state.roles().holdersOf(role).stream())
+                .flatMap(holder -> holder.type() == Grantee.Type.ROLE
+                        ? state.roles().holdersOf(new Id(holder.key())).stream()
+                        : Stream.of(holder))
+                .collect(Collectors.toSet());
+        Predicate<Subject> holds = subject -> holders.contains(Grantee.principal(subject.principal()))
+                || subject.groups().stream().map(Grantee::group).anyMatch(holders::contains);
+        return Stream.concat(
+                state.principals().all().stream()
+                        .map(state::subjectOf)
+                        .filter(holds)
+                        .sorted(Comparator.comparing(Subject::name)),
+                state.roles().groups().map(Subject::memberOf).filter(holds));
     }
 
     /** Each principal, and a member of each group, by name. */

@@ -100,6 +100,7 @@ final class NodeLog implements AutoCloseable {
     ActivityIndex openIndex(Path directory, AlertRules rules, Clock clock, IndexRole role) {
         var index = new ActivityIndex(settings, directory, replica::vouches, rules, clock, role);
         closers.push(index::close);
+        index.resume();
         return index;
     }
 

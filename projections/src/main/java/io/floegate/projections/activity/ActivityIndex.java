@@ -10,6 +10,7 @@ import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.kafka.Topic;
 import io.floegate.eventlog.reader.Extent;
 import io.floegate.eventlog.reader.KafkaSource;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
@@ -30,7 +32,7 @@ import java.util.function.Supplier;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.jspecify.annotations.Nullable;
 
-/** The realm's activity, indexed on this node or read from the nodes that index it. It starts when it is first asked, so it never delays a node's start. Thread-safe; calls block. */
+/** The realm's activity, indexed on this node or read from the nodes that index it. It starts when it is first asked or resumed, so it never delays a node's start. Thread-safe; calls block. */
 public final class ActivityIndex implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(5);
     private static final Duration POLL_OF_HOSTS = Duration.ofMillis(25);
@@ -92,6 +94,16 @@ public final class ActivityIndex implements AutoCloseable {
                 .map(Running::streams)
                 .map(own -> own.partitions().size())
                 .orElse(0);
+    }
+
+    /** Starts in the background, if it is on disk: it then has little to catch up with, and the first auditor need not wait. */
+    @Internal
+    public void resume() {
+        if (indexes != IndexRole.Indexes.NONE && Files.isDirectory(directory)) {
+            // A failure is reported to the first question, which tries again.
+            var unused =
+                    CompletableFuture.runAsync(this::start, work -> new Thread(work, "floegate-index-start").start());
+        }
     }
 
     public boolean started() {

@@ -78,7 +78,7 @@ public final class HistoryIndex implements AutoCloseable {
         this.facets = facets;
     }
 
-    /** Follows the log in the background, so that a question finds little to catch up with. */
+    /** Follows the log in the background, so that a question finds little to catch up with. A first build lets the node warm up. */
     public void keepUp() {
         var unused = thread.scheduleWithFixedDelay(
                 () -> {
@@ -90,7 +90,7 @@ public final class HistoryIndex implements AutoCloseable {
                                 e.toString());
                     }
                 },
-                FOLLOW_EVERY.toSeconds(),
+                directory != null && Files.isDirectory(directory) ? 0 : FOLLOW_EVERY.toSeconds(),
                 FOLLOW_EVERY.toSeconds(),
                 TimeUnit.SECONDS);
     }
