@@ -65,7 +65,8 @@ class CloudSdksIT {
                             .filter(check -> check.get("check").asText().equals("store"))
                             .map(check -> check.get("message").asText()))
                     .hasSize(2)
-                    .allMatch(message -> message.matches(".*cannot be reached \\((Connect|ClosedChannel)Exception\\)"));
+                    .allMatch(message ->
+                            message.matches(".*cannot be reached \\(the connection (was refused|failed)\\)"));
         }
     }
 }

@@ -139,6 +139,13 @@ public sealed interface AccessEvent {
     @JsonTypeName("job-token-issued")
     record JobTokenIssued(JobToken token) implements Creation {}
 
+    /**
+     * @param login names a token and those that were exchanged for it; it is no secret
+     * @param until when the last of them expires
+     */
+    @JsonTypeName("signed-out")
+    record SignedOut(Id login, Id principal, Instant until) implements AccessEvent {}
+
     @JsonTypeName("stopped")
     record Stopped(Stop stop) implements AccessEvent {}
 

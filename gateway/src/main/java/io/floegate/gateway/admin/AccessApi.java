@@ -8,13 +8,16 @@ import static java.util.Objects.requireNonNull;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.chain.Keyring;
 import io.floegate.eventlog.kafka.LogSettings;
+import io.floegate.gateway.admin.browse.ChildrenCalls;
+import io.floegate.gateway.admin.browse.ObjectCalls;
+import io.floegate.gateway.admin.browse.OwnRightsCalls;
+import io.floegate.gateway.admin.browse.SearchCalls;
 import io.floegate.gateway.admin.call.AdminRoutes;
 import io.floegate.gateway.admin.call.CallerCatalogClient;
 import io.floegate.gateway.admin.catalogs.CatalogListCalls;
 import io.floegate.gateway.admin.catalogs.LeftoverCalls;
 import io.floegate.gateway.admin.catalogs.ManifestCalls;
 import io.floegate.gateway.admin.catalogs.NamespaceCalls;
-import io.floegate.gateway.admin.catalogs.SearchCalls;
 import io.floegate.gateway.admin.catalogs.SyncCalls;
 import io.floegate.gateway.admin.grants.DirectGrantCalls;
 import io.floegate.gateway.admin.grants.ExplainCalls;
@@ -25,6 +28,7 @@ import io.floegate.gateway.admin.principals.HoldingsCalls;
 import io.floegate.gateway.admin.principals.IdentityCalls;
 import io.floegate.gateway.admin.principals.LiveCredentials;
 import io.floegate.gateway.admin.principals.SecretCalls;
+import io.floegate.gateway.admin.principals.SignOutCalls;
 import io.floegate.gateway.admin.principals.SuspensionCalls;
 import io.floegate.gateway.admin.promotion.PromotionCalls;
 import io.floegate.gateway.admin.requests.DeletionCalls;
@@ -38,6 +42,7 @@ import io.floegate.gateway.admin.tags.RestrictionCalls;
 import io.floegate.gateway.admin.tags.SuggestionCalls;
 import io.floegate.gateway.admin.tags.TagCalls;
 import io.floegate.gateway.admin.tags.UnmatchedCalls;
+import io.floegate.gateway.api.BrowseEndpoints;
 import io.floegate.gateway.api.CatalogEndpoints;
 import io.floegate.gateway.api.Endpoint;
 import io.floegate.gateway.api.GrantEndpoints;
@@ -140,6 +145,9 @@ public final class AccessApi implements Service {
         routes.addReplying(RequestEndpoints.PLAN_PROMOTION, promotions::plan);
         routes.addUnread(RequestEndpoints.APPLY_PROMOTION, promotions::apply);
         routes.addReplying(RequestEndpoints.SHOW_DEFINITION, promotions::definition);
+        routes.addReplying(BrowseEndpoints.SHOW_RIGHTS, OwnRightsCalls::show);
+        routes.addReplying(BrowseEndpoints.SHOW_OBJECT, new ObjectCalls(locator)::show);
+        routes.addReplying(BrowseEndpoints.LIST_CHILDREN, new ChildrenCalls(upstreams)::list);
         routes.addReplying(CatalogEndpoints.SEARCH, new SearchCalls(upstreams)::search);
         var assets = new AssetLookup(locator);
         var tags = new TagCalls(assets);
@@ -185,6 +193,7 @@ public final class AccessApi implements Service {
         routes.add(PrincipalEndpoints.LINK, identities::link);
         routes.add(PrincipalEndpoints.UNLINK, identities::unlink);
         routes.add(PrincipalEndpoints.WHO_AM_I, IdentityCalls::whoAmI);
+        routes.add(PrincipalEndpoints.SIGN_OUT, new SignOutCalls(config.tokens().lifetime())::signOut);
         var policy = new PolicyCalls(policies, past.history());
         routes.add(PolicyEndpoints.LIST, policy::list);
         routes.add(PolicyEndpoints.PUBLISH, policy::publish);
@@ -192,6 +201,11 @@ public final class AccessApi implements Service {
         routes.add(PolicyEndpoints.SHOW_BUILT_IN, PolicyCalls::builtIn);
         Reply description = Reply.text(200, "application/yaml", description());
         routes.add(GET, "/openapi.yaml", "describeApi", call -> succeededFuture(description));
+    }
+
+    @Internal
+    public AdminRoutes routes() {
+        return routes;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.gateway.admin.call.AdminCall;
@@ -13,11 +14,13 @@ import io.floegate.gateway.admin.rules.TableSchema;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Decided;
+import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -26,6 +29,10 @@ import java.util.stream.IntStream;
 /** Finds out what a name means upstream. It asks only about the meanings that the caller has authority over. */
 public final class Locator {
     private final Upstreams upstreams;
+
+    /** @param warning if the upstream did not confirm it */
+    @Internal
+    public record Found(ObjectPath path, Optional<String> warning) {}
 
     public Locator(Upstreams upstreams) {
         this.upstreams = upstreams;
@@ -42,29 +49,67 @@ public final class Locator {
      */
     @Internal
     public Future<ObjectPath> find(AdminCall call, NameCandidates candidates, Consumer<Authority> check) {
+        return find(call, candidates, check, false).map(Found::path);
+    }
+
+    /** @param orLastSeen whether the log's word is enough if the upstream does not answer, as it is for a deny */
+    @Internal
+    public Future<Found> find(
+            AdminCall call, NameCandidates candidates, Consumer<Authority> check, boolean orLastSeen) {
         return call.rehearse(authority -> {
                     List<ObjectPath> managed = candidates.managed(authority);
                     check.accept(authority);
                     return managed;
                 })
-                .compose(managed -> choose(candidates, managed));
+                .compose(managed -> choose(candidates, managed)
+                        .map(path -> new Found(path, Optional.empty()))
+                        .recover(failure -> orLastSeen && failure instanceof Outage outage
+                                ? lastSeen(call, candidates, managed, outage)
+                                : failedFuture(failure)));
+    }
+
+    /** A namespace's grants are bound to its name, so one that is named as such need not be known. */
+    private static Future<Found> lastSeen(
+            AdminCall call, NameCandidates candidates, Decided<List<ObjectPath>> managed, Outage outage) {
+        return call.administration().caughtUp().map(state -> {
+            List<ObjectPath> known = managed.value().stream()
+                    .filter(path -> wasSeen(state, path)
+                            || (path.kind().holdsOthers() && candidates.paths().size() == 1))
+                    .toList();
+            if (known.isEmpty()) {
+                throw outage;
+            }
+            ObjectPath path = only(candidates, known, managed.decision());
+            return new Found(
+                    path,
+                    Optional.of("%s. So this is on the %s that was last seen as %s"
+                            .formatted(outage.message(), path.kind().label(), path)));
+        });
+    }
+
+    /** Whether the log knows of the table or view, or of something in the namespace. */
+    @Internal
+    public static boolean wasSeen(AccessState state, ObjectPath path) {
+        return isKnown(state, path)
+                || (path.kind().holdsOthers()
+                        && state.bindings().attached().keySet().stream().anyMatch(path::covers));
     }
 
     @Internal
     public Future<ObjectPath> choose(NameCandidates candidates, Decided<List<ObjectPath>> permitted) {
-        return existing(permitted.value()).map(found -> {
-            if (found.size() > 1) {
-                throw Refusal.badRequest("%s is both a %s and a %s: say which kind is meant"
-                                .formatted(
-                                        found.get(0),
-                                        found.get(0).kind().label(),
-                                        found.get(1).kind().label()))
-                        .decidedBy(permitted.decision());
-            }
-            return found.stream()
-                    .findFirst()
-                    .orElseThrow(() -> candidates.missing().decidedBy(permitted.decision()));
-        });
+        return existing(permitted.value()).map(found -> only(candidates, found, permitted.decision()));
+    }
+
+    private static ObjectPath only(NameCandidates candidates, List<ObjectPath> found, Id decision) {
+        if (found.size() > 1) {
+            throw Refusal.badRequest("%s is both a %s and a %s: say which kind is meant"
+                            .formatted(
+                                    found.get(0),
+                                    found.get(0).kind().label(),
+                                    found.get(1).kind().label()))
+                    .decidedBy(decision);
+        }
+        return found.stream().findFirst().orElseThrow(() -> candidates.missing().decidedBy(decision));
     }
 
     /**
@@ -97,7 +142,9 @@ public final class Locator {
         return TableSchema.load(upstreams, administration, table);
     }
 
-    private Future<List<ObjectPath>> existing(List<ObjectPath> paths) {
+    /** For a caller whose right to see them has been checked. */
+    @Internal
+    public Future<List<ObjectPath>> existing(List<ObjectPath> paths) {
         List<Future<Boolean>> answers = paths.stream().map(upstreams::exists).toList();
         // An upstream may refuse a table's name as that of a namespace, or have no views. That matters only if nothing
         // is found.

@@ -83,6 +83,11 @@ public final class ManagementApi implements Service {
         routes.add(POST, catalogRole + "/grants", "revokeGrantFromCatalogRole", grants::revoke);
     }
 
+    @Internal
+    public AdminRoutes routes() {
+        return routes;
+    }
+
     @Override
     public Future<Reply> serve(Call call, Caller caller) {
         return routes.serve(call, caller);

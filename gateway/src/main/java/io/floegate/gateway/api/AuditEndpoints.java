@@ -65,7 +65,8 @@ public final class AuditEndpoints {
             @Doc(Texts.AGE) @Nullable String at) {}
 
     public record HoldingsQuery(
-            String principal, @Doc(Texts.AGE) @Nullable String at) {}
+            @Doc("A principal, group:NAME or role:NAME") String principal,
+            @Doc(Texts.AGE) @Nullable String at) {}
 
     public record DiffQuery(
             @Doc(Texts.AGE) String from,
@@ -124,6 +125,17 @@ public final class AuditEndpoints {
             String policy,
             List<Place> objects,
             @JsonUnwrapped VerdictView verdict,
+
+            @Doc(
+                    value = "Of an attempt to change something that was allowed",
+                    schema = "enum: [committed, conflict, rejected, not-forwarded, unknown]")
+            @Omitted
+            @Nullable
+            String outcome,
+
+            @Doc("The upstream's answer to it") @Omitted @Nullable
+            Integer status,
+
             @Doc("Every grant involved") List<String> grantIds,
             @Doc("Those that stood at that revision") List<HeldGrant> grants) {}
 
@@ -131,6 +143,10 @@ public final class AuditEndpoints {
     public record AccessReport(
             @JsonUnwrapped LogMoment moment,
             @JsonUnwrapped Place place,
+
+            @Doc("Of a table or view; absent if the gateway knew none of that name then") @Omitted @Nullable
+            String objectId,
+
             boolean inherits,
             @Nullable Instant shadowUntil,
             boolean truncated,
@@ -188,6 +204,10 @@ public final class AuditEndpoints {
             String principal,
             boolean truncated,
             List<HeldGrant> grants,
+
+            @Doc("Those that begin later") @Omitted @Nullable
+            List<HeldGrant> later,
+
             @Doc(UNKNOWN) List<String> unknown) {}
 
     @Doc("What was gained and lost, and the other changes that bear on access")

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The audit log and its alerts, and the passes that replay and verify it. The route of its archive has no JSON, and so no endpoint. */
@@ -54,6 +55,10 @@ public final class AuditLogEndpoints {
     public record LogQuery(
             @Nullable String principal,
             @Doc("Also matches what is under it") @Nullable String object,
+
+            @Doc("An objectId of /audit/access. Leaves out the other tables and views that had the name") @Nullable
+            String objectId,
+
             @Doc(schema = "example: commit") @Nullable String kind,
             @Doc(schema = "example: denied") @Nullable String outcome,
             @Nullable String job,
@@ -88,7 +93,7 @@ public final class AuditLogEndpoints {
             @Nullable String until) {
         public LogQuery entries() {
             return new LogQuery(
-                    principal, object, kind, outcome, job, tag, quiet, since, until, null, null, null, null);
+                    principal, object, null, kind, outcome, job, tag, quiet, since, until, null, null, null, null);
         }
     }
 
@@ -140,7 +145,15 @@ public final class AuditLogEndpoints {
             @JsonProperty("step-seconds") long stepSeconds, boolean truncated, Instant since, List<CountStep> steps) {}
 
     public record CountStep(
-            Instant time, @Doc("Every outcome but denied") long allowed, long denied) {}
+            Instant time,
+            @Doc("Every outcome but denied") long allowed,
+            long denied,
+
+            @Doc(
+                    "Those of allowed that were not simply carried out: conflict, rejected, not-forwarded, unknown, and outside for changes made behind the gateway")
+            @Omitted
+            @Nullable
+            Map<String, Long> otherwise) {}
 
     @Doc("The number of decisions, and the differences by principal and object")
     public record ReplayReport(

@@ -141,7 +141,12 @@ public final class CatalogEndpoints {
             boolean truncated,
 
             @Doc("Catalogs that were never listed to their end")
-            List<String> incomplete) {}
+            List<String> incomplete,
+
+            @Doc("True if the caller finds tables whose columns they may not see. Those columns were not searched")
+            @Omitted
+            @Nullable
+            Boolean columnsHidden) {}
 
     public record SearchHit(@JsonUnwrapped Place place, List<String> columns, List<String> tags) {}
 }

@@ -2,8 +2,11 @@ package io.floegate.gateway.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.api.PrincipalEndpoints.JobTokenView;
+import io.floegate.gateway.api.RuleEndpoints.ReaderChange;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,15 @@ public final class GrantEndpoints {
             ExplainQuery.class,
             Explanation.class,
             "Whether a principal holds a privilege or preset. Asking about others, and seeing grants, needs AUDIT_READ");
+
+    public static final Endpoint<IntendedCall, ChangeEffect> PREVIEW_CALL = Endpoint.post(
+                    "/previews",
+                    "previewChange",
+                    IntendedCall.class,
+                    200,
+                    ChangeEffect.class,
+                    "What a change of roles, owners, tags, clearances, stops, reviews or requests would do, without making it")
+            .described("It needs the rights for the change, and is refused as the change would be.");
 
     private GrantEndpoints() {}
 
@@ -174,11 +186,56 @@ public final class GrantEndpoints {
             Instant at,
 
             @Doc("The grants that the change is about") int grantCount,
+
+            @Doc("The end that a new grant would have. Sent in place of for, it makes the call safe to repeat")
+            @Omitted
+            @Nullable
+            Instant expiresAt,
+
             @Doc(schema = "enum: [false]") boolean applied,
             @Doc(Texts.WARNINGS) @Omitted @Nullable List<String> warnings) {}
 
     public record AccessChange(
-            @JsonUnwrapped Place place, String principal, boolean group, List<String> gained, List<String> lost) {}
+            @JsonUnwrapped Place place,
+            String principal,
+            boolean group,
+            List<String> gained,
+            List<String> lost,
+
+            @Doc("If it makes a difference only later, as when another grant ends") @Omitted @Nullable
+            Instant from) {}
+
+    public record IntendedCall(
+            @Doc(schema = "enum: [POST, PUT, DELETE]") String method,
+            @Doc(schema = "example: /api/floegate/v1/owner") String path,
+            @Nullable ObjectNode body) {
+        /** A URI in it may hold a password. */
+        @Override
+        public String toString() {
+            return "IntendedCall";
+        }
+    }
+
+    @Doc("What would differ")
+    public record ChangeEffect(
+            List<AccessChange> changes,
+
+            @Doc("What tags, restrictions and clearances would let each read")
+            List<ReaderChange> readers,
+
+            List<TagShift> tags,
+
+            @Doc("The live job tokens that would be stopped or resumed")
+            List<JobTokenView> tokens,
+
+            boolean truncated,
+
+            @Doc("Whether something is left out, on which the caller lacks AUDIT_READ")
+            boolean partial,
+
+            @Doc(Texts.WARNINGS) List<String> warnings) {}
+
+    public record TagShift(String on, List<String> gained, List<String> lost) {}
 
     @Doc("The setting, in force on every node")
     public record Inheritance(@JsonUnwrapped Place place, boolean inherits) {}

@@ -80,13 +80,23 @@ public final class LineageEndpoints {
             @Doc(schema = PROPAGATIONS) String propagation,
             boolean whole,
             List<String> blocked,
-            @Doc("Each as FROM > TO") List<String> columns) {}
+            @Doc("Each as FROM > TO") List<String> columns,
+
+            @Doc("In a graph: the tags that pass it now") @Omitted @Nullable
+            List<String> carries) {}
 
     @Doc("The edges between the two")
     public record EdgeList(List<EdgeView> edges) {}
 
     @Doc("The edges, and their visible ends")
-    public record LineageGraph(String on, List<EdgeView> edges, List<LineageNode> nodes, boolean truncated) {}
+    public record LineageGraph(
+            String on,
+            List<EdgeView> edges,
+            List<LineageNode> nodes,
+            boolean truncated,
+
+            @Doc("True if the lineage goes on beyond that depth") @Omitted @Nullable
+            Boolean deeper) {}
 
     public record LineageNode(String name, String kind, List<CarriedTag> tags) {}
 }

@@ -37,6 +37,14 @@ public final class PrincipalEndpoints {
     public static final Endpoint<Endpoint.None, CallerView> WHO_AM_I = Endpoint.get(
             "/whoami", "whoAmI", Endpoint.None.class, CallerView.class, "Who the gateway takes the caller for");
 
+    public static final Endpoint<Endpoint.None, SignOut> SIGN_OUT = Endpoint.post(
+            "/sign-outs",
+            "signOut",
+            Endpoint.None.class,
+            200,
+            SignOut.class,
+            "End the caller's token on every node, with those that were exchanged for it. Job tokens that it has minted go on");
+
     public static final Endpoint<Endpoint.None, ProviderList> LIST_PROVIDERS = Endpoint.get(
             "/providers",
             "listProviders",
@@ -106,6 +114,9 @@ public final class PrincipalEndpoints {
             @Nullable String job,
             Instant expiresAt,
             List<String> groups) {}
+
+    @Doc("The token has ended on every node")
+    public record SignOut(String principal) {}
 
     @Doc("It takes no login")
     public record ProviderList(List<ProviderView> providers) {}

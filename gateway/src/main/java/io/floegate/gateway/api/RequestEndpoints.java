@@ -34,10 +34,10 @@ public final class RequestEndpoints {
             Endpoint.None.class,
             RequestDetails.class,
             "One request, with its files while it waits to delete them");
-    public static final Endpoint<AnswerNote, ApprovedRequest> APPROVE = Endpoint.post(
+    public static final Endpoint<Approval, ApprovedRequest> APPROVE = Endpoint.post(
                     "/requests/{id}/approval",
                     "approveRequest",
-                    AnswerNote.class,
+                    Approval.class,
                     200,
                     ApprovedRequest.class,
                     "Approve somebody else's request, which makes its grant or deletes its files")
@@ -83,7 +83,10 @@ public final class RequestEndpoints {
     private RequestEndpoints() {}
 
     public record RequestQuery(
-            @Doc(schema = STATUSES) @Nullable String status) {}
+            @Doc(schema = STATUSES) @Nullable String status,
+
+            @Doc(value = "Also gives each request's standing", schema = "type: boolean") @Nullable
+            String standing) {}
 
     public record NewRequest(
             @Doc(value = Texts.PRIVILEGES, schema = "minItems: 1, maxItems: 64") @Nullable
@@ -106,6 +109,16 @@ public final class RequestEndpoints {
             String extended) {}
 
     public record AnswerNote(@Nullable String reason) implements Endpoint.OptionalBody {}
+
+    public record Approval(
+            @Nullable String reason,
+
+            @Doc(
+                    value = "Which is meant, if the request does not say and the name is that of two objects",
+                    schema = Texts.KINDS)
+            @Nullable
+            String kind)
+            implements Endpoint.OptionalBody {}
 
     public record NewDeletion(
             @Doc(Texts.NAME) String on,
@@ -155,7 +168,32 @@ public final class RequestEndpoints {
             @Doc("Only in a request to delete files") @Omitted @Nullable
             Integer fileCount,
 
-            @JsonUnwrapped @Nullable AskedPromotion promotion) {}
+            @JsonUnwrapped @Nullable AskedPromotion promotion,
+
+            @Doc(
+                    value = "If it was asked for: that the caller can answer it, or what has become of its grant",
+                    schema = "enum: [answerable, in-force, not-yet, expired, revoked, overridden]")
+            @Omitted
+            @Nullable
+            String standing) {
+        public RequestView standing(@Nullable String now) {
+            return new RequestView(
+                    id,
+                    status,
+                    requester,
+                    on,
+                    kind,
+                    privileges,
+                    reason,
+                    madeAt,
+                    grant,
+                    end,
+                    answer,
+                    fileCount,
+                    promotion,
+                    now);
+        }
+    }
 
     public record AskedGrant(
             @Doc(Texts.GRANTEE) String to,

@@ -24,8 +24,29 @@ public final class Pages {
     public static final String MOUNT = "/console";
 
     private static final String PAGE = "index.html";
-    private static final List<String> VIEWS =
-            List.of("", "object", "principal", "lineage", "search", "inbox", "audit", "alerts", "decision");
+    private static final List<String> VIEWS = List.of(
+            "",
+            "inbox",
+            "audit",
+            "alerts",
+            "reviews",
+            "principals",
+            "roles",
+            "tags",
+            "jobs",
+            "catalogs",
+            "object",
+            "lineage",
+            "search",
+            "principal",
+            "role",
+            "review",
+            "decision");
+
+    /** Libraries, by the names under which scripts import them. */
+    private static final Map<String, String> VENDORED =
+            Map.of("vendor/cytoscape.js", "/META-INF/resources/webjars/cytoscape/3.33.1/dist/cytoscape.esm.min.mjs");
+
     private static final Map<String, String> TYPES = Map.of(
             "html", "text/html; charset=utf-8",
             "css", "text/css; charset=utf-8",
@@ -33,7 +54,7 @@ public final class Pages {
             "svg", "image/svg+xml");
     /** How the page names its files, and a script its imports. */
     private static final Pattern REFERENCE =
-            Pattern.compile("(?:href=|src=|from )\"(\\.\\.?/[a-z/-]+\\.(?:css|js|svg))\"");
+            Pattern.compile("(?:href=|src=|from |import\\()\"(\\.\\.?/[a-z/-]+\\.(?:css|js|svg))\"");
 
     /** With Trusted Types and no policy to make one, the browser refuses to turn any string into markup or code. */
     private static final Map<String, String> HEADERS = Map.of(
@@ -76,7 +97,7 @@ public final class Pages {
     }
 
     private Reply add(String name) {
-        String text = read(name);
+        String text = read(VENDORED.getOrDefault(name, name));
         var headers = new HashMap<>(HEADERS);
         headers.put("Content-Type", requireNonNull(TYPES.get(name.substring(name.lastIndexOf('.') + 1))));
         headers.put("ETag", '"' + UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString() + '"');

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.floegate.eventlog.Internal;
 import io.floegate.gateway.config.ProviderConfig;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.http.Call;
@@ -95,6 +96,27 @@ public final class SignIn {
                                 body.text("verifier"),
                                 "redirect_uri",
                                 redirectUri()));
+        MultiMap headers = logIn(provider, form);
+        return limited(() -> provider.discovery().post("token_endpoint", headers, form))
+                .map(reply -> Reply.json(
+                                200,
+                                session(provider.config(), provider.client().id(), reply))
+                        .with("Cache-Control", "no-store"));
+    }
+
+    /** Has the provider end a refresh token, as RFC 7009 says. Not every provider offers that. */
+    @Internal
+    public Future<Reply> revoke(Call call) {
+        Fields body = call.json().only("provider", "refreshToken");
+        Provider provider = named(body);
+        var form = new HashMap<>(Map.of("token", body.text("refreshToken"), "token_type_hint", "refresh_token"));
+        MultiMap headers = logIn(provider, form);
+        return limited(() -> provider.discovery().submit("revocation_endpoint", headers, form))
+                .map(revoked -> Reply.json(200, Json.object().put("revoked", revoked)));
+    }
+
+    /** A public client names itself in the form, and one with a secret in the headers that are returned. */
+    private static MultiMap logIn(Provider provider, Map<String, String> form) {
         MultiMap headers = HttpHeaders.headers();
         Secret secret = provider.client().secret();
         if (secret == null) {
@@ -104,11 +126,7 @@ public final class SignIn {
             headers.set(
                     HttpHeaders.AUTHORIZATION, "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
         }
-        return limited(() -> provider.discovery().post("token_endpoint", headers, form))
-                .map(reply -> Reply.json(
-                                200,
-                                session(provider.config(), provider.client().id(), reply))
-                        .with("Cache-Control", "no-store"));
+        return headers;
     }
 
     private static JsonNode session(ProviderConfig provider, String clientId, JsonNode reply) {

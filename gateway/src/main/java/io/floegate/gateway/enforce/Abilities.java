@@ -1,7 +1,11 @@
 package io.floegate.gateway.enforce;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Grantee;
@@ -13,9 +17,11 @@ import io.floegate.eventlog.model.Principal;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
+import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.api.AuditEndpoints.HeldPrivileges;
 import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.operation.Route;
+import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
 import java.util.Collection;
@@ -49,6 +55,32 @@ public final class Abilities {
         String operation =
                 target.path().kind() != Kind.TABLE ? "explain" : (writes ? Route.UPDATE_TABLE : Route.LOAD_TABLE).id();
         return inquiry.decide(new Action(operation, writes, List.of(target), null));
+    }
+
+    /** Shadow mode is left out: it ends, and the rights stay. */
+    @Internal
+    public static boolean holds(Inquiry inquiry, Target target) {
+        Verdict verdict = ask(inquiry, target).verdict();
+        return verdict.allowed() && !verdict.shadowed();
+    }
+
+    /** The same question about a principal, or about an imagined member of a group or role who has no other right. */
+    @Internal
+    public static Inquiry aboutMember(Inquiry inquiry, Grantee grantee) {
+        AccessState state = inquiry.state();
+        return switch (grantee.type()) {
+            case PRINCIPAL ->
+                inquiry.about(state.subjectOf(
+                        state.principals().get(new Id(grantee.key())).orElseThrow()));
+            case GROUP -> inquiry.about(Subject.memberOf(grantee.key()));
+            case ROLE -> {
+                Id member = Id.random();
+                var joining = Change.byGateway(
+                        List.of(new AccessEvent.RoleAssigned(new Id(grantee.key()), Grantee.principal(member))));
+                yield inquiry.about(Subject.of(member, "", List.of()))
+                        .in(AccessFold.apply(state, state.revision(), state.time(), List.of(joining)));
+            }
+        };
     }
 
     /** The principals and groups that hold one of the roles, by name. */

@@ -63,6 +63,7 @@ public record TagEvents(
                             AccessEvent.JobTokenIssued.class,
                             AccessEvent.Stopped.class,
                             AccessEvent.Resumed.class,
+                            AccessEvent.SignedOut.class,
                             AccessEvent.AccessRequested.class,
                             AccessEvent.RequestApproved.class,
                             AccessEvent.RequestRejected.class,

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param roles the principal roles that it activates; absent for all
  * @param jobToken the id of its entry in the log, if it is for one job
  * @param peer from which the token was shown
+ * @param login shared by a token and those that were exchanged for it, so that signing out ends them all
  */
 public record Caller(
         Id principal,
@@ -33,7 +34,20 @@ public record Caller(
         Instant expiresAt,
         @Nullable Id jobToken,
         Declared declared,
-        @Nullable Peer peer) {
+        @Nullable Peer peer,
+        @Internal @Nullable Id login) {
+    @Internal
+    public Caller(
+            Id principal,
+            Origin origin,
+            @Nullable List<Id> roles,
+            Instant expiresAt,
+            @Nullable Id jobToken,
+            Declared declared,
+            @Nullable Peer peer) {
+        this(principal, origin, roles, expiresAt, jobToken, declared, peer, null);
+    }
+
     public Caller(
             Id principal,
             Origin origin,
@@ -100,6 +114,7 @@ public record Caller(
         }
         Optional<Principal> known = state.principals().get(principal);
         if (known.isEmpty()
+                || signedOutIn(state)
                 || (jobToken != null && state.logins().jobToken(jobToken).isEmpty())) {
             return false;
         }
@@ -119,6 +134,18 @@ public record Caller(
         return requireNonNull(actor()).standsIn(state);
     }
 
+    private boolean signedOutIn(AccessState state) {
+        return login != null && state.logins().signOuts().containsKey(login);
+    }
+
+    /** Why a token no longer stands. */
+    @Internal
+    public String endIn(AccessState state) {
+        return signedOutIn(state)
+                ? "The token's holder has signed out"
+                : "The token's principal was deleted, or what it logged in with was replaced";
+    }
+
     /** When the secret expires on which the token rests, its actor's included. */
     @Internal
     public Optional<Instant> secretEndIn(AccessState state) {
@@ -136,7 +163,7 @@ public record Caller(
     /** The subject in this state, or a 401 if the token no longer stands. */
     public Subject subjectIn(AccessState state) {
         if (!standsIn(state)) {
-            throw Refusal.unauthenticated("The token's principal was deleted, or what it logged in with was replaced");
+            throw Refusal.unauthenticated(endIn(state));
         }
         if (origin instanceof ByNode) {
             return Subject.of(NodeWorker.ID, NodeWorker.NAME, List.of());
@@ -169,23 +196,29 @@ public record Caller(
     }
 
     public Caller withRoles(@Nullable List<Id> active) {
-        return new Caller(principal, origin, active, expiresAt, jobToken, declared, peer);
+        return new Caller(principal, origin, active, expiresAt, jobToken, declared, peer, login);
     }
 
     @Internal
     public Caller from(@Nullable Peer shownBy) {
-        return new Caller(principal, origin, roles, expiresAt, jobToken, declared, shownBy);
+        return new Caller(principal, origin, roles, expiresAt, jobToken, declared, shownBy, login);
+    }
+
+    @Internal
+    public Caller ofLogin(@Nullable Id id) {
+        return new Caller(principal, origin, roles, expiresAt, jobToken, declared, peer, id);
     }
 
     public Caller until(Instant end) {
-        return new Caller(principal, origin, roles, end, jobToken, declared, peer);
+        return new Caller(principal, origin, roles, end, jobToken, declared, peer, login);
     }
 
+    /** A job outlasts the login that started it. */
     public Caller forJob(JobToken token) {
         return new Caller(principal, origin, roles, token.expiresAt(), token.id(), Declared.NOTHING, peer);
     }
 
     private Caller declaring(Declared said) {
-        return new Caller(principal, origin, roles, expiresAt, jobToken, said, peer);
+        return new Caller(principal, origin, roles, expiresAt, jobToken, said, peer, login);
     }
 }

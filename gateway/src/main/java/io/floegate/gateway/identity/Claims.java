@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.Id;
 import java.text.ParseException;
 import java.util.Date;
 import java.util.List;
+import java.util.Optional;
 
 /** A caller as the claims of a JWT, and back. An actor is nested in {@code act}, as RFC 8693 has it. */
 @SuppressWarnings("JavaUtilDate") // Nimbus takes dates
@@ -22,6 +23,7 @@ final class Claims {
                         caller.roles() == null
                                 ? null
                                 : caller.roles().stream().map(Id::value).toList())
+                .claim("sid", caller.login() == null ? null : caller.login().value())
                 .claim(
                         "job_token",
                         caller.jobToken() == null ? null : caller.jobToken().value());
@@ -39,13 +41,17 @@ final class Claims {
     static Caller read(JWTClaimsSet claims) throws ParseException {
         List<String> roles = claims.getStringListClaim("roles");
         String jobToken = claims.getStringClaim("job_token");
+        Optional<Id> login = Optional.ofNullable(claims.getStringClaim("sid"))
+                .or(() -> Optional.ofNullable(claims.getJWTID()))
+                .map(Id::new);
         return new Caller(
-                new Id(claims.getSubject()),
-                origin(claims),
-                roles == null ? null : roles.stream().map(Id::new).toList(),
-                claims.getExpirationTime().toInstant(),
-                jobToken == null ? null : new Id(jobToken),
-                Caller.Declared.NOTHING);
+                        new Id(claims.getSubject()),
+                        origin(claims),
+                        roles == null ? null : roles.stream().map(Id::new).toList(),
+                        claims.getExpirationTime().toInstant(),
+                        jobToken == null ? null : new Id(jobToken),
+                        Caller.Declared.NOTHING)
+                .ofLogin(login.orElse(null));
     }
 
     private static Caller.Origin origin(JWTClaimsSet claims) throws ParseException {

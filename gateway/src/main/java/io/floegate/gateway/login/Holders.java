@@ -86,7 +86,7 @@ public final class Holders {
         Optional<Caller> own = tokens.read(token);
         Optional<ClientCredentials> credentials = ClientCredentials.in(call, form);
         if (own.isPresent() && !own.get().standsIn(state)) {
-            throw OAuthErrors.invalidGrant("The token's principal was deleted, or what it logged in with was replaced");
+            throw OAuthErrors.invalidGrant(own.get().endIn(state));
         }
         if (own.filter(Caller::renewable).isPresent() && credentials.isPresent()) {
             Caller old = own.get();

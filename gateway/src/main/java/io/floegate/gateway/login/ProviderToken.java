@@ -12,7 +12,9 @@ import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Identity;
+import io.floegate.eventlog.seal.Digests;
 import io.floegate.gateway.config.ProviderConfig;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.identity.Authenticator;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param claims all of them
  * @param name the user's, after the provider's
+ * @param login a digest of what is signed, since one token can have several signatures
  * @param claimedGroups absent if the token has no such claim
  */
 @SuppressWarnings("JavaUtilDate") // Nimbus takes dates
@@ -40,7 +43,8 @@ record ProviderToken(
         @Nullable List<String> claimedGroups,
         @Nullable String environment,
         Instant issuedAt,
-        Instant expiresAt) {
+        Instant expiresAt,
+        Id login) {
     /** No symmetric ones: with those, a public key could be used to sign. */
     private static final Set<JWSAlgorithm> ALGORITHMS = Stream.concat(
                     JWSAlgorithm.Family.RSA.stream(), JWSAlgorithm.Family.EC.stream())
@@ -69,13 +73,13 @@ record ProviderToken(
         // Its own check of the claims would read the system's clock.
         processor.setJWTClaimsSetVerifier((claims, context) -> {});
         try {
-            return read(processor.process(jwt, null), provider, now);
+            return read(processor.process(jwt, null), new Id(Digests.of(jwt.getSigningInput())), provider, now);
         } catch (BadJOSEException | JOSEException e) {
             throw refusal(provider, "is not signed by one of that provider's keys, or is of another type");
         }
     }
 
-    private static ProviderToken read(JWTClaimsSet claims, ProviderConfig provider, Instant now) {
+    private static ProviderToken read(JWTClaimsSet claims, Id login, ProviderConfig provider, Instant now) {
         if (provider.audiences().stream().noneMatch(claims.getAudience()::contains)) {
             throw refusal(
                     provider,
@@ -116,7 +120,8 @@ record ProviderToken(
                 groups(claims, provider),
                 environment(claims, provider),
                 claims.getIssueTime() == null ? now : claims.getIssueTime().toInstant(),
-                claims.getExpirationTime().toInstant());
+                claims.getExpirationTime().toInstant(),
+                login);
     }
 
     private static @Nullable List<String> groups(JWTClaimsSet claims, ProviderConfig provider) {

@@ -131,10 +131,11 @@ public final class Providers {
                     .identityOf(token.user())
                     .orElseThrow(() -> Refusal.unauthenticated("The user's principal has just been deleted"));
             return Caller.of(
-                    identity.principal(),
-                    new Caller.ByProvider(identity.id(), token.groups(), token.environment()),
-                    null,
-                    token.expiresAt());
+                            identity.principal(),
+                            new Caller.ByProvider(identity.id(), token.groups(), token.environment()),
+                            null,
+                            token.expiresAt())
+                    .ofLogin(token.login());
         });
     }
 

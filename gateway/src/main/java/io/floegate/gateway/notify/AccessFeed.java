@@ -63,6 +63,7 @@ record AccessFeed(Supplier<AccessState> state, HistoryIndex history) implements 
                             AccessEvent.JobTokenIssued.class,
                             AccessEvent.Stopped.class,
                             AccessEvent.Resumed.class,
+                            AccessEvent.SignedOut.class,
                             AccessEvent.ObjectLocated.class,
                             AccessEvent.TableStaged.class,
                             AccessEvent.CatalogSynced.class,

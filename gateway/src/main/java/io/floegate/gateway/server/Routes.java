@@ -10,6 +10,7 @@ import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.ManagementApi;
 import io.floegate.gateway.admin.RealmKeyApi;
 import io.floegate.gateway.admin.polaris.SecretTerms;
+import io.floegate.gateway.admin.preview.PreviewApi;
 import io.floegate.gateway.admin.reviews.ReviewApi;
 import io.floegate.gateway.audit.AuditApi;
 import io.floegate.gateway.audit.AuditTableApi;
@@ -42,6 +43,7 @@ import io.floegate.gateway.trino.TrinoApi;
 import io.floegate.gateway.upstream.Upstreams;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the services of one event loop, and says where each is served. */
@@ -93,6 +95,22 @@ final class Routes {
                 node.indexMessages(),
                 () -> reloads.inForce().keySet(),
                 node.clock());
+        var management = new ManagementApi(
+                administration,
+                locator,
+                new SecretTerms(
+                        config.tokens().secretLifetime(), config.tokens().secretOverlap()));
+        var reviews = new ReviewApi(
+                administration, locator, new ReviewApi.Past(node.audit()::lastUses, node.audit()::stateAt));
+        var access = new AccessApi(
+                administration,
+                node.policies(),
+                upstreams,
+                node.stores(),
+                node.log().settings(),
+                config,
+                realCatalogs,
+                new AccessApi.Past(node.log().history(), node.log().replica()::keys));
         var signIn = new SignIn(vertx, config.providers().values(), node.publicUrl());
         return new RequestDispatcher(
                         authenticator,
@@ -121,6 +139,7 @@ final class Routes {
                 .open(GET, Pages.MOUNT + "/providers", call -> signIn.providers())
                 .open(POST, Pages.MOUNT + "/authorization", signIn::begin)
                 .open(POST, Pages.MOUNT + "/token", signIn::redeem)
+                .open(POST, Pages.MOUNT + "/revocation", signIn::revoke)
                 .open(POST, IndexApi.PATH, index::serve)
                 .open(POST, "/v1/oauth/tokens", tokenEndpoint::serve)
                 .open(POST, "/api/catalog/v1/oauth/tokens", tokenEndpoint::serve)
@@ -128,21 +147,12 @@ final class Routes {
                 .mount("/api/catalog/v1", new CatalogRoutes(catalogApi, false), Limits.BODY_BYTES)
                 .mount("/polaris/v1", new CatalogRoutes(catalogApi, true))
                 .mount("/api/catalog/polaris/v1", new CatalogRoutes(catalogApi, true))
-                .mount(
-                        "/api/management/v1",
-                        new ManagementApi(
-                                administration,
-                                locator,
-                                new SecretTerms(
-                                        config.tokens().secretLifetime(),
-                                        config.tokens().secretOverlap())))
+                .mount("/api/management/v1", management)
                 .mount(AuditApi.MOUNT, node.audit(), Limits.BODY_BYTES)
+                .mount(ReviewApi.MOUNT, reviews)
                 .mount(
-                        ReviewApi.MOUNT,
-                        new ReviewApi(
-                                administration,
-                                locator,
-                                new ReviewApi.Past(node.audit()::lastUses, node.audit()::stateAt)))
+                        PreviewApi.MOUNT,
+                        new PreviewApi(List.of(management.routes(), reviews.routes(), access.routes())))
                 .mount(Reloads.MOUNT, reloads)
                 .mount(
                         RealmKeyApi.MOUNT,
@@ -174,18 +184,7 @@ final class Routes {
                 .mount(WorkerApi.MOUNT, workerApi(node, upstreams, null))
                 .mount("/api/floegate/v1/decisions", node.audit()::serveDecision)
                 .mount("/api/floegate/v1/alerts", node.audit()::serveAlerts)
-                .mount(
-                        "/api/floegate/v1",
-                        new AccessApi(
-                                administration,
-                                node.policies(),
-                                upstreams,
-                                node.stores(),
-                                node.log().settings(),
-                                config,
-                                realCatalogs,
-                                new AccessApi.Past(
-                                        node.log().history(), node.log().replica()::keys)));
+                .mount("/api/floegate/v1", access);
     }
 
     /** What the node's own worker may call.  */

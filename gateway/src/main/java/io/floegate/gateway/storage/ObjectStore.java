@@ -8,6 +8,7 @@ import io.floegate.eventlog.model.Location;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.http.Causes;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.Future;
 import java.net.URI;
@@ -297,6 +298,6 @@ public final class ObjectStore implements FileStore, AutoCloseable {
                 ? "answered %d (%s)"
                         .formatted(
                                 refusal.statusCode(), refusal.awsErrorDetails().errorCode())
-                : "cannot be reached (%s)".formatted(failure.getClass().getSimpleName());
+                : "cannot be reached (%s)".formatted(Causes.of(failure));
     }
 }

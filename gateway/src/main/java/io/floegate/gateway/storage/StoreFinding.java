@@ -1,6 +1,7 @@
 package io.floegate.gateway.storage;
 
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.http.Causes;
 import io.floegate.gateway.http.Problem;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,6 @@ public record StoreFinding(
     public static String describe(Throwable cause) {
         return cause instanceof Problem problem
                 ? problem.message()
-                : "The check ended with " + cause.getClass().getSimpleName();
+                : "The check could not be finished: " + Causes.of(cause);
     }
 }

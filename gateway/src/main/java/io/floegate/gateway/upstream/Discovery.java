@@ -57,6 +57,7 @@ public final class Discovery {
         }
         return login(source.tokenFile())
                 .compose(headers -> send(HttpMethod.GET, uri, headers, null, status -> status / 100 == 2))
+                .map(UpstreamReply::json)
                 .map(reader)
                 .recover(this::unavailable);
     }
@@ -67,11 +68,26 @@ public final class Discovery {
 
     /** A refusal has a body too, which is returned. */
     public Future<JsonNode> post(String field, MultiMap headers, Map<String, String> form) {
-        headers.set(HttpHeaders.CONTENT_TYPE, HttpHeaders.APPLICATION_X_WWW_FORM_URLENCODED);
         return find(field)
-                .compose(uri -> send(
-                        HttpMethod.POST, uri, headers, Buffer.buffer(Percent.encodeForm(form)), status -> status < 500))
+                .compose(uri -> postForm(uri, headers, form, status -> status < 500))
+                .<JsonNode>map(UpstreamReply::json)
                 .recover(this::unavailable);
+    }
+
+    /** For an endpoint that a provider need not have, and whose reply has no body. False if it has none. */
+    @Internal
+    public Future<Boolean> submit(String field, MultiMap headers, Map<String, String> form) {
+        return document()
+                .compose(document -> document.hasNonNull(field)
+                        ? postForm(endpointIn(document, field), headers, form, status -> status / 100 == 2)
+                                .map(true)
+                        : succeededFuture(false))
+                .recover(this::unavailable);
+    }
+
+    private Future<UpstreamReply> postForm(URI uri, MultiMap headers, Map<String, String> form, IntPredicate expected) {
+        headers.set(HttpHeaders.CONTENT_TYPE, HttpHeaders.APPLICATION_X_WWW_FORM_URLENCODED);
+        return send(HttpMethod.POST, uri, headers, Buffer.buffer(Percent.encodeForm(form)), expected);
     }
 
     private Future<MultiMap> login(@Nullable Path tokenFile) {
@@ -101,6 +117,18 @@ public final class Discovery {
     }
 
     private Future<URI> find(String field) {
+        return document().map(document -> endpointIn(document, field));
+    }
+
+    private static URI endpointIn(JsonNode document, String field) {
+        URI uri = URI.create(document.path(field).asText());
+        if (!ProviderConfig.isProtected(uri)) {
+            throw Outage.unavailable("its %s is not an https URL".formatted(field), null);
+        }
+        return uri;
+    }
+
+    private Future<JsonNode> document() {
         String issuer = provider.issuer().toString();
         return fetch(URI.create(issuer.replaceFirst("/$", "") + "/.well-known/openid-configuration"))
                 .map(document -> {
@@ -108,19 +136,16 @@ public final class Discovery {
                         throw Outage.unavailable(
                                 "its discovery document names another issuer than the configured one", null);
                     }
-                    URI uri = URI.create(document.path(field).asText());
-                    if (!ProviderConfig.isProtected(uri)) {
-                        throw Outage.unavailable("its %s is not an https URL".formatted(field), null);
-                    }
-                    return uri;
+                    return document;
                 });
     }
 
     private Future<JsonNode> fetch(URI uri) {
-        return send(HttpMethod.GET, uri, HttpHeaders.headers(), null, status -> status / 100 == 2);
+        return send(HttpMethod.GET, uri, HttpHeaders.headers(), null, status -> status / 100 == 2)
+                .map(UpstreamReply::json);
     }
 
-    private Future<JsonNode> send(
+    private Future<UpstreamReply> send(
             HttpMethod method, URI uri, MultiMap headers, @Nullable Buffer body, IntPredicate expected) {
         return transport
                 .send(
@@ -134,7 +159,7 @@ public final class Discovery {
                         throw Outage.unavailable(
                                 "it answered %d for %s".formatted(reply.status(), uri.getRawPath()), null);
                     }
-                    return reply.json();
+                    return reply;
                 });
     }
 

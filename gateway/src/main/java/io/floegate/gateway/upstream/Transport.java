@@ -3,6 +3,7 @@ package io.floegate.gateway.upstream;
 import static io.vertx.core.Future.failedFuture;
 
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.http.Causes;
 import io.floegate.gateway.http.Flushes;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Outage;
@@ -122,9 +123,7 @@ public final class Transport {
                         failure -> {
                             deadline.cancel();
                             return failedFuture(Outage.unavailable(
-                                    "Cannot connect to %s (%s)"
-                                            .formatted(peer, failure.getClass().getSimpleName()),
-                                    failure));
+                                    "Cannot connect to %s (%s)".formatted(peer, Causes.of(failure)), failure));
                         });
     }
 

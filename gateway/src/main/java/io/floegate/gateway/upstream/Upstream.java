@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,7 @@ public final class Upstream {
     private final CatalogConfig config;
     private final UpstreamClient session;
     private final Lookups lookups;
+    private final UpstreamLists lists;
     private final Inventory inventory;
     private final OwnChanges ownChanges;
     private final CatalogSync sync;
@@ -56,7 +58,7 @@ public final class Upstream {
         this.session = new UpstreamClient(node, config);
         this.lookups = new Lookups(session, node.enforcer());
         this.inventory = new Inventory(node, lookups, config);
-        var lists = new UpstreamLists(session);
+        this.lists = new UpstreamLists(session);
         this.ownChanges = new OwnChanges(node, config, lookups, lists, inventory);
         this.reservations = new Reservations(config, inventory, node.enforcer());
         this.restrictions = node.sightings().restrictions();
@@ -65,6 +67,12 @@ public final class Upstream {
 
     public CatalogConfig config() {
         return config;
+    }
+
+    /** The namespaces, tables or views right inside a container, for a caller whose right to see it has been checked. */
+    @Internal
+    public Future<Set<ObjectPath>> list(ObjectPath container, Route route) {
+        return lists.names(container, route);
     }
 
     public Inventory inventory() {

@@ -119,6 +119,7 @@ paths:
         in: query
         required: true
         schema: {type: string}
+        description: A principal, group:NAME or role:NAME
       - name: at
         in: query
         required: false
@@ -183,6 +184,11 @@ paths:
         required: false
         schema: {type: string}
         description: Also matches what is under it
+      - name: objectId
+        in: query
+        required: false
+        schema: {type: string}
+        description: An objectId of /audit/access. Leaves out the other tables and views that had the name
       - name: kind
         in: query
         required: false
@@ -344,6 +350,68 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/AlertList'}
+        default: {$ref: '#/components/responses/Error'}
+  /rights:
+    get:
+      operationId: showOwnRights
+      summary: The caller's own grants and denies, on what the caller can see
+      responses:
+        '200':
+          description: Grants that have expired are left out
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OwnRights'}
+        default: {$ref: '#/components/responses/Error'}
+  /object:
+    get:
+      operationId: showObject
+      summary: What a name is, and what the caller or another principal gets of it
+      description: An object that is hidden from the caller gets the same reply as one that does not exist.
+      parameters:
+      - name: 'on'
+        in: query
+        required: true
+        schema: {type: string}
+        description: Such as prod.sales.orders, with backticks around a part that holds a dot. Left out for the service
+      - name: kind
+        in: query
+        required: false
+        schema:
+          type: string
+          enum: [service, catalog, namespace, table, view]
+        description: Needed for the service, and for a name that is more than one thing upstream
+      - name: as
+        in: query
+        required: false
+        schema: {type: string}
+        description: A principal, group:NAME or role:NAME. It needs AUDIT_READ
+      responses:
+        '200':
+          description: If nothing was found, may is about the namespace or catalog above
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ObjectSummary'}
+        default: {$ref: '#/components/responses/Error'}
+  /children:
+    get:
+      operationId: listChildren
+      summary: What a catalog or namespace holds, as far as the caller may list, audit or manage it
+      parameters:
+      - name: 'on'
+        in: query
+        required: true
+        schema: {type: string}
+        description: A catalog or a namespace
+      - name: limit
+        in: query
+        required: false
+        schema: {type: integer, default: 1000, maximum: 100000}
+      responses:
+        '200':
+          description: Namespaces come first, and each kind is by name
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Children'}
         default: {$ref: '#/components/responses/Error'}
   /catalogs:
     get:
@@ -629,6 +697,23 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Explanation'}
+        default: {$ref: '#/components/responses/Error'}
+  /previews:
+    post:
+      operationId: previewChange
+      summary: What a change of roles, owners, tags, clearances, stops, reviews or requests would do, without making it
+      description: It needs the rights for the change, and is refused as the change would be.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/IntendedCall'}
+      responses:
+        '200':
+          description: What would differ
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChangeEffect'}
         default: {$ref: '#/components/responses/Error'}
   /lineage:
     get:
@@ -964,6 +1049,18 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/CallerView'}
         default: {$ref: '#/components/responses/Error'}
+  /sign-outs:
+    post:
+      operationId: signOut
+      summary: End the caller's token on every node, with those that were exchanged for it. Job tokens that it has minted
+        go on
+      responses:
+        '200':
+          description: The token has ended on every node
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SignOut'}
+        default: {$ref: '#/components/responses/Error'}
   /providers:
     get:
       operationId: listProviders
@@ -1126,6 +1223,11 @@ paths:
         schema:
           type: string
           enum: [pending, approved, applied, rejected, lapsed]
+      - name: standing
+        in: query
+        required: false
+        schema: {type: boolean}
+        description: Also gives each request's standing
       responses:
         '200':
           description: Oldest first
@@ -1178,7 +1280,7 @@ paths:
         required: false
         content:
           application/json:
-            schema: {$ref: '#/components/schemas/AnswerNote'}
+            schema: {$ref: '#/components/schemas/Approval'}
       responses:
         '200':
           description: The request as it now stands
@@ -1630,6 +1732,7 @@ components:
         lost:
           type: array
           items: {type: string}
+        from: {type: string, format: date-time, description: 'If it makes a difference only later, as when another grant ends'}
         'on': {type: string}
         kind: {type: string}
       required: [principal, group, gained, lost, 'on', kind]
@@ -1692,6 +1795,7 @@ components:
     AccessReport:
       type: object
       properties:
+        objectId: {type: string, description: Of a table or view; absent if the gateway knew none of that name then}
         inherits: {type: boolean}
         shadowUntil: {type: string, format: date-time, nullable: true}
         truncated: {type: boolean}
@@ -1761,6 +1865,10 @@ components:
         reason: {type: string}
         madeAt: {type: string, format: date-time}
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
+        standing:
+          type: string
+          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
+          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -1776,6 +1884,14 @@ components:
           items: {type: string}
       required: [tableUuid, id, status, requester, 'on', privileges, reason, madeAt]
       description: The request as it now stands
+    Approval:
+      type: object
+      properties:
+        reason: {type: string}
+        kind:
+          type: string
+          description: Which is meant, if the request does not say and the name is that of two objects
+          enum: [service, catalog, namespace, table, view]
     ApprovedRequest:
       type: object
       properties:
@@ -1799,6 +1915,10 @@ components:
         reason: {type: string}
         madeAt: {type: string, format: date-time}
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
+        standing:
+          type: string
+          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
+          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -1893,6 +2013,31 @@ components:
         readOnly: {type: boolean}
         shadowUntil: {type: string, format: date-time, nullable: true}
       required: [name, environment, readOnly, shadowUntil]
+    ChangeEffect:
+      type: object
+      properties:
+        changes:
+          type: array
+          items: {$ref: '#/components/schemas/AccessChange'}
+        readers:
+          description: What tags, restrictions and clearances would let each read
+          type: array
+          items: {$ref: '#/components/schemas/ReaderChange'}
+        tags:
+          type: array
+          items: {$ref: '#/components/schemas/TagShift'}
+        tokens:
+          description: The live job tokens that would be stopped or resumed
+          type: array
+          items: {$ref: '#/components/schemas/JobTokenView'}
+        truncated: {type: boolean}
+        partial: {type: boolean, description: 'Whether something is left out, on which the caller lacks AUDIT_READ'}
+        warnings:
+          description: One for each group that was named and that no user has shown; absent if there is none
+          type: array
+          items: {type: string}
+      required: [changes, readers, tags, tokens, truncated, partial, warnings]
+      description: What would differ
     CheckView:
       type: object
       properties:
@@ -1913,6 +2058,22 @@ components:
           items: {$ref: '#/components/schemas/CheckView'}
       required: [healthy, checks]
       description: The checks, also when some failed
+    Child:
+      type: object
+      properties:
+        name: {type: string}
+        kind: {type: string}
+      required: [name, kind]
+    Children:
+      type: object
+      properties:
+        children:
+          type: array
+          items: {$ref: '#/components/schemas/Child'}
+        more: {type: integer, format: int32, description: How many are left out beyond the limit}
+        problem: {type: string, description: Why the upstream could not be asked. The reply then has what was last seen}
+      required: [children, more]
+      description: Namespaces come first, and each kind is by name
     ClearanceRemoval:
       type: object
       properties:
@@ -1927,6 +2088,16 @@ components:
         expiresAt: {type: string, format: date-time, nullable: true}
         reason: {type: string, nullable: true}
       required: [tag, to, expiresAt, reason]
+    ColumnView:
+      type: object
+      properties:
+        name: {type: string}
+        type: {type: string}
+        masked:
+          description: The masks that the caller, or the principal that was asked about, gets
+          type: array
+          items: {type: string}
+      required: [name, masked]
     CopiedColumn:
       type: object
       properties:
@@ -1969,6 +2140,11 @@ components:
         time: {type: string, format: date-time}
         allowed: {type: integer, format: int64, description: Every outcome but denied}
         denied: {type: integer, format: int64}
+        otherwise:
+          type: object
+          additionalProperties: {type: integer, format: int64}
+          description: 'Those of allowed that were not simply carried out: conflict, rejected, not-forwarded, unknown, and
+            outside for changes made behind the gateway'
       required: [time, allowed, denied]
     CoveredTokens:
       type: object
@@ -2000,6 +2176,11 @@ components:
         objects:
           type: array
           items: {$ref: '#/components/schemas/Place'}
+        outcome:
+          type: string
+          description: Of an attempt to change something that was allowed
+          enum: [committed, conflict, rejected, not-forwarded, unknown]
+        status: {type: integer, format: int32, description: The upstream's answer to it}
         grantIds:
           description: Every grant involved
           type: array
@@ -2086,6 +2267,10 @@ components:
           description: Each as FROM > TO
           type: array
           items: {type: string}
+        carries:
+          description: 'In a graph: the tags that pass it now'
+          type: array
+          items: {type: string}
       required: [source, target, propagation, whole, blocked, columns]
       description: An edge
     Explanation:
@@ -2164,6 +2349,10 @@ components:
         reason: {type: string}
         madeAt: {type: string, format: date-time}
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
+        standing:
+          type: string
+          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
+          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -2322,6 +2511,10 @@ components:
         grants:
           type: array
           items: {$ref: '#/components/schemas/HeldGrant'}
+        later:
+          description: Those that begin later
+          type: array
+          items: {$ref: '#/components/schemas/HeldGrant'}
         unknown:
           description: What the log cannot tell
           type: array
@@ -2404,6 +2597,15 @@ components:
           enum: [service, catalog, namespace, table, view]
         inherits: {type: boolean}
       required: [inherits]
+    IntendedCall:
+      type: object
+      properties:
+        method:
+          type: string
+          enum: [POST, PUT, DELETE]
+        path: {type: string, example: /api/floegate/v1/owner}
+        body: {type: object, additionalProperties: true}
+      required: [method, path]
     IsolationReport:
       type: object
       properties:
@@ -2477,6 +2679,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/LineageNode'}
         truncated: {type: boolean}
+        deeper: {type: boolean, description: True if the lineage goes on beyond that depth}
       required: ['on', edges, nodes, truncated]
       description: The edges, and their visible ends
     LineageKeyList:
@@ -2851,12 +3054,106 @@ components:
         grantedBy: {type: string, nullable: true}
         grantedAt: {type: string, format: date-time}
       required: [direct, preset, role, to, privilege, effect, id, 'on', kind]
+    ObjectRights:
+      type: object
+      properties:
+        refusals:
+          description: Why a load of the table or view would be refused
+          type: array
+          items: {type: string}
+        obligations:
+          description: The row filters and masks that bind the reader, in words
+          type: array
+          items: {type: string}
+        privileges:
+          type: array
+          items: {type: string}
+        presets:
+          type: array
+          items: {type: string}
+      required: [refusals, privileges, presets]
+    ObjectSummary:
+      type: object
+      properties:
+        found: {type: boolean}
+        otherKinds:
+          description: Of other objects with the same name
+          type: array
+          items: {type: string}
+        problem: {type: string, description: Why the upstream could not be asked. The reply then has what was last seen}
+        may:
+          description: Of audit, grant (manage grants), guard (also denies, masks and filters) and tag
+          type: array
+          items: {type: string}
+        mayAbove:
+          type: object
+          additionalProperties:
+            type: array
+            items: {type: string}
+          description: The same for the catalog and the namespaces above it, by their names
+        rights: {$ref: '#/components/schemas/ObjectRights'}
+        columns:
+          description: Absent for whoever may neither load nor tag it
+          type: array
+          items: {$ref: '#/components/schemas/ColumnView'}
+        moreColumns: {type: boolean, description: Whether it has more columns than are kept on record}
+        'on': {type: string}
+        kind: {type: string}
+      required: [found, otherKinds, may, mayAbove, moreColumns, 'on', kind]
+      description: If nothing was found, may is about the namespace or catalog above
     ObjectTag:
       type: object
       properties:
         name: {type: string}
         restricted: {type: boolean}
       required: [name, restricted]
+    OwnGrant:
+      type: object
+      properties:
+        effect:
+          type: string
+          enum: [allow, deny]
+        notBefore: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+        refs:
+          type: array
+          items: {type: string}
+        through:
+          description: The group and the role that lead to it; empty for a direct grant
+          type: array
+          items: {type: string}
+        refused:
+          description: Those of an allow's privileges that the caller is refused all the same
+          type: array
+          items: {type: string}
+        'on': {type: string}
+        kind: {type: string}
+        privileges:
+          type: array
+          items: {type: string}
+        presets:
+          type: array
+          items: {type: string}
+      required: [effect, through, refused, 'on', kind, privileges, presets]
+    OwnRights:
+      type: object
+      properties:
+        principal: {type: string}
+        now: {type: string, format: date-time}
+        mayOnService:
+          description: Of audit, grant (manage grants), guard (also denies, masks and filters) and tag
+          type: array
+          items: {type: string}
+        maySomewhere:
+          description: Of audit, grant (manage grants), guard (also denies, masks and filters) and tag
+          type: array
+          items: {type: string}
+        grants:
+          type: array
+          items: {$ref: '#/components/schemas/OwnGrant'}
+        truncated: {type: boolean}
+      required: [principal, now, mayOnService, maySomewhere, grants, truncated]
+      description: Grants that have expired are left out
     OwnerAbove:
       type: object
       properties:
@@ -2947,6 +3244,8 @@ components:
         truncated: {type: boolean}
         at: {type: string, format: date-time, description: 'The first moment that was judged: now, or the grant''s beginning'}
         grantCount: {type: integer, format: int32, description: The grants that the change is about}
+        expiresAt: {type: string, format: date-time, description: 'The end that a new grant would have. Sent in place of for,
+            it makes the call safe to repeat'}
         applied:
           type: boolean
           enum: [false]
@@ -3078,6 +3377,10 @@ components:
         reason: {type: string}
         madeAt: {type: string, format: date-time}
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
+        standing:
+          type: string
+          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
+          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -3117,6 +3420,10 @@ components:
         reason: {type: string}
         madeAt: {type: string, format: date-time}
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
+        standing:
+          type: string
+          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
+          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -3398,6 +3705,8 @@ components:
           description: Catalogs that were never listed to their end
           type: array
           items: {type: string}
+        columnsHidden: {type: boolean, description: True if the caller finds tables whose columns they may not see. Those
+            columns were not searched}
       required: [results, truncated, incomplete]
       description: Exact names come first
     SecretExpiry:
@@ -3446,6 +3755,12 @@ components:
           branch: {type: string, nullable: true}
         required: [name, flavor, credentialSubject, accepted, logins, uriHash, warehouse, environment, branch]
         description: The manifest
+    SignOut:
+      type: object
+      properties:
+        principal: {type: string}
+      required: [principal]
+      description: The token has ended on every node
     SuggestionList:
       type: object
       properties:
@@ -3543,6 +3858,17 @@ components:
           items: {$ref: '#/components/schemas/CarriedTag'}
       required: ['on', tags]
       description: Every tag that the object carries
+    TagShift:
+      type: object
+      properties:
+        'on': {type: string}
+        gained:
+          type: array
+          items: {type: string}
+        lost:
+          type: array
+          items: {type: string}
+      required: ['on', gained, lost]
     TokenList:
       type: object
       properties:

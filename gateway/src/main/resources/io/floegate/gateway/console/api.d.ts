@@ -212,6 +212,60 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rights": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The caller's own grants and denies, on what the caller can see */
+        get: operations["showOwnRights"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/object": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * What a name is, and what the caller or another principal gets of it
+         * @description An object that is hidden from the caller gets the same reply as one that does not exist.
+         */
+        get: operations["showObject"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/children": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What a catalog or namespace holds, as far as the caller may list, audit or manage it */
+        get: operations["listChildren"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/catalogs": {
         parameters: {
             query?: never;
@@ -447,6 +501,26 @@ export interface paths {
         get: operations["explain"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * What a change of roles, owners, tags, clearances, stops, reviews or requests would do, without making it
+         * @description It needs the rights for the change, and is refused as the change would be.
+         */
+        post: operations["previewChange"];
         delete?: never;
         options?: never;
         head?: never;
@@ -743,6 +817,23 @@ export interface paths {
         get: operations["whoAmI"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sign-outs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End the caller's token on every node, with those that were exchanged for it. Job tokens that it has minted go on */
+        post: operations["signOut"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1349,6 +1440,11 @@ export interface components {
             group: boolean;
             gained: string[];
             lost: string[];
+            /**
+             * Format: date-time
+             * @description If it makes a difference only later, as when another grant ends
+             */
+            from?: string;
             on: string;
             kind: string;
         };
@@ -1384,6 +1480,8 @@ export interface components {
         };
         /** @description The holders, and the grants here and above */
         AccessReport: {
+            /** @description Of a table or view; absent if the gateway knew none of that name then */
+            objectId?: string;
             inherits: boolean;
             /** Format: date-time */
             shadowUntil: string | null;
@@ -1446,6 +1544,11 @@ export interface components {
              * @description Only in a request to delete files
              */
             fileCount?: number;
+            /**
+             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @enum {string}
+             */
+            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -1461,6 +1564,14 @@ export interface components {
             source?: string;
             sourceGateway?: string | null;
             changes?: string[];
+        };
+        Approval: {
+            reason?: string;
+            /**
+             * @description Which is meant, if the request does not say and the name is that of two objects
+             * @enum {string}
+             */
+            kind?: "service" | "catalog" | "namespace" | "table" | "view";
         };
         /** @description The request as it now stands */
         ApprovedRequest: {
@@ -1491,6 +1602,11 @@ export interface components {
              * @description Only in a request to delete files
              */
             fileCount?: number;
+            /**
+             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @enum {string}
+             */
+            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -1557,6 +1673,20 @@ export interface components {
             /** Format: date-time */
             shadowUntil: string | null;
         };
+        /** @description What would differ */
+        ChangeEffect: {
+            changes: components["schemas"]["AccessChange"][];
+            /** @description What tags, restrictions and clearances would let each read */
+            readers: components["schemas"]["ReaderChange"][];
+            tags: components["schemas"]["TagShift"][];
+            /** @description The live job tokens that would be stopped or resumed */
+            tokens: components["schemas"]["JobTokenView"][];
+            truncated: boolean;
+            /** @description Whether something is left out, on which the caller lacks AUDIT_READ */
+            partial: boolean;
+            /** @description One for each group that was named and that no user has shown; absent if there is none */
+            warnings: string[];
+        };
         CheckView: {
             catalog: string | null;
             /** @example sts-copy */
@@ -1572,6 +1702,21 @@ export interface components {
             healthy: boolean;
             checks: components["schemas"]["CheckView"][];
         };
+        Child: {
+            name: string;
+            kind: string;
+        };
+        /** @description Namespaces come first, and each kind is by name */
+        Children: {
+            children: components["schemas"]["Child"][];
+            /**
+             * Format: int32
+             * @description How many are left out beyond the limit
+             */
+            more: number;
+            /** @description Why the upstream could not be asked. The reply then has what was last seen */
+            problem?: string;
+        };
         ClearanceRemoval: {
             tag: string;
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
@@ -1583,6 +1728,12 @@ export interface components {
             /** Format: date-time */
             expiresAt: string | null;
             reason: string | null;
+        };
+        ColumnView: {
+            name: string;
+            type?: string;
+            /** @description The masks that the caller, or the principal that was asked about, gets */
+            masked: string[];
         };
         CopiedColumn: {
             from: string;
@@ -1631,6 +1782,10 @@ export interface components {
             allowed: number;
             /** Format: int64 */
             denied: number;
+            /** @description Those of allowed that were not simply carried out: conflict, rejected, not-forwarded, unknown, and outside for changes made behind the gateway */
+            otherwise?: {
+                [key: string]: number;
+            };
         };
         /** @description What it covers, and the job tokens under it */
         CoveredTokens: {
@@ -1657,6 +1812,16 @@ export interface components {
             revision: number;
             policy: string;
             objects: components["schemas"]["Place"][];
+            /**
+             * @description Of an attempt to change something that was allowed
+             * @enum {string}
+             */
+            outcome?: "committed" | "conflict" | "rejected" | "not-forwarded" | "unknown";
+            /**
+             * Format: int32
+             * @description The upstream's answer to it
+             */
+            status?: number;
             /** @description Every grant involved */
             grantIds: string[];
             /** @description Those that stood at that revision */
@@ -1713,6 +1878,8 @@ export interface components {
             blocked: string[];
             /** @description Each as FROM > TO */
             columns: string[];
+            /** @description In a graph: the tags that pass it now */
+            carries?: string[];
         };
         /** @description The policy's answer, also when it is no */
         Explanation: {
@@ -1773,6 +1940,11 @@ export interface components {
              * @description Only in a request to delete files
              */
             fileCount?: number;
+            /**
+             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @enum {string}
+             */
+            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -1891,6 +2063,8 @@ export interface components {
             principal: string;
             truncated: boolean;
             grants: components["schemas"]["HeldGrant"][];
+            /** @description Those that begin later */
+            later?: components["schemas"]["HeldGrant"][];
             /** @description What the log cannot tell */
             unknown: string[];
             /** Format: date-time */
@@ -1951,6 +2125,15 @@ export interface components {
             kind?: "service" | "catalog" | "namespace" | "table" | "view";
             inherits: boolean;
         };
+        IntendedCall: {
+            /** @enum {string} */
+            method: "POST" | "PUT" | "DELETE";
+            /** @example /api/floegate/v1/owner */
+            path: string;
+            body?: {
+                [key: string]: unknown;
+            };
+        };
         /** @description The trials, also when some got through */
         IsolationReport: {
             catalogs: components["schemas"]["TriedCatalog"][];
@@ -2001,6 +2184,8 @@ export interface components {
             edges: components["schemas"]["EdgeView"][];
             nodes: components["schemas"]["LineageNode"][];
             truncated: boolean;
+            /** @description True if the lineage goes on beyond that depth */
+            deeper?: boolean;
         };
         /** @description All for whoever may list principals, and for others their own */
         LineageKeyList: {
@@ -2311,9 +2496,67 @@ export interface components {
             /** Format: date-time */
             grantedAt?: string;
         };
+        ObjectRights: {
+            /** @description Why a load of the table or view would be refused */
+            refusals: string[];
+            /** @description The row filters and masks that bind the reader, in words */
+            obligations?: string[];
+            privileges: string[];
+            presets: string[];
+        };
+        /** @description If nothing was found, may is about the namespace or catalog above */
+        ObjectSummary: {
+            found: boolean;
+            /** @description Of other objects with the same name */
+            otherKinds: string[];
+            /** @description Why the upstream could not be asked. The reply then has what was last seen */
+            problem?: string;
+            /** @description Of audit, grant (manage grants), guard (also denies, masks and filters) and tag */
+            may: string[];
+            /** @description The same for the catalog and the namespaces above it, by their names */
+            mayAbove: {
+                [key: string]: string[];
+            };
+            rights?: components["schemas"]["ObjectRights"];
+            /** @description Absent for whoever may neither load nor tag it */
+            columns?: components["schemas"]["ColumnView"][];
+            /** @description Whether it has more columns than are kept on record */
+            moreColumns: boolean;
+            on: string;
+            kind: string;
+        };
         ObjectTag: {
             name: string;
             restricted: boolean;
+        };
+        OwnGrant: {
+            /** @enum {string} */
+            effect: "allow" | "deny";
+            /** Format: date-time */
+            notBefore?: string;
+            /** Format: date-time */
+            expiresAt?: string;
+            refs?: string[];
+            /** @description The group and the role that lead to it; empty for a direct grant */
+            through: string[];
+            /** @description Those of an allow's privileges that the caller is refused all the same */
+            refused: string[];
+            on: string;
+            kind: string;
+            privileges: string[];
+            presets: string[];
+        };
+        /** @description Grants that have expired are left out */
+        OwnRights: {
+            principal: string;
+            /** Format: date-time */
+            now: string;
+            /** @description Of audit, grant (manage grants), guard (also denies, masks and filters) and tag */
+            mayOnService: string[];
+            /** @description Of audit, grant (manage grants), guard (also denies, masks and filters) and tag */
+            maySomewhere: string[];
+            grants: components["schemas"]["OwnGrant"][];
+            truncated: boolean;
         };
         OwnerAbove: {
             on: string;
@@ -2389,6 +2632,11 @@ export interface components {
              * @description The grants that the change is about
              */
             grantCount: number;
+            /**
+             * Format: date-time
+             * @description The end that a new grant would have. Sent in place of for, it makes the call safe to repeat
+             */
+            expiresAt?: string;
             /** @enum {boolean} */
             applied: false;
             /** @description One for each group that was named and that no user has shown; absent if there is none */
@@ -2500,6 +2748,11 @@ export interface components {
              * @description Only in a request to delete files
              */
             fileCount?: number;
+            /**
+             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @enum {string}
+             */
+            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -2538,6 +2791,11 @@ export interface components {
              * @description Only in a request to delete files
              */
             fileCount?: number;
+            /**
+             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @enum {string}
+             */
+            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -2758,6 +3016,8 @@ export interface components {
             truncated: boolean;
             /** @description Catalogs that were never listed to their end */
             incomplete: string[];
+            /** @description True if the caller finds tables whose columns they may not see. Those columns were not searched */
+            columnsHidden?: boolean;
         };
         SecretExpiry: {
             principal: string;
@@ -2789,6 +3049,10 @@ export interface components {
             warehouse: string | null;
             environment: string | null;
             branch: string | null;
+        };
+        /** @description The token has ended on every node */
+        SignOut: {
+            principal: string;
         };
         /** @description The oldest come first */
         SuggestionList: {
@@ -2869,6 +3133,11 @@ export interface components {
         TagList: {
             on: string;
             tags: components["schemas"]["CarriedTag"][];
+        };
+        TagShift: {
+            on: string;
+            gained: string[];
+            lost: string[];
         };
         /** @description All for an auditor of the service, and for others their own */
         TokenList: {
@@ -3102,6 +3371,7 @@ export interface operations {
     whatCan: {
         parameters: {
             query: {
+                /** @description A principal, group:NAME or role:NAME */
                 principal: string;
                 /** @description A time, a date, or an age such as 2h */
                 at?: string;
@@ -3179,6 +3449,8 @@ export interface operations {
                 principal?: string;
                 /** @description Also matches what is under it */
                 object?: string;
+                /** @description An objectId of /audit/access. Leaves out the other tables and views that had the name */
+                objectId?: string;
                 kind?: string;
                 outcome?: string;
                 job?: string;
@@ -3318,6 +3590,80 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AlertList"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    showOwnRights: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Grants that have expired are left out */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnRights"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    showObject: {
+        parameters: {
+            query: {
+                /** @description Such as prod.sales.orders, with backticks around a part that holds a dot. Left out for the service */
+                on: string;
+                /** @description Needed for the service, and for a name that is more than one thing upstream */
+                kind?: "service" | "catalog" | "namespace" | "table" | "view";
+                /** @description A principal, group:NAME or role:NAME. It needs AUDIT_READ */
+                as?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description If nothing was found, may is about the namespace or catalog above */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ObjectSummary"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    listChildren: {
+        parameters: {
+            query: {
+                /** @description A catalog or a namespace */
+                on: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Namespaces come first, and each kind is by name */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Children"];
                 };
             };
             default: components["responses"]["Error"];
@@ -3730,6 +4076,31 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Explanation"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    previewChange: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IntendedCall"];
+            };
+        };
+        responses: {
+            /** @description What would differ */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangeEffect"];
                 };
             };
             default: components["responses"]["Error"];
@@ -4245,6 +4616,27 @@ export interface operations {
             default: components["responses"]["Error"];
         };
     };
+    signOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The token has ended on every node */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignOut"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
     listProviders: {
         parameters: {
             query?: never;
@@ -4504,6 +4896,8 @@ export interface operations {
         parameters: {
             query?: {
                 status?: "pending" | "approved" | "applied" | "rejected" | "lapsed";
+                /** @description Also gives each request's standing */
+                standing?: boolean;
             };
             header?: never;
             path?: never;
@@ -4582,7 +4976,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["AnswerNote"];
+                "application/json": components["schemas"]["Approval"];
             };
         };
         responses: {

@@ -1,79 +1,71 @@
 // Draws the view that the URL names, inside the shell, or else the sign-in form.
 
-import { api } from "./lib/api.js";
 import { h } from "./lib/dom.js";
-import { onNavigation, route } from "./lib/router.js";
+import { hrefHere, leave, onNavigation, redraw, rewrite, route, visitAs } from "./lib/router.js";
 import { onSessionChange, restoreSession, signedIn, signOut } from "./lib/session.js";
-import { startCountdowns } from "./lib/time.js";
+import { momentOf, startCountdowns } from "./lib/time.js";
+import { refreshUser, user } from "./lib/user.js";
+import { closeDialog } from "./parts/dialog.js";
 import { createShell } from "./parts/shell.js";
 import { restoreTheme } from "./parts/theme.js";
-import { button, page, problem } from "./parts/widgets.js";
-import { alertsView } from "./views/alerts.js";
-import { auditView } from "./views/audit.js";
-import { decisionView } from "./views/decision.js";
-import { homeView } from "./views/home.js";
-import { inboxView } from "./views/inbox.js";
-import { lineageView } from "./views/lineage.js";
-import { objectView } from "./views/object.js";
-import { principalView } from "./views/principal.js";
-import { searchView } from "./views/search.js";
+import { button, heading, note, page, problem } from "./parts/widgets.js";
+import { VIEWS } from "./views/index.js";
 import { signInView } from "./views/sign-in.js";
-
-/** @type {Record<string, (params: Params) => HTMLElement>} */
-const VIEWS = {
-  object: objectView,
-  principal: principalView,
-  lineage: lineageView,
-  search: searchView,
-  inbox: inboxView,
-  audit: auditView,
-  alerts: alertsView,
-  decision: decisionView,
-};
 
 /** @type {ReturnType<typeof createShell> | null} */
 let shell = null;
+let starts = 0;
 
-function draw() {
-  const { view, params } = route();
+/** @param {boolean} navigated false if the same view is drawn again */
+function draw(navigated) {
+  if (!shell) return;
+  leave();
+  if (navigated) closeDialog();
+  visitAs(user.name());
+  if (route().params.at) rewrite(hrefHere({ at: momentOf(route().params.at) }));
+  const { title, needs, draw: drawView } = VIEWS[route().view] ?? VIEWS[""];
   try {
-    shell?.show((VIEWS[view] ?? homeView)(params));
+    const view = !needs || needs.met() ? drawView(route().params) : page(title, heading(title), note(needs.words));
+    shell.show(view, navigated);
   } catch (error) {
-    shell?.show(problem(error));
+    shell.show(page(title, heading(title), problem(error)), navigated);
   }
 }
 
 /** @param {unknown} [cause] why the last session ended */
 async function start(cause) {
+  const own = ++starts;
+  leave();
+  shell?.stop();
+  // After an expiry the same user goes on where they were. After a sign-out nothing of theirs is left.
+  if (shell && !cause) rewrite("./");
   shell = null;
+  document.body.replaceChildren(signedIn() ? h("main", { "aria-busy": "true" }) : signInView(cause));
+  if (!signedIn()) return;
   try {
-    if (signedIn()) {
-      /** @type {[{principal: string}, {catalogs: Catalog[]}]} */
-      const [me, { catalogs }] = await Promise.all([api.get("whoami"), api.get("catalogs")]);
-      shell = createShell(me.principal, catalogs);
-      document.body.replaceChildren(shell.element);
-      draw();
-    } else {
-      document.body.replaceChildren(signInView(cause));
-    }
+    await refreshUser();
+    if (own !== starts) return;
+    shell = createShell(VIEWS);
+    document.body.replaceChildren(shell.element);
+    draw(true);
   } catch (error) {
     // An outage does not end the session, and a refused token has ended it already.
+    if (own !== starts) return;
     const choices = h(
       "div",
       {},
       button("Try again", () => start()),
-      button("Sign out", () => signOut()),
+      button("Sign out", signOut),
     );
     document.body.replaceChildren(
-      signedIn() ? h("main", { class: "sign-in" }, page("Unavailable", problem(error), choices)) : signInView(error),
+      h("main", { class: "sign-in" }, page("Unavailable", heading("Unavailable"), problem(error), choices)),
     );
   }
 }
 
 restoreTheme();
-startCountdowns();
+startCountdowns(redraw);
 onNavigation(draw);
-addEventListener("popstate", () => document.querySelector("dialog")?.close());
 const failure = await restoreSession().catch((error) => error);
 onSessionChange(start);
 start(failure);

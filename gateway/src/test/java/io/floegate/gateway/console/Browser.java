@@ -1,19 +1,24 @@
 package io.floegate.gateway.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.User;
+import io.floegate.gateway.http.Json;
 import io.floegate.gateway.http.Percent;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -36,6 +41,8 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 /** Headless Chromium from the PATH, used as a person would: by what is written on the page. It can reach only loopback. */
 final class Browser implements AutoCloseable {
     private static final Path SCREENSHOTS = Path.of("target", "screenshots");
+
+    private static final String AXE = resource("/axe.min.js");
 
     private final ChromeDriverService service;
     private final RemoteWebDriver driver;
@@ -114,7 +121,7 @@ final class Browser implements AutoCloseable {
     Browser click(String within, String text) {
         return act(
                 within + " :is(a, button, summary)",
-                element -> element.getText().equals(text),
+                element -> element.getText().equals(text) && element.isEnabled(),
                 WebElement::click);
     }
 
@@ -127,6 +134,92 @@ final class Browser implements AutoCloseable {
                                 .getText()
                                 .contains(rowText),
                 WebElement::click);
+    }
+
+    /** Previews what the open dialog holds, waits for those texts, and applies it with the button of that name. */
+    Browser confirm(String verb, String... previewed) {
+        patiently().until(() -> all("dialog form:not([aria-busy])").size() == 1);
+        if (shown("dialog .primary").equals("Preview")) {
+            click("Preview");
+        }
+        return sees("dialog", previewed).click("footer", verb).seesNoDialog();
+    }
+
+    Browser seesNoDialog() {
+        patiently()
+                .untilAsserted(() ->
+                        assertThat(all("dialog")).as(() -> shown("dialog")).isEmpty());
+        return this;
+    }
+
+    Object run(String script, Object... arguments) {
+        return driver.executeScript(script, arguments);
+    }
+
+    /** Plays a fault of the network: the page's next change at that path is made, but its reply is lost. */
+    Browser loseReplyFrom(String path) {
+        run("""
+    const [path, real] = [arguments[0], fetch];
+    window.fetch = async (url, request) => {
+      const reply = await real(url, request);
+      if (!url.endsWith(path) || request.method === 'GET' || request.body.includes('dryRun')) return reply;
+      window.fetch = real;
+      throw new TypeError('Failed to fetch');
+    }""", path);
+        return this;
+    }
+
+    /** The rules that axe finds broken, of any impact. */
+    List<String> accessibilityFaults() {
+        text("body");
+        if (run("return window.axe?.version") == null) {
+            run(AXE);
+        }
+        Object faults = driver.executeAsyncScript(
+                "axe.run(document, {resultTypes: ['violations']}).then(found => arguments[0](found.violations.map(one => `${one.id} (${one.impact}): ${one.nodes[0].html} ${one.nodes[0].failureSummary}`)))");
+        return ((List<?>) faults).stream().map(String::valueOf).toList();
+    }
+
+    /** The buttons, links and fields that stick out of the window's sides. */
+    List<?> controlsOffScreen() {
+        text("body");
+        return (List<?>)
+                run(
+                        "return [...document.querySelectorAll('button, a, input, select')].filter(one => one.checkVisibility()).filter(one => { const box = one.getBoundingClientRect(); return box.left < 0 || box.right > document.documentElement.clientWidth + 1; }).map(one => one.outerHTML)");
+    }
+
+    /** As a phone's if it is narrow. A window itself cannot be made that small. */
+    Browser resize(int width, int height) {
+        devTools(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+        return this;
+    }
+
+    Browser prefer(String colorScheme) {
+        devTools(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colorScheme))));
+        return this;
+    }
+
+    private void devTools(String command, Map<String, Object> parameters) {
+        Client.to(URI.create(service.getUrl().toString()))
+                .sendBytes(
+                        "POST",
+                        "/session/%s/goog/cdp/execute".formatted(driver.getSessionId()),
+                        Json.bytes(Json.tree(Map.of("cmd", command, "params", parameters))))
+                .expect(200);
+    }
+
+    /** Presses Tab until the button or link with that text has the focus, and then Enter. */
+    Browser tabTo(String text) {
+        text("body");
+        for (int presses = 0; !driver.switchTo().activeElement().getText().equals(text); presses++) {
+            assertThat(presses).as("presses of Tab to reach %s", text).isLessThan(100);
+            press(Keys.TAB);
+        }
+        return press(Keys.ENTER);
     }
 
     Browser press(CharSequence... keys) {
@@ -213,6 +306,14 @@ final class Browser implements AutoCloseable {
                 .pollInterval(Duration.ofMillis(50))
                 .atMost(Duration.ofSeconds(40))
                 .ignoreExceptionsInstanceOf(WebDriverException.class);
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Browser.class.getResourceAsStream(name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static File onPath(String program) {

@@ -9,60 +9,17 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
-import io.floegate.gateway.harness.LocalIssuer;
-import io.floegate.gateway.harness.Rig;
-import io.floegate.gateway.harness.User;
 import io.floegate.gateway.http.Reply;
-import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WindowType;
 
 /** The console's main paths, in a real browser. What it changes is checked at the catalog API. */
-@Tag("programs")
-class ConsoleTest {
-    private static final LocalIssuer CORP = new LocalIssuer();
-    private static final String WHO = section("Who has access");
-    private static Rig rig;
-    private static Browser browser;
-
-    private final User root = rig.root();
-    private final Cli cli = Cli.as(root);
-    private final ObjectPath sales = Lake.namespace(root.catalog(), "sales");
-    private final ObjectPath orders = Lake.table(root.catalog(), sales, "orders");
-    private final User etl = rig.user("etl");
-
-    @BeforeAll
-    static void start() throws IOException {
-        rig = Rig.start(settings -> {
-            settings.catalog().put("environment", "prod");
-            settings.node()
-                    .put("identity-providers", Map.of("corp", CORP.settings(Map.of("console-client-id", "console"))));
-        });
-        browser = new Browser(rig.url());
-    }
-
-    @AfterAll
-    static void stop() {
-        Optional.ofNullable(browser).ifPresent(Browser::close);
-        rig.close();
-        CORP.close();
-    }
-
-    @AfterEach
-    void noScriptFailedAndThePolicyWasKept() {
-        assertThat(browser.complaints()).isEmpty();
-    }
-
+class ConsoleTest extends InBrowser {
     @Test
     void aLinkLeadsToItsViewAfterTheSignInAndAnotherTabSharesTheSession() {
         browser.signOut().open("object", "on", orders.toString());
@@ -93,18 +50,18 @@ class ConsoleTest {
                 .executeScript(
                         "const key = 'floegate.session'; sessionStorage[key] = JSON.stringify({...JSON.parse(sessionStorage[key]), token: 'lapsed'})");
         browser.open("inbox").sees("main", "Waiting");
-        assertThat(CORP.server().seen("POST /token"))
+        assertThat(corp.server().seen("POST /token"))
                 .filteredOn(call -> call.body().contains("refresh_token=R"))
                 .hasSize(1);
     }
 
     @Test
     void aCodeThatThisTabDidNotAskForIsNotRedeemed() {
-        CORP.server().forget();
+        corp.server().forget();
 
         browser.signOut().open("", "code", "planted", "state", "guessed").sees("[role=alert]", "not begun in this tab");
 
-        assertThat(CORP.server().seen()).isEmpty();
+        assertThat(corp.server().seen()).isEmpty();
     }
 
     @Test
@@ -211,7 +168,7 @@ class ConsoleTest {
                 .type("privileges", "ddl")
                 .type("for", "1h")
                 .type("reason", "a new column" + Keys.ENTER);
-        browser.sees(section("Waiting"), "a new column", "Withdraw").press("a").sees("[role=alert]", "AUDIT_READ");
+        browser.sees(section("Waiting"), "a new column", "Withdraw").press("a").sees("main", "takes AUDIT_READ");
         etl.catalog().post(Lake.url(orders), Lake.commit(Lake.SET_PROPERTY)).expect(403);
 
         browser.signIn(root).press("i").clickInRow("a new column", "Approve").sees("dialog", etl.name(), "gains");
@@ -262,7 +219,7 @@ class ConsoleTest {
                 .sees(section("Alerts in this period"), "across-environments")
                 .screenshot("audit");
         browser.type("kind", "commit").click("Filter").sees("figcaption", "0 allowed", "1 denied");
-        browser.all("[name=lookups]").get(0).sendKeys(Keys.TAB, Keys.TAB);
+        browser.all("main .shift > button").get(0).sendKeys(Keys.TAB);
         assertThat(browser.driver().switchTo().activeElement().getDomAttribute("aria-label"))
                 .endsWith("0 allowed, 1 denied");
         assertThat(browser.text(section("Timeline") + " tbody"))
@@ -270,7 +227,7 @@ class ConsoleTest {
                 .doesNotContain("loadTable");
         browser.driver().navigate().back();
         browser.sees(section("Timeline"), "loadTable")
-                .click("header", "Alerts")
+                .click(".side", "Alerts")
                 .sees("main", "across-environments", etl.name());
 
         browser.press("/", decision, Keys.ENTER)
@@ -293,10 +250,11 @@ class ConsoleTest {
                 .sees(section("Tags"), "PII", orders.toString())
                 .click("Lineage");
 
-        browser.sees(".graph svg", "PII").screenshot("lineage");
-        assertThat(browser.all(".node").stream().map(node -> node.getText().replace('\n', ' ')))
-                .containsExactlyInAnyOrder(orders + " table PII", copy + " table PII", totals + " table");
-        assertThat(browser.all(".graph .tagged")).hasSize(1);
+        browser.sees(section("Edges"), copy + " " + totals, "PII blocked", orders + " " + copy, "downstream PII")
+                .screenshot("lineage");
+        assertThat(inGraph("cy.nodes().map(node => node.data('label')).sort()"))
+                .isEqualTo(List.of(copy + "\n# PII", orders + "\n# PII", totals.toString()));
+        assertThat(inGraph("cy.edges('.accent').size()")).isEqualTo(1L);
     }
 
     @Test
@@ -315,7 +273,7 @@ class ConsoleTest {
 
         browser.signIn(root).open("object", "on", sales.toString()).click("[role=tree]", table.name());
         browser.sees("h1", table.name()).sees(section("Grants"), image).screenshot("hostile-names");
-        browser.click("Lineage").sees(".graph", table.name());
+        browser.click("Lineage").sees(section("Edges"), table.name());
         browser.press("i").sees("main", table.name(), image);
         browser.press("a").sees(section("Timeline"), table.name(), image);
         browser.press("/", "<script>", Keys.ENTER).sees("main table", table.name());
@@ -342,7 +300,7 @@ class ConsoleTest {
                 .doesNotContain("orders");
 
         String light = browser.all("body").get(0).getCssValue("background-color");
-        browser.click("Theme").open("").sees("main", "Overview").screenshot("dark");
+        browser.click("Theme").open("").sees("main", "Your rights").screenshot("dark");
         assertThat(browser.all("body").get(0).getCssValue("background-color")).isNotEqualTo(light);
     }
 }

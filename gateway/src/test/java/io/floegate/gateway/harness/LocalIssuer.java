@@ -89,6 +89,7 @@ public final class LocalIssuer implements AutoCloseable {
                 .subject("sub-" + user)
                 .claim("preferred_username", user)
                 .claim("groups", List.of(groups))
+                .jwtID(Rig.unique("token"))
                 .issueTime(new Date())
                 .expirationTime(Date.from(Instant.now().plusSeconds(1800)));
     }
@@ -107,8 +108,9 @@ public final class LocalIssuer implements AutoCloseable {
                 "GET /.well-known/openid-configuration",
                 request -> Answer.of(
                         200,
-                        "{'issuer':'%1$s','jwks_uri':'%1$s/keys','authorization_endpoint':'%1$s/authorize','token_endpoint':'%1$s/token','device_authorization_endpoint':'%1$s/device'}"
+                        "{'issuer':'%1$s','jwks_uri':'%1$s/keys','authorization_endpoint':'%1$s/authorize','token_endpoint':'%1$s/token','device_authorization_endpoint':'%1$s/device','revocation_endpoint':'%1$s/revoke'}"
                                 .formatted(url())));
+        server.on("POST /revoke", request -> Answer.of(200, ""));
         server.on("GET /keys", request -> Answer.of(200, new JWKSet(key).toString()));
         server.on(
                 "POST /device",

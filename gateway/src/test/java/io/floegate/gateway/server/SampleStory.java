@@ -64,6 +64,7 @@ final class SampleStory {
         reportedLineage();
         rowsAndColumns();
         governing();
+        signingOut();
     }
 
     /** What later versions are asked, as command lines. They have no upstream to ask in their turn. */
@@ -346,6 +347,14 @@ final class SampleStory {
                         secret.get("clientId").asText(),
                         secret.get("clientSecret").asText())
                 .expect(400);
+    }
+
+    private void signingOut() {
+        Map<String, String> login = logins.get("alice").env();
+        node.http()
+                .bearing(node.token(login.get("FLOEGATE_CLIENT_ID"), login.get("FLOEGATE_CLIENT_SECRET")))
+                .post("/api/floegate/v1/sign-outs", "{}")
+                .expect(200);
     }
 
     private static Answer append(Client catalog, long snapshot, String ref) {

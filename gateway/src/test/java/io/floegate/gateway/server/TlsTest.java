@@ -64,7 +64,7 @@ class TlsTest {
             assertThat(rig.url().getScheme()).isEqualTo("https");
             root.get("/v1/prod/namespaces").expect(200);
             assertThat(root.get("/v1/untrusted/namespaces").expect(503).message())
-                    .contains("SSLHandshakeException");
+                    .contains("its TLS certificate is not trusted");
             root.get("/v1/misnamed/namespaces").expect(503);
             assertThat(upstream.seen()).hasSize(1);
         }

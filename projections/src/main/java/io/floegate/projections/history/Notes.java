@@ -41,6 +41,7 @@ interface Notes {
                     AccessEvent.JobTokenIssued.class,
                     AccessEvent.Stopped.class,
                     AccessEvent.Resumed.class,
+                    AccessEvent.SignedOut.class,
                     AccessEvent.AccessRequested.class,
                     AccessEvent.RequestApproved.class,
                     AccessEvent.RequestRejected.class,

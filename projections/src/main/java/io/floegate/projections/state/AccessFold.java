@@ -177,6 +177,7 @@ public final class AccessFold {
                     .on(
                             IdentityUnlinked.class,
                             (s, e) -> s.with(s.logins().unlink(e.identity().user())))
+                    .on(AccessEvent.SignedOut.class, (s, e) -> s.with(s.logins().plus(e, s.time())))
                     .on(JobTokenIssued.class, (s, e) -> s.with(s.logins().plus(e.token(), s.time())))
                     .on(
                             Stopped.class,

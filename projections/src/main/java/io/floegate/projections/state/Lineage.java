@@ -2,8 +2,10 @@ package io.floegate.projections.state;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Edge;
+import io.floegate.eventlog.model.TagName;
 import io.floegate.projections.collect.TrieMap;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -55,6 +57,14 @@ public record Lineage(
 
     public boolean knows(Asset asset) {
         return seeds.containsKey(asset) || outgoing.containsKey(asset) || incoming.containsKey(asset);
+    }
+
+    /** The tags that pass the edge in that direction, also where they have another way in. */
+    @Internal
+    public Stream<TagName> carriedBy(Edge edge, boolean forward) {
+        return marksOf(forward ? edge.source() : edge.target()).stream()
+                .filter(mark -> !mark.across(edge, forward).isEmpty())
+                .map(Mark::tag);
     }
 
     /** The way by which a mark came, from its seed to itself. */

@@ -1,6 +1,7 @@
 package io.floegate.projections.state;
 
 import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Identity;
 import io.floegate.eventlog.model.JobToken;
@@ -9,6 +10,7 @@ import io.floegate.eventlog.model.Subject;
 import io.floegate.projections.collect.KeySet;
 import io.floegate.projections.collect.TrieMap;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,15 +21,25 @@ import org.pcollections.PMap;
 import org.pcollections.PSet;
 import org.pcollections.TreePMap;
 
-/** What tokens are checked against, beside the principals: linked users, job tokens and stops. */
+/** What tokens are checked against, beside the principals: linked users, job tokens, stops and sign-outs. */
 public record Logins(
         PMap<Identity.User, Identity> identities,
         Index<Id, Identity> identitiesByPrincipal,
         PMap<Id, JobToken> jobTokens,
         TreePMap<Instant, PSet<Id>> jobTokensByExpiry,
-        PMap<Stop.Scope, Stop> stops) {
+        PMap<Stop.Scope, Stop> stops,
+        @Internal PMap<Id, AccessEvent.SignedOut> signOuts) {
     static final Logins EMPTY =
             new Logins(TrieMap.empty(), Index.empty(), TrieMap.empty(), TreePMap.empty(), TrieMap.empty());
+
+    public Logins(
+            PMap<Identity.User, Identity> identities,
+            Index<Id, Identity> identitiesByPrincipal,
+            PMap<Id, JobToken> jobTokens,
+            TreePMap<Instant, PSet<Id>> jobTokensByExpiry,
+            PMap<Stop.Scope, Stop> stops) {
+        this(identities, identitiesByPrincipal, jobTokens, jobTokensByExpiry, stops, TrieMap.empty());
+    }
 
     public Optional<Identity> identityOf(Identity.User user) {
         return Optional.ofNullable(identities.get(user));
@@ -101,14 +113,30 @@ public record Logins(
                 live.plus(
                         token.expiresAt(),
                         live.getOrDefault(token.expiresAt(), KeySet.empty()).plus(token.id())),
-                stops);
+                stops,
+                signOuts);
+    }
+
+    /** Also forgets the sign-outs whose tokens have expired. */
+    Logins plus(AccessEvent.SignedOut signOut, Instant now) {
+        List<Id> over = signOuts.values().stream()
+                .filter(old -> old.until().isBefore(now))
+                .map(AccessEvent.SignedOut::login)
+                .toList();
+        return new Logins(
+                identities,
+                identitiesByPrincipal,
+                jobTokens,
+                jobTokensByExpiry,
+                stops,
+                signOuts.minusAll(over).plus(signOut.login(), signOut));
     }
 
     Logins withStops(PMap<Stop.Scope, Stop> changed) {
-        return new Logins(identities, identitiesByPrincipal, jobTokens, jobTokensByExpiry, changed);
+        return new Logins(identities, identitiesByPrincipal, jobTokens, jobTokensByExpiry, changed, signOuts);
     }
 
     private Logins withIdentities(PMap<Identity.User, Identity> byUser, Index<Id, Identity> byPrincipal) {
-        return new Logins(byUser, byPrincipal, jobTokens, jobTokensByExpiry, stops);
+        return new Logins(byUser, byPrincipal, jobTokens, jobTokensByExpiry, stops, signOuts);
     }
 }

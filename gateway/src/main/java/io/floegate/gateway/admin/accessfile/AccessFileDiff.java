@@ -105,6 +105,7 @@ public final class AccessFileDiff {
                             AccessEvent.JobTokenIssued.class,
                             AccessEvent.Stopped.class,
                             AccessEvent.Resumed.class,
+                            AccessEvent.SignedOut.class,
                             AccessEvent.AccessRequested.class,
                             AccessEvent.RequestApproved.class,
                             AccessEvent.RequestRejected.class,

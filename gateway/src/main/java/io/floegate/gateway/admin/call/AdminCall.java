@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One call to an administrative route. Its action is the route's operation id.
  *
  * @param dryRun its changes run with all of their checks, but their events are dropped and it is recorded as a read
+ * @param drafts is shown each change of a dry run
  */
 @Internal
 public record AdminCall(
@@ -30,9 +31,10 @@ public record AdminCall(
         Map<String, String> parameters,
         String action,
         Administration administration,
-        boolean dryRun) {
+        boolean dryRun,
+        Consumer<Edit> drafts) {
     public AdminCall asDryRun(String dryAction) {
-        return new AdminCall(call, caller, parameters, dryAction, administration, true);
+        return new AdminCall(call, caller, parameters, dryAction, administration, true, drafts);
     }
 
     public String parameter(String name) {
@@ -72,8 +74,13 @@ public record AdminCall(
     }
 
     public <T> Future<Decided<T>> change(Function<Edit, T> command) {
-        Function<Authority, T> run = authority -> Edit.run(authority, command);
-        return dryRun ? inspect(run) : administration.change(caller, action, run);
+        return dryRun
+                ? inspect(authority -> Edit.run(authority, edit -> {
+                    T result = command.apply(edit);
+                    drafts.accept(edit);
+                    return result;
+                }))
+                : administration.change(caller, action, authority -> Edit.run(authority, command));
     }
 
     /** Checks the caller's authority before costly work is done for them. */

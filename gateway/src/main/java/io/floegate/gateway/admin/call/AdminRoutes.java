@@ -1,17 +1,24 @@
 package io.floegate.gateway.admin.call;
 
+import static java.util.Objects.requireNonNull;
+
 import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Id;
 import io.floegate.gateway.api.Endpoint;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Call;
+import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.Router;
 import io.floegate.gateway.identity.Caller;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A closed table of administrative routes. Filled once, then only read. */
 @Internal
@@ -60,6 +67,30 @@ public final class AdminRoutes {
         var match = router.match(call);
         Route route = match.route();
         return route.handler()
-                .apply(new AdminCall(call, caller, match.parameters(), route.action(), administration, false));
+                .apply(new AdminCall(
+                        call, caller, match.parameters(), route.action(), administration, false, edit -> {}));
+    }
+
+    public String mount() {
+        return mount;
+    }
+
+    /**
+     * Runs a route as a dry run, and drops its reply but for the decision.
+     *
+     * @param harmless the actions whose handlers have no effect but their events
+     */
+    public Future<Decided<Edit>> draft(Call call, Caller caller, String dryAction, Set<String> harmless) {
+        var match = router.match(call);
+        Route route = match.route();
+        if (!harmless.contains(route.action())) {
+            throw Refusal.badRequest("The operation %s has no preview here".formatted(route.action()));
+        }
+        var drafted = new AtomicReference<@Nullable Edit>();
+        return route.handler()
+                .apply(new AdminCall(call, caller, match.parameters(), dryAction, administration, true, drafted::set))
+                .map(reply -> new Decided<>(
+                        requireNonNull(drafted.get()),
+                        new Id(requireNonNull(reply.headers().get(Reply.DECISION_HEADER)))));
     }
 }

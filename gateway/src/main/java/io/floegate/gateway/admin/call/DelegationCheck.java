@@ -113,6 +113,7 @@ public final class DelegationCheck {
                             AccessEvent.RoleUpdated.class,
                             AccessEvent.Stopped.class,
                             AccessEvent.Resumed.class,
+                            AccessEvent.SignedOut.class,
                             AccessEvent.AccessRequested.class,
                             AccessEvent.RequestRejected.class,
                             AccessEvent.CatalogPinned.class,

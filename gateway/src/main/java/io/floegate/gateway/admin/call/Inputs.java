@@ -63,6 +63,14 @@ public final class Inputs {
         return count;
     }
 
+    /** A switch in a query, which is off unless it is given. */
+    public static boolean flag(String field, @Nullable String text) {
+        if (text != null && !text.matches("(?i)true|false")) {
+            throw Refusal.badRequest("'%s' must be true or false".formatted(field));
+        }
+        return Boolean.parseBoolean(text);
+    }
+
     /** For a field that only some forms of a request need. */
     public static <T> T required(String field, @Nullable T value, String where) {
         if (value == null) {

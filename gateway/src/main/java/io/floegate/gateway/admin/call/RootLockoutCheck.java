@@ -65,6 +65,7 @@ public final class RootLockoutCheck {
                             AccessEvent.JobTokenIssued.class,
                             AccessEvent.Stopped.class,
                             AccessEvent.Resumed.class,
+                            AccessEvent.SignedOut.class,
                             AccessEvent.AccessRequested.class,
                             AccessEvent.RequestApproved.class,
                             AccessEvent.RequestRejected.class,

@@ -3,6 +3,7 @@ package io.floegate.gateway.admin.grants;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.event.AccessEvent.InheritanceSet;
+import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
@@ -45,6 +46,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Grants by name, straight to a grantee. They need only the right to manage access on the object. */
@@ -74,9 +76,18 @@ public final class DirectGrantCalls {
                     GrantEndpoints.GRANT,
                     edit -> ImpersonationGrants.grant(edit, principal.get(), body.privileges(), to, terms));
         }
-        AdminCall call = body.dryRun() ? given.asDryRun(GrantPreview.ACTION) : given;
-        return locator.find(call, NameCandidates.named(body.on(), body.kind()), authority -> to.in(authority.state()))
-                .compose(path -> {
+        AdminCall call = body.dryRun() ? given.asDryRun(AccessShifts.ACTION) : given;
+        return locator.find(
+                        call,
+                        NameCandidates.named(body.on(), body.kind()),
+                        authority -> to.in(authority.state()),
+                        terms.effect() == Effect.DENY)
+                .compose(found -> {
+                    ObjectPath path = found.path();
+                    Function<AccessState, Stream<String>> warnings = state -> Stream.concat(
+                            found.warning().stream(),
+                            Stream.ofNullable(UnseenGroups.of(to).warnings(state))
+                                    .flatMap(List::stream));
                     Function<Edit, List<Grant>> change = edit -> {
                         NameCandidates.of(path).managed(edit.authority());
                         Instant end = terms.end(edit.now());
@@ -87,14 +98,15 @@ public final class DirectGrantCalls {
                     };
                     return call.dryRun()
                             ? call.change(edit -> GrantPreview.of(edit, change.apply(edit)))
-                                    .compose(drafted -> GrantPreview.reply(
-                                            GrantEndpoints.PREVIEW_GRANT, drafted, UnseenGroups.of(to)))
+                                    .compose(drafted ->
+                                            GrantPreview.reply(GrantEndpoints.PREVIEW_GRANT, drafted, warnings))
                             : call.reply(GrantEndpoints.GRANT, edit -> {
                                 List<Grant> granted = change.apply(edit);
+                                List<String> said = warnings.apply(edit.state()).toList();
                                 return new GrantsMade(
                                         Place.of(path),
                                         GrantViews.all(edit.after(), granted.stream()),
-                                        UnseenGroups.of(to).warnings(edit.state()));
+                                        said.isEmpty() ? null : said);
                             });
                 });
     }
@@ -125,15 +137,15 @@ public final class DirectGrantCalls {
         NameCandidates candidates = NameCandidates.named(body.on(), body.kind());
         Id givenWith = body.givenWith() == null ? null : new Id(Inputs.line("givenWith", body.givenWith(), 64));
         Function<Edit, Revocation> change = edit -> revoke(edit, candidates, words, from, terms, givenWith);
-        AdminCall call = body.dryRun() ? given.asDryRun(GrantPreview.ACTION) : given;
+        AdminCall call = body.dryRun() ? given.asDryRun(AccessShifts.ACTION) : given;
         if (call.dryRun()) {
             return locator.revoking(
                             call,
                             candidates,
                             edit -> GrantPreview.of(edit, change.apply(edit).revoked()),
-                            preview -> preview.changed().isEmpty())
+                            preview -> preview.shifts().changed().isEmpty())
                     .compose(drafted ->
-                            GrantPreview.reply(GrantEndpoints.PREVIEW_REVOKE, drafted, new UnseenGroups(List.of())));
+                            GrantPreview.reply(GrantEndpoints.PREVIEW_REVOKE, drafted, state -> Stream.empty()));
         }
         return locator.revoking(call, candidates, change, done -> done.revoked().isEmpty())
                 .map(done -> GrantEndpoints.REVOKE

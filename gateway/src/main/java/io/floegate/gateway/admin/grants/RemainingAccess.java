@@ -1,11 +1,8 @@
 package io.floegate.gateway.admin.grants;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.floegate.eventlog.Internal;
-import io.floegate.eventlog.event.AccessEvent;
-import io.floegate.eventlog.event.Change;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Effect;
 import io.floegate.eventlog.model.Grant;
@@ -19,10 +16,10 @@ import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.Directory;
 import io.floegate.gateway.admin.grants.DirectGrantCalls.Revocation;
 import io.floegate.gateway.api.GrantEndpoints.RevokeReport;
+import io.floegate.gateway.enforce.Abilities;
 import io.floegate.gateway.enforce.GrantViews;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.Policies;
-import io.floegate.projections.state.AccessFold;
 import io.floegate.projections.state.AccessState;
 import java.time.Instant;
 import java.util.List;
@@ -83,20 +80,16 @@ public final class RemainingAccess {
     private Stream<Inquiry> inquiries(Revocation revocation) {
         AccessState state = revocation.after();
         Grantee from = revocation.from();
-        Id imagined = Id.random();
         return switch (from.type()) {
-            case GROUP -> Stream.of(about(state, imagined, List.of(from.key()), revocation.now()));
+            case GROUP -> Stream.of(about(state, Id.random(), List.of(from.key()), revocation.now()));
             case PRINCIPAL -> Stream.of(about(state, new Id(from.key()), List.of(), revocation.now()));
             case ROLE -> {
-                var role = new Id(from.key());
-                var joining =
-                        Change.byGateway(List.of(new AccessEvent.RoleAssigned(role, Grantee.principal(imagined))));
-                AccessState joined = AccessFold.apply(state, state.revision(), state.time(), List.of(joining));
+                Inquiry imagined = Abilities.aboutMember(about(state, Id.random(), List.of(), revocation.now()), from);
                 yield Stream.concat(
-                                Stream.of(imagined),
-                                Directory.holders(state, role, Grantee.Type.PRINCIPAL)
-                                        .limit(MEMBERS_ASKED))
-                        .map(member -> about(joined, member, List.of(), revocation.now()));
+                        Stream.of(imagined),
+                        Directory.holders(state, new Id(from.key()), Grantee.Type.PRINCIPAL)
+                                .limit(MEMBERS_ASKED)
+                                .map(member -> about(state, member, List.of(), revocation.now())));
             }
         };
     }

@@ -189,7 +189,7 @@ public final class SuspensionCalls {
                 tokens(edit.after(), edit.now(), token -> covers(scope, token)));
     }
 
-    static List<JobTokenView> tokens(AccessState state, Instant now, Predicate<JobToken> shown) {
+    public static List<JobTokenView> tokens(AccessState state, Instant now, Predicate<JobToken> shown) {
         return state.logins().jobTokens().values().stream()
                 .filter(token -> token.expiresAt().isAfter(now)
                         && state.principals().get(token.principal()).isPresent()

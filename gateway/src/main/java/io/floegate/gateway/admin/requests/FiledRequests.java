@@ -17,6 +17,7 @@ import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
 import io.floegate.gateway.api.RequestEndpoints.RequestView;
 import io.floegate.gateway.enforce.Authority;
+import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Requests;
@@ -70,11 +71,15 @@ public final class FiledRequests {
     /** The caller's own requests, those for the caller, and those that the caller could answer. */
     static Predicate<Filed> concerning(Authority authority) {
         Id caller = authority.subject().principal();
-        Predicate<Target> holds = authority.inquiry().filter("listRequests");
-        return filed -> filed.request().requester().equals(caller)
-                || filed.request().to().equals(Grantee.principal(caller))
-                || candidatesOf(authority.state(), filed.request()).paths().stream()
-                        .anyMatch(path -> holds.test(Target.of(path, DelegationCheck.managing(path.kind()))));
+        Predicate<Filed> own = filed -> filed.request().requester().equals(caller)
+                || filed.request().to().equals(Grantee.principal(caller));
+        return own.or(managedBy(authority.inquiry()));
+    }
+
+    static Predicate<Filed> managedBy(Inquiry caller) {
+        Predicate<Target> holds = caller.filter("listRequests");
+        return filed -> candidatesOf(caller.state(), filed.request()).paths().stream()
+                .anyMatch(path -> holds.test(Target.of(path, DelegationCheck.managing(path.kind()))));
     }
 
     static AccessRequest answerable(AdminCall call, Authority authority, boolean requesterMay) {

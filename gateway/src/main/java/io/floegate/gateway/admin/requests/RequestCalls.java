@@ -7,6 +7,7 @@ import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Location;
+import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
@@ -19,6 +20,7 @@ import io.floegate.gateway.admin.grants.PrivilegeWord;
 import io.floegate.gateway.admin.grants.UnseenGroups;
 import io.floegate.gateway.api.RequestEndpoints;
 import io.floegate.gateway.api.RequestEndpoints.AnswerNote;
+import io.floegate.gateway.api.RequestEndpoints.Approval;
 import io.floegate.gateway.api.RequestEndpoints.ApprovedRequest;
 import io.floegate.gateway.api.RequestEndpoints.NewRequest;
 import io.floegate.gateway.api.RequestEndpoints.RequestDetails;
@@ -74,21 +76,38 @@ public final class RequestCalls {
         });
     }
 
-    public Future<Decided<ApprovedRequest>> approve(AdminCall call, AnswerNote body) {
-        String note = note(body);
+    public Future<Decided<ApprovedRequest>> approve(AdminCall call, Approval body) {
+        String note = note(body.reason());
         return call.rehearse(authority -> FiledRequests.answerable(call, authority, false))
-                .compose(asked -> asked.value().promotion() != null
-                        ? call.change(edit -> ApprovedRequest.of(
+                .compose(found -> {
+                    AccessRequest asked = found.value();
+                    if (asked.promotion() != null) {
+                        return call.change(edit -> ApprovedRequest.of(
                                 FiledRequests.approveDeed(
                                         edit, FiledRequests.answerable(call, edit.authority(), false), note),
-                                null))
-                        : asked.value().deletion() == null
-                                ? grant(call, asked.value(), note)
-                                : deletions.approve(call, note));
+                                null));
+                    }
+                    if (asked.deletion() != null && call.dryRun()) {
+                        throw Refusal.badRequest("A deletion has no preview; the request lists its files");
+                    }
+                    return asked.deletion() == null
+                            ? grant(call, meant(asked, body.kind()), note)
+                            : deletions.approve(call, note);
+                });
     }
 
-    private Future<Decided<ApprovedRequest>> grant(AdminCall call, AccessRequest asked, @Nullable String note) {
-        return locator.find(call, FiledRequests.named(asked), authority -> {})
+    private static NameCandidates meant(AccessRequest asked, @Nullable String kind) {
+        NameCandidates named = FiledRequests.named(asked);
+        NameCandidates chosen = kind == null ? named : NameCandidates.named(ObjectPath.format(asked.on()), kind);
+        if (!named.paths().containsAll(chosen.paths())) {
+            throw Refusal.badRequest(
+                    "The request is not for a " + chosen.paths().get(0).kind().label());
+        }
+        return chosen;
+    }
+
+    private Future<Decided<ApprovedRequest>> grant(AdminCall call, NameCandidates candidates, @Nullable String note) {
+        return locator.find(call, candidates, authority -> {})
                 .compose(path -> call.change(edit -> {
                     AccessRequest request = FiledRequests.answerable(call, edit.authority(), false);
                     NameCandidates.of(path).managed(edit.authority());
@@ -112,7 +131,7 @@ public final class RequestCalls {
 
     /** The requester may also reject, to withdraw. */
     public static Future<Decided<RequestView>> reject(AdminCall call, AnswerNote body) {
-        String note = note(body);
+        String note = note(body.reason());
         return call.change(edit -> {
             AccessRequest request = FiledRequests.answerable(call, edit.authority(), true);
             var answer = new AccessRequest.Answer(
@@ -128,12 +147,14 @@ public final class RequestCalls {
         if (status != null && !RequestViews.STATUSES.contains(status)) {
             throw Refusal.badRequest("'status' must be one of " + RequestViews.STATUSES);
         }
+        boolean standing = Inputs.flag("standing", query.standing());
         return call.inspect(authority -> {
             Directory.requireOwnLogin(authority);
             return new RequestList(authority.state().requests().byId().values().stream()
                     .filter(FiledRequests.concerning(authority))
                     .sorted(Comparator.comparing(filed -> filed.request().madeAt()))
-                    .map(filed -> RequestViews.of(authority.state(), filed, authority.now()))
+                    .map(filed -> RequestViews.of(authority.state(), filed, authority.now())
+                            .standing(standing ? RequestStanding.of(authority.inquiry(), filed) : null))
                     .filter(request -> status == null || request.status().equals(status))
                     .toList());
         });
@@ -154,8 +175,7 @@ public final class RequestCalls {
         });
     }
 
-    private static @Nullable String note(AnswerNote body) {
-        String note = body.reason();
+    private static @Nullable String note(@Nullable String note) {
         return note == null ? null : Inputs.line("reason", note, FiledRequests.REASON_LENGTH);
     }
 }

@@ -57,7 +57,8 @@ public final class RequestViews {
                         : new AskedPromotion(
                                 promotion.source().path().toString(),
                                 promotion.source().gateway(),
-                                promotion.changes()));
+                                promotion.changes()),
+                null);
     }
 
     private static String statusOf(Requests.Filed filed, Instant now) {

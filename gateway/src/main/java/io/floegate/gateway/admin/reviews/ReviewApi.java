@@ -92,6 +92,10 @@ public final class ReviewApi implements Service {
         routes.add(ReviewEndpoints.CLOSE, this::close);
     }
 
+    public AdminRoutes routes() {
+        return routes;
+    }
+
     @Override
     public Future<Reply> serve(Call call, Caller caller) {
         return routes.serve(call, caller);

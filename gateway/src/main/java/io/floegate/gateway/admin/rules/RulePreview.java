@@ -2,6 +2,7 @@ package io.floegate.gateway.admin.rules;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
@@ -31,11 +32,12 @@ import java.util.stream.Stream;
  * @param caller on the state before
  * @param touched the tables and views for which the change can hold
  */
-record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> touched) {
+@Internal
+public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> touched) {
     private static final int MAX_LISTED = 10_000;
 
     /** Not for an event loop. */
-    RuleEffect find(boolean applied, List<String> warnings, Predicate<String> makesCopies) {
+    public RuleEffect find(boolean applied, List<String> warnings, Predicate<String> makesCopies) {
         List<Binding> tables = after.bindings().attached().values().stream()
                 .filter(touched)
                 .sorted(Comparator.comparing(table -> table.path().toString()))

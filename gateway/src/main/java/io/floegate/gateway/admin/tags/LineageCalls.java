@@ -29,6 +29,7 @@ import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.projections.state.AccessState;
+import io.floegate.projections.state.Lineage;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -84,7 +85,7 @@ public final class LineageCalls {
                                             body.propagation(),
                                             body.block(),
                                             null));
-                            return describe(edit.after(), view, edge, true);
+                            return describe(edit.after(), view, edge, true, List.of());
                         })));
     }
 
@@ -121,18 +122,35 @@ public final class LineageCalls {
         boolean showsOutside = view.manages(asset);
         Predicate<Asset> visible = other -> !view.nameOf(other, showsOutside).equals(TagView.HIDDEN);
         var edges = new LinkedHashSet<Edge>();
-        walk(asset, depth, state.tags().lineage()::into, Edge::source, visible, edges);
-        walk(asset, depth, state.tags().lineage()::from, Edge::target, visible, edges);
+        Lineage lineage = state.tags().lineage();
+        Stream<Edge> beyond = Stream.concat(
+                walk(asset, depth, lineage::into, Edge::source, visible, edges),
+                walk(asset, depth, lineage::from, Edge::target, visible, edges));
+        boolean deeper = beyond.anyMatch(edge -> !edges.contains(edge));
         List<Edge> shown = edges.stream().limit(MAX_EDGES).toList();
         Stream<Asset> ends = shown.stream().flatMap(edge -> Stream.of(edge.source(), edge.target()));
         return new LineageGraph(
                 TagView.nameOf(state, asset),
-                Documents.sorted(shown.stream().map(edge -> describe(state, view, edge, showsOutside))),
+                Documents.sorted(shown.stream()
+                        .map(edge -> describe(state, view, edge, showsOutside, carried(lineage, view, edge)))),
                 nodes(
                         state,
                         view,
                         Stream.concat(Stream.of(asset), ends).distinct().filter(visible)),
-                edges.size() > MAX_EDGES);
+                edges.size() > MAX_EDGES,
+                deeper ? true : null);
+    }
+
+    /** Only tags that the caller is shown on one of the ends. */
+    private static List<String> carried(Lineage lineage, TagView view, Edge edge) {
+        boolean shown = Stream.of(edge.source(), edge.target())
+                .anyMatch(end -> !view.nameOf(end, false).equals(TagView.HIDDEN));
+        return !shown
+                ? List.of()
+                : Documents.texts(Stream.concat(lineage.carriedBy(edge, true), lineage.carriedBy(edge, false))
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 
     /** The tags of an outside dataset show only to whoever manages those of the realm. */
@@ -154,7 +172,8 @@ public final class LineageCalls {
                 .toList();
     }
 
-    private static void walk(
+    /** Returns the edges of the step after the last. */
+    private static Stream<Edge> walk(
             Asset start,
             int depth,
             Function<Asset, Collection<Edge>> edgesOf,
@@ -172,6 +191,7 @@ public final class LineageCalls {
             frontier =
                     edges.stream().map(farEnd).filter(seen::add).filter(visible).toList();
         }
+        return frontier.stream().flatMap(asset -> edgesOf.apply(asset).stream());
     }
 
     /** It asks no upstream, and reaches tables that are gone. */
@@ -190,7 +210,7 @@ public final class LineageCalls {
             }
             var view = new TagView(edit.authority().inquiry());
             return new EdgeList(edges.stream()
-                    .map(edge -> describe(edit.state(), view, change.apply(edit, edge), true))
+                    .map(edge -> describe(edit.state(), view, change.apply(edit, edge), true, List.of()))
                     .toList());
         });
     }
@@ -209,7 +229,8 @@ public final class LineageCalls {
                 true);
     }
 
-    private static EdgeView describe(AccessState state, TagView view, Edge edge, boolean showsOutside) {
+    private static EdgeView describe(
+            AccessState state, TagView view, Edge edge, boolean showsOutside, List<String> carries) {
         var columns = new ArrayList<String>();
         if (Stream.of(edge.source(), edge.target())
                 .allMatch(end -> view.seesColumns(end) || (showsOutside && end.dataset() != null))) {
@@ -223,6 +244,7 @@ public final class LineageCalls {
                 edge.propagation().name(),
                 edge.whole(),
                 Documents.texts(edge.blocked()),
-                columns);
+                columns,
+                carries.isEmpty() ? null : carries);
     }
 }

@@ -39,6 +39,7 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -99,6 +100,7 @@ public record ObjectAccess(Policies policies, StoredHistory history, Auditor aud
         return new AccessReport(
                 moment.describe(),
                 Place.of(object.path()),
+                Objects.toString(object.object(), null),
                 own.map(on -> !state.grants().cutOff(on)).orElse(true),
                 shadowOver(object).map(Shadow::until).orElse(null),
                 candidates.size() > MAX_ASKED,

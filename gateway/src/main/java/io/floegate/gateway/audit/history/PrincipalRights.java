@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Decision;
 import io.floegate.eventlog.model.Grant;
+import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.Role;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.api.AuditEndpoints.AccessDiff;
@@ -44,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public record PrincipalRights(Policies policies, StoredHistory history, Auditor auditor) {
     private static final int MAX_LISTED = 10_000;
+    private static final String ROLE = "role:";
 
     /** They change access without a grant changing hands. */
     private static final Set<String> OTHER_EVENTS = Set.of(
@@ -75,7 +78,38 @@ public record PrincipalRights(Policies policies, StoredHistory history, Auditor 
 
         PointInTime moment = PointInTime.askedFor(policies, history, auditor, query.at());
         String name = query.principal();
-        Subject subject = name.startsWith("group:")
+        Optional<Role> role =
+                name.startsWith(ROLE) && moment.state().principals().named(name).isEmpty()
+                        ? moment.state().roles().named(null, name.substring(ROLE.length()))
+                        : Optional.empty();
+        Subject subject = role.isPresent() ? Subject.of(Id.random(), name, List.of()) : subjectNamed(moment, name);
+        Set<Id> roles = role.map(own -> Stream.concat(
+                                Stream.of(own.id()), moment.state().roles().assignedTo(Grantee.role(own.id())).stream())
+                        .collect(Collectors.toSet()))
+                .orElseGet(() -> rolesOf(moment, subject));
+        List<Grant> all = roles.stream()
+                .flatMap(moment.state().grants()::ofRole)
+                .filter(grant -> auditor.mayAudit(Entry.About.of(moment.state(), grant.on())))
+                .toList();
+        List<Grant> live = all.stream().filter(grant -> isLive(moment, grant)).toList();
+        List<HeldGrant> later = Documents.sorted(all.stream()
+                .filter(grant -> grant.notBefore() != null && grant.notBefore().isAfter(moment.time()))
+                .limit(MAX_LISTED)
+                .map(grant -> moment.chains().of(subject, grant)));
+        // What a role's grants are worth depends on its holder's other roles.
+        Function<Grant, HeldGrant> described =
+                grant -> role.isPresent() ? moment.chains().of(subject, grant) : describe(moment, subject, grant);
+        return new Holdings(
+                moment.describe(),
+                name,
+                live.size() > MAX_LISTED || later.size() == MAX_LISTED,
+                Documents.sorted(live.stream().limit(MAX_LISTED).map(described)),
+                later.isEmpty() ? null : later,
+                unknownsAbout(moment));
+    }
+
+    private static Subject subjectNamed(PointInTime moment, String name) {
+        return name.startsWith("group:")
                         && moment.state().principals().named(name).isEmpty()
                 ? Subject.memberOf(name.substring("group:".length()))
                 : moment.state()
@@ -84,16 +118,6 @@ public record PrincipalRights(Policies policies, StoredHistory history, Auditor 
                         .map(moment.state()::subjectOf)
                         .orElseThrow(() -> Refusal.notFound(
                                 "There was no principal '%.256s' at %s".formatted(name, moment.time())));
-        List<Grant> grants = rolesOf(moment, subject).stream()
-                .flatMap(moment.state().grants()::ofRole)
-                .filter(grant -> shows(moment, grant))
-                .toList();
-        return new Holdings(
-                moment.describe(),
-                name,
-                grants.size() > MAX_LISTED,
-                Documents.sorted(grants.stream().limit(MAX_LISTED).map(grant -> describe(moment, subject, grant))),
-                unknownsAbout(moment));
     }
 
     public AccessDiff between(DiffQuery query) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.Outcome;
 import io.floegate.eventlog.kafka.Topic;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.TagName;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public record AuditQuery(
         @Nullable String principal,
         List<String> object,
+        @Nullable Id objectId,
         @Nullable EntryKind kind,
         @Nullable String outcome,
         @Nullable String job,
@@ -92,6 +94,7 @@ public record AuditQuery(
                 query.principal(),
                 AuditParameters.read("object", query.object(), ObjectPath::split)
                         .orElse(List.of()),
+                AuditParameters.read("objectId", query.objectId(), Id::new).orElse(null),
                 AuditParameters.oneOf("kind", query.kind(), KINDS)
                         .map(text -> EntryKind.valueOf(text.toUpperCase(Locale.ROOT)))
                         .orElse(null),

@@ -3,6 +3,7 @@ package io.floegate.gateway.audit.log;
 import static java.util.Map.entry;
 
 import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.event.Outcome;
 import io.floegate.gateway.api.AuditLogEndpoints.CountQuery;
 import io.floegate.gateway.api.AuditLogEndpoints.CountStep;
 import io.floegate.gateway.api.AuditLogEndpoints.LogCounts;
@@ -13,7 +14,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -40,8 +43,8 @@ public final class EntryCounts {
     private final Auditor auditor;
     private final AuditQuery query;
     private final EntryFilter selection;
-    /** Allowed and denied, by second. */
-    private final NavigableMap<Long, long[]> seconds = new TreeMap<>();
+    /** By second and outcome. */
+    private final NavigableMap<Long, Map<String, Long>> seconds = new TreeMap<>();
 
     private long looked;
     private @Nullable Long stoppedAt;
@@ -57,8 +60,11 @@ public final class EntryCounts {
 
         Consumer<Entry> count = entry -> {
             if (selection.wanted(entry)) {
-                seconds.computeIfAbsent(entry.time().getEpochSecond(), first -> new long[2])[
-                        entry.outcome().equals(Entry.DENIED) ? 1 : 0]++;
+                seconds.computeIfAbsent(entry.time().getEpochSecond(), first -> new HashMap<>())
+                        .merge(
+                                entry.kind() == EntryKind.OUTSIDE ? entry.kind().label() : entry.outcome(),
+                                1L,
+                                Long::sum);
             }
         };
         Set<String> facets = selection.facets(
@@ -98,13 +104,18 @@ public final class EntryCounts {
                 .orElse((last - first) / (MAX_STEPS - 2) + 1);
         var steps = new ArrayList<CountStep>();
         for (long start = Math.floorDiv(first, step) * step; start <= last; start += step) {
-            Collection<long[]> within =
-                    seconds.subMap(Math.max(start, first), start + step).values();
-            steps.add(new CountStep(
-                    Instant.ofEpochSecond(start),
-                    within.stream().mapToLong(counts -> counts[0]).sum(),
-                    within.stream().mapToLong(counts -> counts[1]).sum()));
+            steps.add(stepOf(
+                    start, seconds.subMap(Math.max(start, first), start + step).values()));
         }
         return new LogCounts(step, stoppedAt != null, Instant.ofEpochSecond(first), steps);
+    }
+
+    private static CountStep stepOf(long start, Collection<Map<String, Long>> within) {
+        var outcomes = new TreeMap<String, Long>();
+        within.forEach(second -> second.forEach((outcome, count) -> outcomes.merge(outcome, count, Long::sum)));
+        long denied = outcomes.getOrDefault(Entry.DENIED, 0L);
+        long all = outcomes.values().stream().mapToLong(Long::longValue).sum();
+        outcomes.keySet().removeAll(List.of(Entry.ALLOWED, Entry.DENIED, Outcome.COMMITTED.label()));
+        return new CountStep(Instant.ofEpochSecond(start), all - denied, denied, outcomes.isEmpty() ? null : outcomes);
     }
 }

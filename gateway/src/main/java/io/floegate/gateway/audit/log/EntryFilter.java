@@ -100,6 +100,7 @@ final class EntryFilter {
         }
         Entry.About about = identified(entry);
         return (query.names(about.path()) || isNamedByLastName(about))
+                && (query.objectId() == null || query.objectId().equals(about.id()))
                 && (query.tag() == null
                         || entry.masks(query.tag())
                         || carries(about, entry.position().revision(), query.tag()))

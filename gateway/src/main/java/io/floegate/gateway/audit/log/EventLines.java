@@ -119,6 +119,9 @@ record EventLines(NamesAtChange names) {
                                             json.put("disabled", true);
                                         }
                                     })))
+                    .on(
+                            AccessEvent.SignedOut.class,
+                            (n, e) -> line(e, EntryKind.TOKEN, About.SERVICE, "name", n.principalName(e.principal())))
                     .on(AccessEvent.Resumed.class, (n, e) -> Optional.of(more(n).stopLine(e, e.scope(), null)))
                     .on(
                             AccessEvent.AccessRequested.class,

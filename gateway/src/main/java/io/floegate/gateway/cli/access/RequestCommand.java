@@ -3,6 +3,7 @@ package io.floegate.gateway.cli.access;
 import io.floegate.eventlog.Internal;
 import io.floegate.gateway.api.RequestEndpoints;
 import io.floegate.gateway.api.RequestEndpoints.AnswerNote;
+import io.floegate.gateway.api.RequestEndpoints.Approval;
 import io.floegate.gateway.api.RequestEndpoints.ApprovedRequest;
 import io.floegate.gateway.api.RequestEndpoints.AskedGrant;
 import io.floegate.gateway.api.RequestEndpoints.AskedPromotion;
@@ -93,7 +94,7 @@ public final class RequestCommand implements Runnable {
                     @Nullable
                     String status) {
         terminal.show(
-                terminal.connect().call(RequestEndpoints.LIST, new RequestQuery(status)),
+                terminal.connect().call(RequestEndpoints.LIST, new RequestQuery(status, null)),
                 all -> table(terminal, all.requests()));
     }
 
@@ -146,6 +147,10 @@ public final class RequestCommand implements Runnable {
             name = "approve",
             description = "Approve somebody else's request, which makes its grant or deletes its files.")
     public static final class Approve extends Answer {
+        @Option(names = "--kind", paramLabel = "KIND", description = ObjectOptions.KIND_HELP)
+        @Nullable
+        String kind;
+
         private final Terminal terminal;
 
         public Approve(Terminal terminal) {
@@ -155,7 +160,7 @@ public final class RequestCommand implements Runnable {
         @Override
         public Integer call() {
             Received<ApprovedRequest> reply =
-                    terminal.connect().call(RequestEndpoints.APPROVE, new AnswerNote(reason), id);
+                    terminal.connect().call(RequestEndpoints.APPROVE, new Approval(reason, kind), id);
             terminal.show(reply, approved -> {
                 describe(terminal, approved.request());
                 if (approved.deleted() != null) {

@@ -156,6 +156,7 @@ final class AuditLogCommand implements Callable<Integer> {
                 new LogQuery(
                         principal,
                         object,
+                        null,
                         kind,
                         outcome,
                         job,

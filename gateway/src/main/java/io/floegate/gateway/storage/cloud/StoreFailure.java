@@ -1,6 +1,7 @@
 package io.floegate.gateway.storage.cloud;
 
 import io.floegate.eventlog.Internal;
+import io.floegate.gateway.http.Causes;
 import io.floegate.gateway.http.Outage;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -27,9 +28,8 @@ public final class StoreFailure extends RuntimeException {
     }
 
     public static StoreFailure unreached(String service, Throwable failure) {
-        Throwable first = causes(failure).reduce((outer, inner) -> inner).orElseThrow();
-        return new StoreFailure(
-                service, 0, "cannot be reached (%s)".formatted(first.getClass().getSimpleName()));
+
+        return new StoreFailure(service, 0, "cannot be reached (%s)".formatted(Causes.of(failure)));
     }
 
     /** The failure itself, and what an SDK has wrapped in it. */

@@ -3,6 +3,7 @@ package io.floegate.gateway.upstream.auth;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.gateway.http.Causes;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.Future;
@@ -68,9 +69,7 @@ final class RenewingLogin implements UpstreamLogin {
                                             catalog,
                                             failure instanceof Outage outage
                                                     ? outage.message()
-                                                    : "it got no credentials (%s)"
-                                                            .formatted(failure.getClass()
-                                                                    .getSimpleName())),
+                                                    : "it got no credentials (%s)".formatted(Causes.of(failure))),
                             null)));
         }
         return renewal;

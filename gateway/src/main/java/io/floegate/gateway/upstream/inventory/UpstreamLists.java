@@ -68,6 +68,10 @@ public final class UpstreamLists {
         });
     }
 
+    public Future<Set<ObjectPath>> names(ObjectPath container, Route route) {
+        return of(container, route, Runtime.getRuntime().maxMemory() / 2).map(Found::paths);
+    }
+
     /** True only if the upstream says so. Some let a namespace be made after what is in it. */
     public Future<Boolean> isEmpty(ObjectPath namespace) {
         List<Future<Found>> lists = Stream.of(Route.LIST_NAMESPACES, Route.LIST_TABLES, Route.LIST_VIEWS)
@@ -79,7 +83,7 @@ public final class UpstreamLists {
                 .otherwise(false);
     }
 
-    static Kind kindOf(Route list) {
+    public static Kind kindOf(Route list) {
         return list == Route.LIST_NAMESPACES ? Kind.NAMESPACE : list == Route.LIST_VIEWS ? Kind.VIEW : Kind.TABLE;
     }
 

@@ -1,47 +1,52 @@
-// Calls in the user's name, to the APIs that the command line and the engines use.
+// Calls in the user's name, to the APIs that the command line uses.
 
 import { Failure, send } from "./http.js";
 import { queryOf } from "./router.js";
-import { bearer, renew, signOut } from "./session.js";
+import { bearer, dropSession, renew } from "./session.js";
+
+const OWN = "/api/floegate/v1/";
+const MANAGEMENT = "/api/management/v1/";
+
+/** @type {(method: Call["method"], path: string, body?: object) => Call} */
+export const own = (method, path, body) => ({ method, path: OWN + path, body });
+
+/** @type {(method: Call["method"], parts: string[], body?: object) => Call} a call to Polaris's management API */
+export const management = (method, parts, body) => ({ method, path: managementPath(parts), body });
 
 export const api = {
-  /**
-   * @param {string} path
-   * @param {Params} params
-   */
-  get: (path, params = {}) => call(`../api/floegate/v1/${path}${queryOf(params)}`),
-  /**
-   * @param {string} path
-   * @param {object} body
-   */
-  post: (path, body) => call(`../api/floegate/v1/${path}`, body),
-  /**
-   * Reads from Iceberg's API. The user has picked the catalog, so its own environment is declared.
-   * @param {Catalog} catalog
-   * @param {string} path with its query
-   */
-  catalog: (catalog, path) =>
-    call(
-      `../v1/${encodeURIComponent(catalog.name)}/${path}`,
-      undefined,
-      catalog.environment ? { "X-Floegate-Environment": catalog.environment } : {},
-    ),
+  /** @type {(path: string, params?: Params) => Promise<any>} */
+  get: (path, params = {}) => authorized("GET", OWN + path + queryOf(params)),
+  /** @type {(...parts: string[]) => Promise<any>} */
+  managed: (...parts) => authorized("GET", managementPath(parts)),
+  /** @type {(path: string, body: object) => Promise<any>} */
+  post: (path, body) => authorized("POST", OWN + path, body),
+  /** @type {(call: Call) => Promise<any>} */
+  send: ({ method, path, body }) => authorized(method, path, body),
+  /** @type {(call: Call) => Promise<Effect>} */
+  preview: (call) => authorized("POST", `${OWN}previews`, call),
 };
+
+/** @param {string[]} parts */
+function managementPath(parts) {
+  return MANAGEMENT + parts.map(encodeURIComponent).join("/");
+}
 
 /**
  * A 401 comes before anything is done, so the call can be sent again with a new token.
- * @param {string} url
+ * @param {string} method
+ * @param {string} path
  * @param {object} [body]
- * @param {Record<string, string>} headers
  */
-async function call(url, body, headers = {}) {
+async function authorized(method, path, body) {
   for (let renewed = false; ; renewed = true) {
+    const Authorization = bearer();
     try {
-      return await send(url, body, { ...headers, Authorization: bearer() });
+      return await send(`..${path}`, body, { Authorization }, method);
     } catch (error) {
-      if (!(error instanceof Failure) || error.status !== 401) throw error;
+      // The refusal of an earlier token says nothing about the present one.
+      if (!(error instanceof Failure) || error.status !== 401 || Authorization !== bearer()) throw error;
       if (renewed || !(await renew())) {
-        signOut(error);
+        dropSession(error);
         throw error;
       }
     }

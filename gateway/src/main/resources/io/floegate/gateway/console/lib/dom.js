@@ -13,12 +13,11 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /**
- * @param {keyof SVGElementTagNameMap} tag
- * @param {Attributes} attributes
+ * Somebody's own words, whose direction of writing must not spill over.
  * @param {Child[]} children
  */
-export function svg(tag, attributes = {}, ...children) {
-  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export function bdi(...children) {
+  return h("bdi", {}, children);
 }
 
 /**

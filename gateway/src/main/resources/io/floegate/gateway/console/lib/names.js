@@ -11,6 +11,14 @@ export function splitName(name) {
   return parts.map((part) => part.replace(/`((?:[^`]|``)*)`/g, (_, quoted) => quoted.replaceAll("``", "`")));
 }
 
+/**
+ * The items of a list as people type it.
+ * @param {string | undefined} text
+ */
+export function words(text = "") {
+  return text.split(/[\s,;]+/).filter(Boolean);
+}
+
 /** @param {string} text */
 export function isDecisionId(text) {
   return /^[0-9a-f]{24}$/.test(text);

@@ -14,7 +14,10 @@ export async function beginAtProvider(provider) {
   if (new URL(redirectUri).origin !== location.origin) {
     throw new Failure(`Open the console at ${redirectUri}, which is where the provider will send you back.`);
   }
-  sessionStorage.setItem(KEY, JSON.stringify({ provider, state, verifier, issuer, from: location.href }));
+  sessionStorage.setItem(
+    KEY,
+    JSON.stringify({ provider, state, verifier, issuer, from: location.href, visitor: history.state }),
+  );
   location.assign(url);
 }
 
@@ -24,7 +27,7 @@ export async function finishAtProvider() {
   if (!query.has("state")) return null;
   const begun = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
   sessionStorage.removeItem(KEY);
-  history.replaceState(null, "", begun?.from ?? "./");
+  history.replaceState(begun?.visitor ?? null, "", begun?.from ?? "./");
   if (begun?.state !== query.get("state") || (query.has("iss") && query.get("iss") !== begun.issuer)) {
     throw new Failure("That sign-in was not begun in this tab. Try again.");
   }

@@ -1,7 +1,9 @@
 // A view is the last part of the path, and all of its state is in the query.
 
-/** @type {() => void} */
+/** @type {(navigated: boolean) => void} */
 let listener = () => {};
+/** @type {(() => void)[]} */
+const cleanUps = [];
 
 export function route() {
   return {
@@ -38,17 +40,42 @@ export function hrefHere(changes) {
 /** @param {string} url */
 export function go(url) {
   history.pushState(null, "", url);
-  listener();
+  listener(true);
+}
+
+/**
+ * Changes the URL, and neither draws nor adds to the history.
+ * @param {string} url
+ */
+export function rewrite(url) {
+  history.replaceState(history.state, "", url);
+}
+
+/**
+ * Marks this entry of the history as the user's. One that was somebody else's leads to the first page instead.
+ * @param {string} name
+ */
+export function visitAs(name) {
+  history.replaceState(name, "", history.state && history.state !== name ? "./" : null);
 }
 
 export function redraw() {
-  listener();
+  listener(false);
 }
 
-/** @param {() => void} draw */
+/** @param {() => void} cleanUp runs when the present view goes */
+export function onLeave(cleanUp) {
+  cleanUps.push(cleanUp);
+}
+
+export function leave() {
+  for (const cleanUp of cleanUps.splice(0)) cleanUp();
+}
+
+/** @param {(navigated: boolean) => void} draw */
 export function onNavigation(draw) {
   listener = draw;
-  addEventListener("popstate", draw);
+  addEventListener("popstate", () => draw(true));
   addEventListener("click", (event) => {
     const url = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
     if (url && !event.defaultPrevented && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {

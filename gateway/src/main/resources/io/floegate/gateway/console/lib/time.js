@@ -1,20 +1,48 @@
-// Times are shown in the browser's zone, and kept in URLs in UTC.
+// Times are shown in the browser's zone, and kept in URLs in UTC. They count from the gateway's clock, since the browser's may be wrong.
 
 import { h } from "./dom.js";
 
+/** @type {Record<string, number>} */
+const SECONDS = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+let clockError = 0;
+
+/** @param {string} gatewaysTime */
+export function setClock(gatewaysTime) {
+  clockError = Date.parse(gatewaysTime) - Date.now();
+}
+
+export const now = () => Date.now() + clockError;
+
 /**
- * As 2030-01-31 09:00:00.
+ * As 2030-01-31 09:00:00, or exactly as 2030-01-31 09:00:00.250.
  * @param {string | number} time
  */
-export function localTime(time) {
+export function localTime(time, exactly = false) {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return String(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString();
+  return local.slice(0, exactly && date.getMilliseconds() ? 23 : 19).replace("T", " ");
 }
 
 /** @param {string} time */
-export function timestamp(time) {
-  return h("time", { datetime: time, title: time }, localTime(time));
+export function timestamp(time, exactly = false) {
+  return h("time", { datetime: time, title: time }, localTime(time, exactly));
+}
+
+/**
+ * The moment that an age such as 24h or 1h30m stands for; any other text stays as it is.
+ * @param {string | null | undefined} text
+ * @param {string | null | undefined} [from]
+ */
+export function momentOf(text, from) {
+  const age = text?.toLowerCase().replaceAll(" ", "").replace(/^now$/, "0s");
+  if (!age || !/^(\d{1,5}[smhdw])+$/.test(age)) return text;
+  const seconds = [...age.matchAll(/(\d+)(\w)/g)].reduce(
+    (sum, [, count, unit]) => sum + Number(count) * SECONDS[unit],
+    0,
+  );
+  return new Date((Math.floor((Date.parse(from ?? "") || now()) / 1000) - seconds) * 1000).toISOString();
 }
 
 /**
@@ -30,33 +58,60 @@ export function span(milliseconds) {
 }
 
 /**
- * Counts from the gateway's own time, since the browser's clock may be wrong.
- * @param {string} end
- * @param {string} now
- * @param {boolean} running false for a moment in the past
+ * The time that is left, or the beginning if that is still to come.
+ * @param {{notBefore?: string | null, expiresAt?: string | null}} term
+ * @param {string} [past] the moment that is shown, unless it is the present
  */
-export function countdown(end, now, running) {
-  const left = Date.parse(end) - Date.parse(now);
+export function termOf({ notBefore, expiresAt }, past) {
+  const at = past ? Date.parse(past) : now();
+  if (notBefore && Date.parse(notBefore) > at) {
+    const text = `from ${localTime(notBefore)}${expiresAt ? ` to ${localTime(expiresAt)}` : ""}`;
+    return h("span", { "data-turns": !past && notBefore }, text);
+  }
+  if (!expiresAt) return null;
+  const left = Date.parse(expiresAt) - at;
   return h(
     "time",
-    { class: "countdown", datetime: end, title: localTime(end), "data-ends": running && Date.now() + left },
+    {
+      class: "countdown",
+      datetime: expiresAt,
+      title: localTime(expiresAt),
+      "data-turns": !past && left > 0 && expiresAt,
+    },
     remaining(left),
   );
 }
 
-export function startCountdowns() {
+/** @param {() => void} turned called when something on the page has begun or ended */
+export function startCountdowns(turned) {
   setInterval(() => {
-    for (const element of document.querySelectorAll("[data-ends]")) {
-      const left = Number(element.getAttribute("data-ends")) - Date.now();
-      element.textContent = remaining(left);
-      element.classList.toggle("over", left <= 0);
+    let due = false;
+    for (const element of document.querySelectorAll("main [data-turns]")) {
+      const left = Date.parse(element.getAttribute("data-turns") ?? "") - now();
+      if (element.matches(".countdown")) element.textContent = remaining(left);
+      due ||= left <= 0;
     }
+    if (due) turned();
   }, 1000);
 }
 
 /** @param {number} left */
 function remaining(left) {
   return left > 0 ? `${span(left)} left` : "expired";
+}
+
+/**
+ * Does the work again and again, while the tab is in sight. Returns the function that stops it.
+ * @param {number} seconds between the end of one run and the next
+ * @param {() => Promise<unknown>} work
+ */
+export function repeat(seconds, work) {
+  let stopped = false;
+  const next = () => setTimeout(() => stopped || (document.hidden ? next() : work().then(next, next)), seconds * 1000);
+  next();
+  return () => {
+    stopped = true;
+  };
 }
 
 /**

@@ -2,39 +2,41 @@ import { h } from "../lib/dom.js";
 import { hrefHere } from "../lib/router.js";
 import { localTime, span } from "../lib/time.js";
 
+/** @type {Record<string, string>} */
+const KINDS = {
+  allowed: "allowed",
+  denied: "denied",
+  failed: "failed",
+  unknown: "of unknown outcome",
+  outside: "made outside the gateway",
+};
+
 /**
- * Allowed and denied over time, as stacked bars. A bar is a link to its own stretch of time.
+ * What came of the requests over time, as stacked bars. A bar is a link to its own stretch of time.
  * @param {Counts} counts
  */
 export function chart({ steps, truncated, since, "step-seconds": stepSeconds }) {
   const step = stepSeconds * 1000;
   const most = Math.max(1, ...steps.map(({ allowed, denied }) => allowed + denied));
-  const bars = steps.map(({ time, allowed, denied }) => {
-    if (!allowed && !denied) return h("span", { class: "bar" });
-    const label = `${localTime(time)}: ${allowed} allowed, ${denied} denied`;
-    const until = new Date(Date.parse(time) + step).toISOString();
+  const bars = steps.map((one) => {
+    const parts = partsOf([one]);
+    if (!one.allowed && !one.denied) return h("span", { class: "bar" });
+    const label = `${localTime(one.time)}: ${parts.map(({ words }) => words).join(", ")}`;
+    const until = new Date(Date.parse(one.time) + step).toISOString();
     return h(
       "a",
       {
         class: "bar",
-        href: hrefHere({ since: time, until, page: null }),
+        href: hrefHere({ since: one.time, until, page: null }),
         title: label,
         "aria-label": label,
         tabindex: -1,
       },
-      segment("allowed", allowed / most),
-      segment("denied", denied / most),
+      parts.map(({ kind, count }) => segment(kind, count / most)),
     );
   });
   const links = bars.filter((bar) => bar.matches("a"));
   links.at(-1)?.removeAttribute("tabindex");
-  const total = (/** @type {"allowed" | "denied"} */ outcome) =>
-    h(
-      "span",
-      {},
-      h("i", { class: outcome }),
-      `${steps.reduce((sum, one) => sum + one[outcome], 0).toLocaleString()} ${outcome}`,
-    );
   const ticks = new Set(
     [0, 0.25, 0.5, 0.75, 1].map((part) => Date.parse(steps[0].time) + Math.round(part * steps.length) * step),
   );
@@ -44,8 +46,7 @@ export function chart({ steps, truncated, since, "step-seconds": stepSeconds }) 
     h(
       "figcaption",
       {},
-      total("allowed"),
-      total("denied"),
+      partsOf(steps).map(({ kind, words }) => h("span", {}, h("i", { class: kind }), words)),
       h(
         "span",
         { class: "muted" },
@@ -60,6 +61,26 @@ export function chart({ steps, truncated, since, "step-seconds": stepSeconds }) 
       [...ticks].map((time) => h("span", {}, localTime(time).slice(5, step < 60_000 ? 19 : 16))),
     ),
   );
+}
+
+/**
+ * The API counts as allowed all that was not denied, also what then failed.
+ * @param {Counts["steps"]} steps
+ */
+function partsOf(steps) {
+  /** @type {Record<string, number>} */
+  const sums = { allowed: 0, denied: 0, failed: 0, unknown: 0, outside: 0 };
+  for (const { allowed, denied, otherwise = {} } of steps) {
+    sums.allowed += allowed;
+    sums.denied += denied;
+    for (const [outcome, count] of Object.entries(otherwise)) {
+      sums.allowed -= count;
+      sums[outcome in sums ? outcome : "failed"] += count;
+    }
+  }
+  return Object.entries(sums)
+    .filter(([, count], i) => count || i < 2)
+    .map(([kind, count]) => ({ kind, count, words: `${count.toLocaleString()} ${KINDS[kind]}` }));
 }
 
 /**

@@ -1,10 +1,10 @@
 // Entries of the audit log, and alerts.
 
-import { h } from "../lib/dom.js";
+import { bdi, h } from "../lib/dom.js";
 import { href } from "../lib/router.js";
 import { timestamp } from "../lib/time.js";
 import { decisionLink, objectLink, principalLink } from "./links.js";
-import { chip, factList, table } from "./widgets.js";
+import { chip, factList, muted, table } from "./widgets.js";
 
 const IN_COLUMNS = ["id", "time", "kind", "principal", "object", "object-kind", "outcome", "summary", "grants"];
 
@@ -26,16 +26,18 @@ export function entryTable(entries, whenEmpty) {
         )
       : timestamp(entry.time),
     entry.kind,
-    outcomeChip(entry.outcome),
+    entry.kind === "outside"
+      ? chip("made outside the gateway", "warn")
+      : outcomeChip(entry["would-be-denied"] ? `${entry.outcome} by shadow mode` : entry.outcome),
     [
       entry.principal
         ? principalLink(entry.principal)
-        : h("span", { class: "muted" }, entry.kind === "login" ? "unknown" : "gateway"),
-      entry.actor && h("div", { class: "muted" }, "by ", h("bdi", {}, entry.actor)),
-      entry.job && h("div", { class: "muted" }, "job ", h("bdi", {}, entry.job)),
+        : muted(entry.kind === "login" || entry.kind === "outside" ? "unknown" : "gateway"),
+      entry.actor && h("div", { class: "muted" }, "by ", bdi(entry.actor)),
+      entry.job && h("div", { class: "muted" }, "job ", bdi(entry.job)),
     ],
     entry.object && objectLink({ on: entry.object, kind: entry["object-kind"] }),
-    h("details", {}, h("summary", { class: "line" }, h("bdi", {}, entry.summary || "more")), particulars(entry)),
+    h("details", {}, h("summary", { class: "line" }, bdi(entry.summary || "more")), particulars(entry)),
     decisionLink(entry.decision),
   ]);
   return table(["Time", "Kind", "Outcome", "Who", "Object", "What", ""], rows, whenEmpty);
@@ -49,23 +51,26 @@ export function alertTable(alerts) {
       timestamp(alert.time),
       chip(alert.kind, "warn"),
       alert.principal && principalLink(alert.principal),
-      h("bdi", {}, alert.message),
-      decisionLink(alert.decision),
-      h("a", { href: `./audit?${alert.events}` }, "Events"),
+      bdi(alert.message),
+      [h("a", { href: `./audit?${alert.events}` }, "Events"), " ", decisionLink(alert.decision)],
     ]);
-  return table(["Time", "Kind", "Who", "What", "", ""], rows, "No alerts.");
+  return table(["Time", "Kind", "Who", "What", ""], rows, "No alerts.");
 }
 
 /** @param {string} outcome */
 export function outcomeChip(outcome) {
   return chip(
     outcome,
-    outcome === "denied" ? "bad" : outcome === "allowed" || outcome === "committed" ? "good" : "warn",
+    /^(denied|conflict|rejected|not-forwarded)/.test(outcome)
+      ? "bad"
+      : outcome === "allowed" || outcome === "committed"
+        ? "good"
+        : "warn",
   );
 }
 
 /** @param {Entry} entry */
 function particulars(entry) {
-  const fields = Object.entries(entry).filter(([name]) => !IN_COLUMNS.includes(name));
-  return factList(Object.fromEntries(fields.map(([name, value]) => [name, [value].flat().join(", ")])));
+  const fields = Object.entries(entry).filter(([name, value]) => !IN_COLUMNS.includes(name) && String(value ?? ""));
+  return factList(Object.fromEntries(fields.map(([name, value]) => [name, bdi([value].flat().join(", "))])));
 }

@@ -1,9 +1,9 @@
 // How grants are shown, wherever they are.
 
-import { h } from "../lib/dom.js";
-import { countdown, localTime } from "../lib/time.js";
+import { bdi, h } from "../lib/dom.js";
+import { localTime, termOf } from "../lib/time.js";
 import { objectLink } from "./links.js";
-import { chip, privilegeList, table } from "./widgets.js";
+import { chip, lines, muted, privilegeList, row, table } from "./widgets.js";
 
 /**
  * Joins the grants that differ only in their privilege, as those of a preset do. Denies come first.
@@ -35,56 +35,58 @@ export function bundles(grants) {
 
 /** @param {Bundle} bundle */
 export function whatOf({ effect, preset, privileges, refs }) {
-  return h(
-    "div",
-    { class: "shift" },
+  return row(
     effect === "deny" && chip("deny", "bad"),
     preset ? chip(preset, "", privileges.join("\n")) : privilegeList(privileges),
-    refs && h("span", { class: "muted" }, `refs ${refs.join(", ")}`),
+    refs && muted(`refs ${refs.join(", ")}`),
   );
 }
 
 /**
- * @param {Grant} grant
- * @param {string} at
- * @param {boolean} live
+ * @param {{presets: string[], privileges: string[]}} held
+ * @param {import("./widgets.js").Tone} tone
  */
-export function termOf({ notBefore, expiresAt }, at, live) {
-  if (notBefore && Date.parse(notBefore) > Date.parse(at)) {
-    return `from ${localTime(notBefore)}${expiresAt ? ` to ${localTime(expiresAt)}` : ""}`;
-  }
-  return expiresAt ? countdown(expiresAt, at, live) : null;
+export function heldOf({ presets, privileges }, tone = "good") {
+  return [
+    presets.map((preset) => chip(preset, tone)),
+    privileges.includes("OWNERSHIP") && chip("owner", "accent"),
+    privileges.includes("CATALOG_MANAGE_ACCESS") && chip("manages access", "accent"),
+    privileges.length ? privilegeList(privileges, presets.length ? 1 : 3) : muted("nothing"),
+  ];
+}
+
+/** @param {string[] | undefined} obligations */
+export function obligationsOf(obligations) {
+  return obligations && h("details", {}, h("summary", {}, chip("masked or filtered", "warn")), lines(obligations));
 }
 
 /** @param {Grant} grant */
 export function originOf({ grantedBy, grantedAt, reason }) {
   return [
-    reason && h("div", {}, h("bdi", {}, reason)),
-    grantedAt &&
-      h("span", { class: "muted" }, "by ", h("bdi", {}, grantedBy ?? "the gateway"), `, ${localTime(grantedAt)}`),
+    reason && h("div", {}, bdi(reason)),
+    grantedAt && muted("by ", bdi(grantedBy ?? "the gateway"), `, ${localTime(grantedAt)}`),
   ];
 }
 
 /**
  * One principal's grants, with the roles that lead to each.
  * @param {Grant[]} grants
- * @param {string} at
- * @param {boolean} live
+ * @param {string | undefined} past the moment that is shown, unless it is the present
  * @param {string} whenEmpty
  */
-export function chainTable(grants, at, live, whenEmpty) {
+export function chainTable(grants, past, whenEmpty) {
   const rows = bundles(grants).map((bundle) => [
     objectLink(bundle),
     [
       whatOf(bundle),
       bundle.hindrance && h("div", { class: "hindrance" }, `Of no use: ${bundle.hindrance}`),
-      bundle.obligations && chip("masked or filtered", "warn", bundle.obligations.join("\n")),
+      obligationsOf(bundle.obligations),
     ],
-    h("bdi", {}, bundle.chain),
-    termOf(bundle, at, live),
+    bdi(bundle.chain),
+    termOf(bundle, past),
     originOf(bundle),
   ]);
-  return table(["On", "What", "Through", "Ends", "Why"], rows, whenEmpty);
+  return table(["On", "What", "Through", "When", "Why"], rows, whenEmpty);
 }
 
 /** @param {{revision: number, unknown: string[]}} answer */

@@ -1,16 +1,150 @@
-// Draws a lineage: boxes in columns, and curves between them that name the tags which came along.
+// Draws a lineage with Cytoscape.js: tables in columns, and edges that name the tags which they carry.
 
-import { h, svg } from "../lib/dom.js";
+import { bdi, fill, h } from "../lib/dom.js";
 import { layers } from "../lib/layers.js";
-import { href } from "../lib/router.js";
-import { chip } from "./widgets.js";
+import { onLeave } from "../lib/router.js";
+import { choice } from "./fields.js";
+import { link, objectLink } from "./links.js";
+import { tagChip } from "./tags.js";
+import { actions, button, muted, row } from "./widgets.js";
 
-const BOX = { width: 186, height: 72 };
-const GAP = { x: 82, y: 24 };
 const HIDDEN = "(hidden)";
+const FONT = { size: 13, line: 16, family: "system-ui, sans-serif" };
+const PADDING = 10;
+const GAP = { x: 130, y: 22 };
+/** Below this, names cannot be read, so a large graph opens around its own table and not whole. */
+const READABLE_ZOOM = 0.6;
+const ZOOM_STEP = 1.4;
+const PAN_STEP = 80;
 
 /** @param {Lineage} lineage */
-export function graph({ on, nodes, edges: given }) {
+export async function graph(lineage) {
+  const { default: cytoscape } = await import("../vendor/cytoscape.js");
+  const names = lineage.nodes.map(({ name }) => name);
+  const tags = [...new Set(lineage.nodes.flatMap((node) => node.tags.map(({ name }) => name)))].sort();
+  const canvas = h("div", {
+    class: "graph",
+    tabindex: 0,
+    role: "img",
+    "aria-label": `A graph of ${names.length} objects. The arrow keys move it, plus and minus zoom, and 0 fits it. The table below has its edges.`,
+  });
+  const details = h("div", { "aria-live": "polite", class: "chosen" });
+  const pathChoice = choice("Path through", "path", [["", "nothing"], ...names]);
+  const tagChoice = choice("Tag", "tag", [["", "none"], ...tags]);
+  /** @type {any} */
+  let cy;
+
+  /** @param {number} factor */
+  const zoom = (factor) =>
+    cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+  const fit = () => cy.fit(undefined, 24);
+
+  /** @param {any} lit the elements to stand out, or none for all */
+  function highlight(lit) {
+    cy.batch(() => {
+      cy.elements().removeClass("dim lit");
+      if (lit.nonempty()) cy.elements().difference(lit.addClass("lit")).addClass("dim");
+    });
+  }
+
+  /** @param {string} name */
+  function showPath(name) {
+    const node = cy.getElementById(name);
+    const [above, below] = [node.predecessors(), node.successors()];
+    highlight(node.union(above).union(below));
+    select(pathChoice, node.nonempty() && names.includes(name) ? name : "");
+    select(tagChoice, "");
+    const known = lineage.nodes.find((one) => one.name === name);
+    fill(details, known && describe(known, above.nodes().size(), below.nodes().size()));
+    return node;
+  }
+
+  /** @param {string} tag */
+  function showTag(tag) {
+    const carriers = cy.elements().filter((/** @type {any} */ one) => one.data("tags").includes(tag));
+    highlight(carriers);
+    select(pathChoice, "");
+    fill(
+      details,
+      tag && muted(`${carriers.nodes().size()} objects and ${carriers.edges().size()} edges carry ${tag}.`),
+    );
+  }
+
+  /** @type {Record<string, () => unknown>} */
+  const keys = {
+    ArrowLeft: () => cy.panBy({ x: PAN_STEP }),
+    ArrowRight: () => cy.panBy({ x: -PAN_STEP }),
+    ArrowUp: () => cy.panBy({ y: PAN_STEP }),
+    ArrowDown: () => cy.panBy({ y: -PAN_STEP }),
+    "+": () => zoom(ZOOM_STEP),
+    "=": () => zoom(ZOOM_STEP),
+    "-": () => zoom(1 / ZOOM_STEP),
+    0: fit,
+  };
+  canvas.onkeydown = (event) => {
+    if (event.key in keys && !(event.ctrlKey || event.metaKey || event.altKey)) {
+      event.preventDefault();
+      keys[event.key]();
+    }
+  };
+  pathChoice.onchange = ({ target }) => {
+    const node = showPath(/** @type {HTMLSelectElement} */ (target).value);
+    if (node.nonempty()) cy.zoom(Math.max(cy.zoom(), READABLE_ZOOM)).center(node);
+  };
+  tagChoice.onchange = ({ target }) => showTag(/** @type {HTMLSelectElement} */ (target).value);
+
+  // It can be drawn only once it is in the page and has a size.
+  const placed = new ResizeObserver(() => {
+    if (!canvas.clientWidth) return;
+    placed.disconnect();
+    cy = cytoscape({
+      container: canvas,
+      elements: elementsOf(lineage),
+      style: styleIn(canvas),
+      layout: { name: "preset", padding: 24 },
+      minZoom: 0.02,
+      maxZoom: 1.6,
+      autoungrabify: true,
+      autounselectify: true,
+    });
+    onLeave(() => cy.destroy());
+    if (cy.zoom() < READABLE_ZOOM) cy.zoom(READABLE_ZOOM * 1.25).center(cy.getElementById(lineage.on));
+    cy.on("tap", (/** @type {any} */ { target }) => showPath(target.isNode?.() ? target.id() : ""));
+  });
+  placed.observe(canvas);
+
+  const buttons = [
+    button("Zoom in", () => zoom(ZOOM_STEP)),
+    button("Zoom out", () => zoom(1 / ZOOM_STEP)),
+    button("Fit", fit),
+  ];
+  return [h("div", { class: "filters" }, pathChoice, tags.length > 0 && tagChoice, actions(buttons)), canvas, details];
+}
+
+/**
+ * @param {HTMLElement} label
+ * @param {string} value
+ */
+function select(label, value) {
+  /** @type {HTMLSelectElement} */ (label.querySelector("select")).value = value;
+}
+
+/**
+ * @param {LineageNode} node
+ * @param {number} above
+ * @param {number} below
+ */
+function describe({ name, kind, tags }, above, below) {
+  return row(
+    kind === "outside" ? bdi(name) : objectLink({ on: name, kind }),
+    muted(`${kind}, with ${above} upstream and ${below} downstream`),
+    tags.map(tagChip),
+    (kind === "table" || kind === "view") && link("lineage", { on: name, kind }, "Its own lineage"),
+  );
+}
+
+/** @param {Lineage} lineage */
+function elementsOf({ on, nodes, edges: given }) {
   // Hidden objects all have one name, and need not be one object.
   const edges = given.map((edge, i) => ({
     ...edge,
@@ -23,101 +157,86 @@ export function graph({ on, nodes, edges: given }) {
     names,
     edges.map(({ source, target }) => [source, target]),
   );
-  const places = new Map(
-    columns.flatMap((column, i) =>
-      column.map((name, row) => [name, { x: i * (BOX.width + GAP.x), y: row * (BOX.height + GAP.y) }]),
-    ),
-  );
-  const placeOf = (/** @type {string} */ name) => places.get(name) ?? { x: 0, y: 0 };
-  const size = {
-    width: columns.length * (BOX.width + GAP.x) - GAP.x,
-    height: Math.max(...columns.map((column) => column.length)) * (BOX.height + GAP.y),
-  };
-  const curves = edges.map((edge) =>
-    curve(placeOf(edge.source), placeOf(edge.target), passed(edge, byName), edge.blocked),
-  );
-  const boxes = columns.flat().map((name) => {
-    const element = box(byName.get(name), name === on);
-    const { x, y } = placeOf(name);
-    Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${BOX.width}px`, height: `${BOX.height}px` });
-    return element;
+  const columnOf = new Map(columns.flatMap((column, i) => column.map((name) => [name, i])));
+  const restricted = new Set(nodes.flatMap(({ tags }) => tags.filter((tag) => tag.restricted).map(({ name }) => name)));
+  const toneOf = (/** @type {string[]} */ tags) =>
+    tags.length > 0 && (tags.some((tag) => restricted.has(tag)) ? "warn" : "accent");
+  const ruler = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
+  ruler.font = `${FONT.size}px ${FONT.family}`;
+
+  let left = 0;
+  const boxes = columns.flatMap((column) => {
+    const sized = column.map((id) => {
+      const node = byName.get(id);
+      const tags = [...new Set(node?.tags.map(({ name }) => name))];
+      const text = node ? [id, ...tags.map((tag) => `# ${tag}`)] : ["Hidden from you"];
+      const width = Math.max(...text.map((line) => ruler.measureText(line).width)) + 2 * PADDING;
+      const classes = [toneOf(tags), id === on && "own", node?.kind !== "table" && node?.kind !== "view" && "apart"];
+      return { data: { id, tags, label: text.join("\n"), width, height: text.length * FONT.line + PADDING }, classes };
+    });
+    const width = Math.max(...sized.map(({ data }) => data.width));
+    let top = -sized.reduce((sum, { data }) => sum + data.height + GAP.y, 0) / 2;
+    left += width + GAP.x;
+    return sized.map(({ data, classes }) => {
+      top += data.height + GAP.y;
+      const position = { x: left - width / 2, y: top - data.height / 2 };
+      return { data: { ...data, width }, position, classes: classes.filter(Boolean) };
+    });
   });
-  setTimeout(() => boxes.find((one) => one.matches(".chosen"))?.scrollIntoView({ block: "nearest", inline: "center" }));
-  return h("div", { class: "graph" }, h("div", {}, svg("svg", { ...size, "aria-hidden": "true" }, curves), boxes));
+  const lines = edges.map(({ source, target, carries = [], blocked }, i) => {
+    const label = [...carries, ...blocked.map((tag) => `stops ${tag}`)].join("\n");
+    // A straight one would run behind the boxes of the columns between.
+    const far = source !== target && (columnOf.get(target) ?? 0) - (columnOf.get(source) ?? 0) !== 1;
+    return {
+      data: { id: `\0e${i}`, source, target, tags: carries, label },
+      classes: [toneOf(carries), far && "far"].filter(Boolean),
+    };
+  });
+  return { nodes: boxes, edges: lines };
 }
 
-/**
- * The tags that one end has from the other. A hidden end cannot be told from any other that is hidden.
- * @param {LineageEdge} edge
- * @param {Map<string, LineageNode>} nodes
- */
-export function passed({ source, target }, nodes) {
-  if (source === HIDDEN || target === HIDDEN) return [];
-  /** @type {(from: string, to: string) => Tag[]} */
-  const between = (from, to) =>
-    (nodes.get(to)?.tags ?? []).filter(({ via }) => via?.at(-2) === from || via?.at(-2)?.startsWith(`${from} [`));
-  return [...new Map([...between(source, target), ...between(target, source)].map((tag) => [tag.name, tag])).values()];
-}
-
-/**
- * @param {LineageNode | undefined} node
- * @param {boolean} chosen
- */
-function box(node, chosen) {
-  if (!node) return h("div", { class: "node unknown" }, "Hidden from you");
-  const inCatalog = node.kind === "table" || node.kind === "view";
-  const tags = [...Map.groupBy(node.tags, ({ name }) => name)].map(([name, marks]) =>
-    chip(name, toneOf(marks), marks.map(({ via }) => via?.join(" › ")).join("\n")),
-  );
-  return h(
-    inCatalog ? "a" : "div",
-    {
-      class: `node ${inCatalog ? "" : "unknown"} ${chosen ? "chosen" : ""}`,
-      href: inCatalog && href(chosen ? "object" : "lineage", { on: node.name, kind: node.kind }),
-      title: node.name,
+/** @param {HTMLElement} element a canvas knows no CSS variables, so they are resolved here */
+function styleIn(element) {
+  const [page, panel, text, grey, accent, warn] = ["page", "panel", "text", "muted", "accent", "warn"].map((name) => {
+    element.style.color = `var(--${name})`;
+    return getComputedStyle(element).color;
+  });
+  const font = { "font-family": FONT.family, "text-wrap": "wrap", "min-zoomed-font-size": 4, label: "data(label)" };
+  return Object.entries({
+    node: {
+      ...font,
+      shape: "round-rectangle",
+      width: "data(width)",
+      height: "data(height)",
+      color: text,
+      "font-size": FONT.size,
+      "line-height": FONT.line / FONT.size,
+      "text-valign": "center",
+      "background-color": page,
+      "border-color": grey,
+      "border-width": 1,
     },
-    h("bdi", {}, node.name),
-    h("span", { class: "muted" }, node.kind),
-    h("span", {}, tags),
-  );
-}
-
-/**
- * @param {{x: number, y: number}} from
- * @param {{x: number, y: number}} to
- * @param {Tag[]} tags
- * @param {string[]} blocked
- */
-function curve(from, to, tags, blocked) {
-  const [x1, y1, x2, y2] = [from.x + BOX.width, from.y + BOX.height / 2, to.x, to.y + BOX.height / 2];
-  const bend = GAP.x / 2;
-  // An edge that skips a column, or goes back, runs in the gap under its source's row, where no box hides it.
-  const lane = from.y + BOX.height + GAP.y / 2;
-  const adjacent = x2 - x1 === GAP.x;
-  const way = adjacent
-    ? `C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}`
-    : `C${x1 + bend} ${y1} ${x1 + bend} ${lane} ${x1 + (x2 > x1 ? GAP.x : 0)} ${lane}H${x2 - (x2 > x1 ? GAP.x : 0)}C${x2 - bend} ${lane} ${x2 - bend} ${y2} ${x2} ${y2}`;
-  const [x, y] = [(x1 + x2) / 2, adjacent ? (y1 + y2) / 2 : lane];
-  /** @type {(words: string[], lead: string, offset: number) => Child} */
-  const label = (words, lead, offset) =>
-    words.length > 0 && svg("text", { x, y: y + offset }, lead, words[0], words.length > 1 && ` +${words.length - 1}`);
-  return [
-    svg(
-      "g",
-      { class: tags.length ? `tagged ${toneOf(tags)}` : null },
-      svg("path", { d: `M${x1} ${y1}${way}` }),
-      svg("path", { class: "head", d: `M${x2} ${y2}l-7 -4v8z` }),
-      label(
-        tags.map(({ name }) => name),
-        "",
-        -5,
-      ),
-    ),
-    label(blocked, "stops ", 14),
-  ];
-}
-
-/** @param {Tag[]} tags */
-export function toneOf(tags) {
-  return tags.some(({ restricted }) => restricted) ? "warn" : "accent";
+    edge: {
+      ...font,
+      width: 1.3,
+      color: grey,
+      "font-size": 11,
+      "curve-style": "bezier",
+      "line-color": grey,
+      "target-arrow-color": grey,
+      "target-arrow-shape": "triangle",
+      "text-background-color": panel,
+      "text-background-opacity": 1,
+      "text-background-padding": 2,
+    },
+    "edge.far": { "curve-style": "unbundled-bezier", "control-point-distances": 90 },
+    "node.apart": { "border-style": "dashed" },
+    "node.accent": { "border-color": accent },
+    "node.warn": { "border-color": warn },
+    "node.own": { "border-width": 3 },
+    "edge.accent": { color: accent, "line-color": accent, "target-arrow-color": accent },
+    "edge.warn": { color: warn, "line-color": warn, "target-arrow-color": warn },
+    "edge.lit": { width: 2.5 },
+    ".dim": { opacity: 0.2 },
+  }).map(([selector, style]) => ({ selector, style }));
 }

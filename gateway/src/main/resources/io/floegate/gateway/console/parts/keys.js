@@ -12,12 +12,12 @@ export const SHORTCUTS = [
   ["m", "Choose a moment", () => focus("[name=moment]")],
   ["i", "Inbox", () => go(href("inbox"))],
   ["a", "Audit", () => go(href("audit"))],
-  ["?", "The overview, with these keys", () => go(href(""))],
+  ["?", "Your rights, and these keys", () => go(href(""))],
 ];
 
 /** @param {KeyboardEvent} event */
 export function runShortcut(event) {
-  const typing = event.target instanceof Element && event.target.closest("input, select, dialog");
+  const typing = event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
   const shortcut = SHORTCUTS.find(([key]) => key === event.key);
   if (shortcut && !typing && !(event.ctrlKey || event.metaKey || event.altKey)) {
     event.preventDefault();

@@ -1,84 +1,119 @@
-// What stands around every view: search, navigation, the chosen moment and the tree.
+// What stands around every view: search, the chosen moment, navigation, the tree, and news of the user's requests.
 
-import { api } from "../lib/api.js";
-import { fill, form, h } from "../lib/dom.js";
+import { bdi, fill, form, h } from "../lib/dom.js";
 import { isDecisionId } from "../lib/names.js";
-import { go, href, hrefHere, route } from "../lib/router.js";
+import { go, href, hrefHere, redraw, route } from "../lib/router.js";
 import { signOut } from "../lib/session.js";
-import { localTime, timestamp } from "../lib/time.js";
+import { localTime, now, repeat, timestamp } from "../lib/time.js";
+import { refreshUser, user } from "../lib/user.js";
+import { momentField, momentIn } from "./fields.js";
 import { runShortcut } from "./keys.js";
+import { link } from "./links.js";
+import { loadNews } from "./requests.js";
 import { switchTheme } from "./theme.js";
 import { createTree } from "./tree.js";
-import { button, chip } from "./widgets.js";
+import { button, chip, warning } from "./widgets.js";
 
-const PLACES = { "": "Overview", inbox: "Inbox", audit: "Audit", alerts: "Alerts" };
-const SHOW_THE_PAST = ["object", "principal", "audit", "alerts"];
+const POLL_SECONDS = 10;
 
-/** Who is signed in. */
-export const user = { name: "" };
-
-/**
- * @param {string} principal
- * @param {Catalog[]} catalogs
- */
-export function createShell(principal, catalogs) {
-  user.name = principal;
-  const tree = createTree(catalogs);
+/** @param {Record<string, import("../views/index.js").View>} views */
+export function createShell(views) {
+  const tree = createTree();
   const places = h("nav", { "aria-label": "Views" });
-  const pending = h("span");
-  const moment = h("input", { type: "datetime-local", name: "moment", step: 1, "aria-label": "A moment in the past" });
+  const badge = h("span", { class: "badge" });
+  const momentForm = form(
+    { class: "moment" },
+    ({ moment }) => go(hrefAt(momentIn(moment, route().params.at))),
+    momentField("Moment", "moment", null),
+    h("button", {}, "Show then"),
+  );
   const banner = h("div", { role: "status" });
+  const news = h("div", { role: "status", "aria-label": "Answers to your requests" });
   const content = h("div");
-  const main = h("main", { tabindex: -1 }, banner, content);
+  const main = h("main", { tabindex: 0 }, banner, news, content);
+  const menu = button("Menu", () => showMenu(menu.ariaExpanded !== "true"), "menu");
+  /** @param {boolean} open on a narrow screen, where the side is otherwise hidden */
+  const showMenu = (open) => menu.setAttribute("aria-expanded", String(open));
   addEventListener("keydown", runShortcut);
 
   const element = h(
     "div",
     { class: "shell" },
-    button("Skip to the content", () => main.focus(), "skip"),
     h(
       "header",
       {},
+      button("Skip to the content", () => main.focus(), "skip"),
+      menu,
       h("span", { class: "brand" }, h("img", { src: "./icon.svg", alt: "" }), "Floegate"),
-      places,
       searchForm(),
-      form(
-        { class: "moment" },
-        ({ moment }) => go(hrefAt(moment && new Date(moment).toISOString())),
-        moment,
-        h("button", {}, "Show then"),
-      ),
+      momentForm,
       button("Theme", switchTheme, "plain"),
-      h("bdi", { class: "muted" }, principal),
-      button("Sign out", () => signOut(), "plain"),
+      h("bdi", { class: "muted" }, user.name()),
+      button("Sign out", signOut, "plain"),
     ),
-    h("nav", { class: "side", "aria-label": "Catalogs" }, tree.element),
+    h(
+      "div",
+      { class: "side" },
+      places,
+      h(
+        "nav",
+        { "aria-label": "Catalogs" },
+        h("div", { class: "title muted" }, "Browse", button("Reload", tree.refresh, "plain small")),
+        tree.element,
+      ),
+    ),
     main,
   );
 
-  /** @param {HTMLElement} view */
-  function show(view) {
-    const now = route();
-    const at = now.params.at;
-    fill(
-      places,
-      Object.entries(PLACES).map(([name, text]) =>
-        h("a", { href: href(name), "aria-current": name === now.view && "page" }, text, name === "inbox" && pending),
-      ),
-    );
-    moment.value = at ? localTime(at) : "";
-    fill(banner, at && pastBanner(at, SHOW_THE_PAST.includes(now.view)));
-    fill(content, view);
-    main.scrollTop = 0;
-    if (!tree.element.contains(document.activeElement)) main.focus();
-    tree.reveal(now.params.on, now.params.kind);
-    api
-      .get("requests", { status: "pending" })
-      .then(({ requests }) => fill(pending, requests.length > 0 && chip(requests.length, "accent", "Pending")))
-      .catch(() => fill(pending));
+  async function showNews() {
+    const { waiting, answers } = await loadNews(route().view === "inbox");
+    const count = waiting + answers.length;
+    fill(badge, count > 0 && chip(count, "accent", "Waiting for you, or newly answered"));
+    const told = h("div", {}, answers.length > 0 && warning(answers.at(-1), " ", link("inbox", {}, "Open the inbox")));
+    if (told.textContent !== news.textContent) fill(news, told);
   }
 
-  return { element, show };
+  /** Rights change while a page is open, as when a request is approved. */
+  async function catchUp() {
+    if (await refreshUser()) {
+      tree.refresh();
+      redraw();
+    } else {
+      await showNews();
+    }
+  }
+
+  /**
+   * @param {HTMLElement} view
+   * @param {boolean} navigated
+   */
+  function show(view, navigated) {
+    const { view: name, params } = route();
+    const offered = Object.entries(views).filter(([, { listed, needs }]) => listed && (!needs || needs.met()));
+    fill(
+      places,
+      offered.map(([key, { title }]) =>
+        h("a", { href: href(key), "aria-current": key === name && "page" }, title, key === "inbox" && badge),
+      ),
+    );
+    fill(banner, params.at && momentBanner(params.at, !!views[name]?.past));
+    // Else the page would scroll to its top while it loads again.
+    content.style.minHeight = navigated ? "" : `${content.offsetHeight}px`;
+    fill(content, view);
+    if (navigated) {
+      momentForm.moment.value = params.at ? localTime(params.at, true) : "";
+      showMenu(false);
+      main.scrollTop = 0;
+      tree.reveal(params.on, params.kind);
+    }
+    const focused = document.activeElement;
+    if (focused === document.body || (navigated && !tree.element.contains(focused)))
+      main.focus({ preventScroll: true });
+    // The next poll tries again, and the view itself shows an outage.
+    (navigated ? catchUp() : showNews()).catch(() => {});
+  }
+
+  return { element, show, stop: repeat(POLL_SECONDS, catchUp) };
 }
 
 /**
@@ -86,8 +121,7 @@ export function createShell(principal, catalogs) {
  * @param {string | null} at
  */
 function hrefAt(at) {
-  const { since, until } = route().params;
-  return hrefHere({ at, page: null, until: null, since: until ? null : since });
+  return hrefHere({ at, page: null, until: null, since: route().params.since === "all" ? "all" : null });
 }
 
 function searchForm() {
@@ -103,13 +137,13 @@ function searchForm() {
  * @param {string} at
  * @param {boolean} applies
  */
-function pastBanner(at, applies) {
-  return h(
-    "p",
-    { class: "banner" },
-    applies
-      ? ["Showing ", timestamp(at), ". "]
-      : ["This view shows the present, and access views show ", timestamp(at), ". "],
+function momentBanner(at, applies) {
+  return warning(
+    applies ? "Showing " : "This view shows the present, and access views show ",
+    bdi(timestamp(at, true)),
+    ". ",
+    Date.parse(at) > now() &&
+      h("strong", {}, "That moment is still to come: this holds only if nothing changes until then. "),
     h("a", { href: hrefAt(null) }, "Back to now"),
   );
 }

@@ -1,5 +1,7 @@
 // The theme follows the system's, until the user picks one.
 
+import { redraw } from "../lib/router.js";
+
 const KEY = "floegate.theme";
 
 export function restoreTheme() {
@@ -14,4 +16,6 @@ export function switchTheme() {
     localStorage.setItem(KEY, system === "dark" ? "light" : "dark");
   }
   restoreTheme();
+  // A canvas keeps the colours that it was drawn in.
+  if (document.querySelector("canvas")) redraw();
 }

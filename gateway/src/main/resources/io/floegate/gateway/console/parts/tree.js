@@ -1,148 +1,199 @@
-// The catalogs as a tree, listed a level at a time with the user's own rights, as an engine would list them.
+// The catalogs as a tree, listed a level at a time.
 
-import { fill, h } from "../lib/dom.js";
-import { listChildren } from "../lib/listing.js";
+import { api } from "../lib/api.js";
+import { bdi, fill, h } from "../lib/dom.js";
 import { formatName, splitName } from "../lib/names.js";
 import { href } from "../lib/router.js";
 import { chip, note, problem } from "./widgets.js";
 
 const OPEN_AT_FIRST = 3;
+const AT_ONCE = 500;
 
-/**
- * @typedef {object} Item
- * @property {string[]} parts
- * @property {string} kind
- * @property {HTMLAnchorElement} link
- * @property {HTMLElement} element
- * @property {(open: boolean) => Promise<Item[]>} expand
- */
+/** @typedef {Schemas["Children"]} Level */
 
-/** @param {Catalog[]} catalogs */
-export function createTree(catalogs) {
-  /** @type {Map<Element, Item>} */
-  const items = new Map();
-  const roots = catalogs.map((catalog) => createItem(catalog, [catalog.name], "catalog", items));
-  const element = h(
-    "div",
-    { role: "tree", "aria-label": "Catalogs", onkeydown: (event) => move(event, items) },
-    roots.length ? roots.map((root) => root.element) : note("You can see no catalog."),
-  );
-  roots[0]?.link.setAttribute("tabindex", "0");
-  if (roots.length <= OPEN_AT_FIRST) for (const root of roots) root.expand(true);
-  element.addEventListener("focusin", ({ target }) => {
-    for (const link of items.keys()) link.setAttribute("tabindex", link === target ? "0" : "-1");
-  });
+export function createTree() {
+  const element = h("div", { onkeydown: move });
+  /** @type {Catalog[]} */
+  let catalogs = [];
+  /** @type {Map<string, Level>} what the open catalogs and namespaces hold, by their names */
+  const levels = new Map();
+  /** @type {{on?: string | null, kind?: string | null}} */
+  let current = {};
+  let loads = 0;
+
+  /**
+   * @template T
+   * @param {Promise<T>} call
+   */
+  function loading(call) {
+    element.ariaBusy = `${++loads > 0}`;
+    return call.finally(() => {
+      element.ariaBusy = --loads ? "true" : null;
+    });
+  }
+
+  /** @param {string} on a level is listed afresh each time that it is opened */
+  async function open(on, limit = AT_ONCE) {
+    const call = api.get("children", { on, limit: String(limit) });
+    levels.set(on, await loading(call.catch(({ message }) => ({ children: [], more: 0, problem: message }))));
+    draw();
+  }
+
+  /** @param {string} on */
+  function close(on) {
+    levels.delete(on);
+    draw();
+  }
+
+  /**
+   * Lists the open levels again from the top, so that none is asked for that has gone or is now hidden.
+   * @param {string[]} parts
+   * @param {Map<string, Level>} before
+   */
+  async function reopen(parts, before) {
+    const on = formatName(parts);
+    await open(on, Math.max(AT_ONCE, before.get(on)?.children.length ?? 0));
+    const inside = levels.get(on)?.children.filter(({ kind }) => kind === "namespace") ?? [];
+    const wereOpen = inside.map(({ name }) => [...parts, name]).filter((inner) => before.has(formatName(inner)));
+    await Promise.all(wereOpen.map((inner) => reopen(inner, before)));
+  }
+
+  async function refresh() {
+    try {
+      const before = new Map(levels);
+      ({ catalogs } = await loading(api.get("catalogs")));
+      const opened = catalogs.filter(({ name }) => catalogs.length <= OPEN_AT_FIRST || before.has(formatName([name])));
+      levels.clear();
+      await Promise.all(opened.map(({ name }) => reopen([name], before)));
+      draw();
+    } catch (error) {
+      fill(element, problem(error));
+    }
+  }
+  const first = refresh();
 
   /**
    * Opens the way to the object that the view is about, and marks it.
-   * @param {string | null | undefined} name
+   * @param {string | null | undefined} on
    * @param {string | null | undefined} kind
    */
-  async function reveal(name, kind) {
-    for (const item of items.values()) {
-      item.link.removeAttribute("aria-current");
-      item.link.href = href("object", { on: formatName(item.parts), kind: item.kind });
-    }
-    const parts = splitName(name ?? "");
-    let level = roots;
+  async function reveal(on, kind) {
+    current = { on, kind };
+    await first;
+    const parts = splitName(on ?? "");
     for (const [depth, part] of parts.entries()) {
-      const last = depth === parts.length - 1;
+      const name = formatName(parts.slice(0, depth + 1));
+      const siblings = depth ? levels.get(formatName(parts.slice(0, depth)))?.children : catalogs;
+      const named =
+        siblings?.filter((one) => one.name === part).map((one) => ("kind" in one ? one.kind : "catalog")) ?? [];
       // Namespaces come first, and a name without a kind means the table.
-      const named = level.filter((one) => one.parts[depth] === part);
-      const item = last ? named.findLast((one) => !kind || one.kind === kind) : named[0];
-      if (!item) return;
-      if (last) item.link.setAttribute("aria-current", "page");
-      level = await item.expand(true);
+      const meant = depth < parts.length - 1 ? named[0] : named.findLast((one) => !kind || one === kind);
+      if (name === on && current.on === on) current.kind = meant;
+      if (holdsOthers(meant) && !levels.has(name)) await open(name);
+    }
+    draw();
+    element.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }
+
+  function draw() {
+    const focused = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
+    const items = catalogs.flatMap(({ name, environment }) => itemsOf([name], "catalog", environment));
+    fill(
+      element,
+      items.length ? h("div", { role: "tree", "aria-label": "Catalogs" }, items) : note("You can see no catalog."),
+    );
+    const kept = items.find((item) => item.dataset.key === focused);
+    (kept ?? items.find((item) => item.ariaCurrent) ?? items[0])?.setAttribute("tabindex", "0");
+    kept?.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {string[]} parts
+   * @param {string} kind
+   * @param {string | null} [environment]
+   * @returns {HTMLElement[]}
+   */
+  function itemsOf(parts, kind, environment) {
+    const on = formatName(parts);
+    const level = holdsOthers(kind) ? levels.get(on) : undefined;
+    const toggle = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      level ? close(on) : open(on);
+    };
+    const own = item(
+      "a",
+      parts.length,
+      {
+        href: href("object", { on, kind }),
+        title: parts.at(-1),
+        "data-key": `${kind} ${on}`,
+        "data-on": on,
+        "aria-expanded": holdsOthers(kind) && String(!!level),
+        "aria-current": on === current.on && kind === current.kind && "page",
+      },
+      h("span", { class: "glyph", "data-kind": kind, "aria-hidden": "true", onclick: holdsOthers(kind) && toggle }),
+      bdi(parts.at(-1)),
+      environment && chip(environment, "", "Environment"),
+    );
+    if (!level) return [own];
+    const { children, more, problem: trouble } = level;
+    const below = parts.length + 1;
+    const listMore = () => open(on, Math.min(children.length * 4, 100_000));
+    return [
+      own,
+      ...(trouble ? [item("div", below, { class: "hindrance" }, `${trouble}. This is what was last seen.`)] : []),
+      ...children.flatMap((child) => itemsOf([...parts, child.name], child.kind)),
+      ...(children.length || trouble ? [] : [item("div", below, { class: "muted" }, "Nothing that you can see")]),
+      ...(more
+        ? [item("button", below, { "data-key": `more ${on}`, onclick: listMore }, `${more.toLocaleString()} more`)]
+        : []),
+    ];
+  }
+
+  /** @param {KeyboardEvent} event */
+  function move(event) {
+    const items = /** @type {HTMLElement[]} */ ([...element.querySelectorAll("[role=treeitem]")]);
+    const place = items.indexOf(/** @type {HTMLElement} */ (event.target));
+    if (place < 0 || event.altKey) return;
+    const { ariaExpanded, ariaLevel, dataset } = items[place];
+    const parent = () => items.slice(0, place).findLast((one) => Number(one.ariaLevel) < Number(ariaLevel));
+    /** @type {Record<string, () => unknown>} */
+    const moves = {
+      ArrowDown: () => items[place + 1]?.focus(),
+      ArrowUp: () => items[place - 1]?.focus(),
+      ArrowRight: () => (ariaExpanded === "false" ? open(dataset.on ?? "") : ariaExpanded && items[place + 1].focus()),
+      ArrowLeft: () => (ariaExpanded === "true" ? close(dataset.on ?? "") : parent()?.focus()),
+      Home: () => items[0].focus(),
+      End: () => items.at(-1)?.focus(),
+    };
+    if (event.key in moves) {
+      event.preventDefault();
+      moves[event.key]();
     }
   }
 
-  return { element, reveal };
+  // Tab leaves the tree from any item, and comes back to it.
+  element.addEventListener("focusin", ({ target }) => {
+    element.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
+    /** @type {Element} */ (target).setAttribute("tabindex", "0");
+  });
+
+  return { element, reveal, refresh };
+}
+
+/** @param {string | undefined} kind */
+function holdsOthers(kind) {
+  return kind === "catalog" || kind === "namespace";
 }
 
 /**
- * @param {Catalog} catalog
- * @param {string[]} parts
- * @param {string} kind
- * @param {Map<Element, Item>} items
- * @returns {Item}
+ * @param {"a" | "div" | "button"} tag
+ * @param {number} level
+ * @param {import("../lib/dom.js").Attributes} attributes
+ * @param {Child[]} content
  */
-function createItem(catalog, parts, kind, items) {
-  const holdsOthers = kind === "catalog" || kind === "namespace";
-  const group = h("div", { role: "group", hidden: true });
-  const toggle = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    expand(link.ariaExpanded === "false");
-  };
-  const link = h(
-    "a",
-    {
-      role: "treeitem",
-      tabindex: -1,
-      href: href("object", { on: formatName(parts), kind }),
-      "aria-level": parts.length,
-      "aria-expanded": holdsOthers && "false",
-    },
-    h("span", { class: "glyph", "data-kind": kind, "aria-hidden": "true", onclick: holdsOthers && toggle }),
-    h("bdi", {}, parts.at(-1)),
-    kind === "catalog" && catalog.environment && chip(catalog.environment, "", "Environment"),
-  );
-  /** @type {Promise<Item[]> | null} */
-  let children = null;
-
-  /** @param {boolean} open a level is listed afresh each time that it is opened */
-  async function expand(open) {
-    if (!holdsOthers) return [];
-    link.ariaExpanded = String(open);
-    group.hidden = !open;
-    children = open ? (children ?? load()) : null;
-    return children ?? [];
-  }
-
-  async function load() {
-    try {
-      const { found, truncated } = await listChildren(catalog, parts.slice(1));
-      const made = found.map((child) => createItem(catalog, [...parts, child.name], child.kind, items));
-      fill(
-        group,
-        made.map((item) => item.element),
-        !made.length && note("Empty"),
-        truncated && note("There are more: search for them."),
-      );
-      return made;
-    } catch (error) {
-      fill(group, problem(error));
-      return [];
-    }
-  }
-
-  const item = { parts, kind, link, expand, element: h("div", { role: "none" }, link, group) };
-  items.set(link, item);
-  return item;
-}
-
-/**
- * @param {KeyboardEvent} event
- * @param {Map<Element, Item>} items
- */
-function move(event, items) {
-  const item = items.get(/** @type {Element} */ (event.target));
-  if (!item || event.altKey) return;
-  const shown = [...(item.link.closest("[role=tree]")?.querySelectorAll("a") ?? [])].filter(
-    (a) => !a.closest("[hidden]"),
-  );
-  const place = shown.indexOf(item.link);
-  const parent = item.link.closest("[role=group]")?.parentElement?.querySelector("a");
-  /** @type {Record<string, () => unknown>} */
-  const moves = {
-    ArrowDown: () => shown[place + 1]?.focus(),
-    ArrowUp: () => shown[place - 1]?.focus(),
-    ArrowRight: () => (item.link.ariaExpanded === "true" ? shown[place + 1]?.focus() : item.expand(true)),
-    ArrowLeft: () => (item.link.ariaExpanded === "true" ? item.expand(false) : parent?.focus()),
-    Home: () => shown[0].focus(),
-    End: () => shown.at(-1)?.focus(),
-  };
-  if (event.key in moves) {
-    event.preventDefault();
-    moves[event.key]();
-  }
+function item(tag, level, attributes, ...content) {
+  const element = h(tag, { role: "treeitem", tabindex: -1, "aria-level": level, ...attributes }, content);
+  element.style.setProperty("--level", String(level - 1));
+  return element;
 }

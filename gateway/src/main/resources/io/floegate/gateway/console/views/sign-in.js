@@ -2,7 +2,8 @@ import { fill, form, h } from "../lib/dom.js";
 import { send } from "../lib/http.js";
 import { beginAtProvider } from "../lib/provider.js";
 import { signIn } from "../lib/session.js";
-import { button, field, later, page, problem } from "../parts/widgets.js";
+import { field } from "../parts/fields.js";
+import { button, later, page, problem } from "../parts/widgets.js";
 
 /**
  * It leaves the URL alone, so that a link leads to its view once the user is in.

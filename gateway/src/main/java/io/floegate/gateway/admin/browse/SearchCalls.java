@@ -1,10 +1,9 @@
-package io.floegate.gateway.admin.catalogs;
+package io.floegate.gateway.admin.browse;
 
 import io.floegate.eventlog.Internal;
-import io.floegate.eventlog.model.Kind;
+import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.AdminCall;
@@ -18,6 +17,7 @@ import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.api.GrantEndpoints.Place;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.TagView;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Reply;
@@ -34,8 +34,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Finds objects in the gateway's inventory. A name shows to whoever may list it, and a column to whoever may load its table. */
+/** Finds objects in the gateway's inventory. A name shows to whoever may list, audit or manage it, and a column to whoever may load or tag its table. */
 @Internal
 public final class SearchCalls {
     private static final int DEFAULT_LIMIT = 100;
@@ -44,7 +45,7 @@ public final class SearchCalls {
 
     private final Upstreams upstreams;
 
-    private record Hit(ObjectPath path, List<String> columns) {}
+    private record Hit(String name, SearchHit shown) {}
 
     public SearchCalls(Upstreams upstreams) {
         this.upstreams = upstreams;
@@ -85,55 +86,67 @@ public final class SearchCalls {
 
     private static SearchResults find(Inquiry inquiry, List<String> catalogs, String text, int limit) {
         AccessState state = inquiry.state();
-        Predicate<Target> holds = inquiry.filter("search");
+        Powers powers = Powers.of(inquiry, "search");
+        var view = new TagView(inquiry);
         Predicate<String> matches = name -> name.toLowerCase(Locale.ROOT).contains(text);
         // A text with a dot is a part of a full name. Without one, a namespace's name would match all that is in it.
-        Predicate<ObjectPath> named = path -> matches.test(text.contains(".") ? path.toString() : path.name());
+        Predicate<ObjectPath> named = path -> matches.test(text.contains(".") ? path.toString() : path.name())
+                || tagsOf(state, path).stream().map(TagName::text).anyMatch(matches);
         var containers =
                 new HashSet<>(catalogs.stream().map(ObjectPath::ofCatalog).toList());
         var hits = new ArrayList<Hit>();
+        boolean columnsHidden = false;
         for (Binding binding : state.bindings().attached().values()) {
             ObjectPath path = binding.path();
             if (!catalogs.contains(path.catalog())) {
                 continue;
             }
             IntStream.range(2, path.depth()).mapToObj(path::ancestor).forEach(containers::add);
-            boolean table = path.kind() == Kind.TABLE;
+            Asset asset = Asset.of(binding.id());
             List<String> columns = state.bindings().columnsOf(binding.id()).stream()
                     .flatMap(known -> known.names().values().stream())
                     .filter(matches)
                     .sorted()
                     .toList();
-            if (!columns.isEmpty()
-                    && holds.test(Target.of(
-                            path, table ? Privilege.TABLE_READ_PROPERTIES : Privilege.VIEW_READ_PROPERTIES))) {
-                hits.add(new Hit(path, columns));
-            } else if ((named.test(path)
-                            || tagsOf(state, path).stream().map(TagName::text).anyMatch(matches))
-                    && holds.test(Target.of(path, table ? Privilege.TABLE_LIST : Privilege.VIEW_LIST))) {
-                hits.add(new Hit(path, List.of()));
+            if (!columns.isEmpty() && view.seesColumns(asset)) {
+                hits.add(hit(state, path, columns));
+            } else if (named.test(path) && powers.finds(path)) {
+                hits.add(hit(state, path, List.of()));
             }
+            // Whatever the text is, or this would tell that a hidden column has it.
+            columnsHidden = columnsHidden || (!view.seesColumns(asset) && powers.finds(path));
         }
-        containers.stream()
-                .filter(path -> (named.test(path)
-                                || tagsOf(state, path).stream()
-                                        .map(TagName::text)
-                                        .anyMatch(matches))
-                        && holds.test(Target.of(path, Need.SEE)))
-                .forEach(path -> hits.add(new Hit(path, List.of())));
+        containers.stream().filter(named.and(powers::finds)).forEach(path -> hits.add(hit(state, path, List.of())));
+        outside(state, view, matches).forEach(hits::add);
         return new SearchResults(
                 hits.stream()
-                        .sorted(Comparator.comparing(
-                                        (Hit hit) -> !hit.path().name().equalsIgnoreCase(text))
-                                .thenComparing(hit -> hit.path().toString()))
+                        .sorted(Comparator.comparing((Hit hit) -> !hit.name().equalsIgnoreCase(text))
+                                .thenComparing(hit -> hit.shown().place().on()))
                         .limit(limit)
-                        .map(hit -> new SearchHit(
-                                Place.of(hit.path()), hit.columns(), Documents.texts(tagsOf(state, hit.path()))))
+                        .map(Hit::shown)
                         .toList(),
                 hits.size() > limit,
                 catalogs.stream()
                         .filter(catalog -> !state.places().synced().contains(catalog))
-                        .toList());
+                        .toList(),
+                columnsHidden ? true : null);
+    }
+
+    private static Hit hit(AccessState state, ObjectPath path, List<String> columns) {
+        return new Hit(path.name(), new SearchHit(Place.of(path), columns, Documents.texts(tagsOf(state, path))));
+    }
+
+    /** The tagged datasets outside the catalogs, which show to whoever manages the realm's tags. */
+    private static Stream<Hit> outside(AccessState state, TagView view, Predicate<String> matches) {
+        return state.tags().lineage().marks().keySet().stream()
+                .filter(asset -> asset.dataset() != null)
+                .flatMap(asset -> {
+                    String name = TagView.nameOf(state, asset);
+                    List<String> tags = Documents.texts(TagView.tagsOf(state, asset));
+                    return (matches.test(name) || tags.stream().anyMatch(matches)) && view.manages(asset)
+                            ? Stream.of(new Hit(name, new SearchHit(new Place(name, "outside"), List.of(), tags)))
+                            : Stream.empty();
+                });
     }
 
     private static List<TagName> tagsOf(AccessState state, ObjectPath path) {

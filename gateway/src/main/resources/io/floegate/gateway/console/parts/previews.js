@@ -1,0 +1,81 @@
+// What a change would do, in the same words for every kind of change.
+
+import { bdi, h } from "../lib/dom.js";
+import { localTime } from "../lib/time.js";
+import { chip, muted, note, privilegeList, row, table, warning } from "./widgets.js";
+
+const TOO_FAR = "The change reaches too far to preview in full: there may be more than this.";
+
+/**
+ * @param {Partial<Effect>} effect
+ * @param {string} whenNone
+ */
+export function effectOf(effect, whenNone = "Nobody gains or loses.") {
+  const { changes = [], readers = [], tags = [], tokens = [], warnings = [], truncated, partial } = effect;
+  return [
+    warnings.map((text) => warning(text)),
+    table(
+      ["Table", "Tags"],
+      tags.map(({ on, gained, lost }) => [bdi(on), gainsAndLosses(gained, lost)]),
+      "",
+    ),
+    table(["Who", "On", "Change"], changes.map(accessRow), ""),
+    table(["Who", "On", "Reads now", "Would read"], readers.map(readerRow), ""),
+    table(["Job", "Principal", "Its token"], tokens.map(tokenRow), ""),
+    !changes.length && !readers.length && !tokens.length && !truncated && !partial && note(whenNone),
+    partial && warning("It also reaches objects that you may not audit. Who gains or loses there is not shown."),
+    truncated && warning(TOO_FAR),
+  ];
+}
+
+/**
+ * The values that make a previewed length an end, so that the change is the same whenever and however often it is sent.
+ * @param {{expiresAt?: string | null}} preview
+ * @returns {Values}
+ */
+export function endOf({ expiresAt }) {
+  return expiresAt ? { expiresAt } : {};
+}
+
+/**
+ * A body with an end, or else with a length.
+ * @param {Values} values
+ */
+export function withOneTerm({ for: length, ...rest }) {
+  return rest.expiresAt ? rest : { ...rest, for: length };
+}
+
+/** @param {Schemas["AccessChange"]} change */
+function accessRow({ principal, on, gained, lost, from }) {
+  return [
+    bdi(principal),
+    bdi(on || "the service"),
+    [gainsAndLosses(gained, lost), from && muted(`from ${localTime(from)}`)],
+  ];
+}
+
+/** @param {Schemas["ReaderChange"]} change */
+function readerRow({ principal, job, on, before, after, losesCommits }) {
+  return [
+    [bdi(principal), job && h("div", { class: "muted" }, "job ", bdi(job))],
+    bdi(on),
+    bdi(before),
+    [bdi(after), losesCommits && h("div", {}, chip("can no longer commit", "bad"))],
+  ];
+}
+
+/** @param {Schemas["JobTokenView"]} token as it is now */
+function tokenRow({ job, principal, status }) {
+  return [bdi(job), bdi(principal), status === "live" ? chip("stops working", "bad") : chip("works again", "good")];
+}
+
+/**
+ * @param {string[]} gained
+ * @param {string[]} lost
+ */
+function gainsAndLosses(gained, lost) {
+  return [
+    gained.length > 0 && row(chip("gains", "good"), privilegeList(gained)),
+    lost.length > 0 && row(chip("loses", "bad"), privilegeList(lost)),
+  ];
+}
