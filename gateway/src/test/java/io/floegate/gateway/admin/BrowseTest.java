@@ -27,7 +27,7 @@ class BrowseTest {
 
     @Test
     void aHiddenTableGetsTheReplyOfAMissingOneAndIsNotListed() {
-        rig.allow(user, Privilege.AUDIT_READ, sales);
+        rig.allow(user, Privilege.TABLE_READ_DATA, sales);
         rig.emit(new AccessEvent.InheritanceSet(rig.securable(closed), false));
 
         assertThat(get("/object?on=" + closed).toString().replace("closed", "absent"))

@@ -114,8 +114,8 @@ class ConsoleGrantsTest extends InBrowser {
         request("reader", "1h", "overruled");
         String brief = request("TABLE_DROP", "1s", "brief");
         String regretted = request("TABLE_LIST", "1h", "regretted");
-        cli.run("request approve %s", brief).json();
-        Cli.as(etl).run("request reject %s", regretted).json();
+        cli.run("approve %s", brief).json();
+        Cli.as(etl).run("reject %s", regretted).json();
 
         browser.signIn(root)
                 .open("inbox")

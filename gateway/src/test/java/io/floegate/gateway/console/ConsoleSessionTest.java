@@ -3,6 +3,7 @@ package io.floegate.gateway.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Tap;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -19,6 +20,7 @@ class ConsoleSessionTest extends InBrowser {
         browser.driver().switchTo().newWindow(WindowType.TAB);
         String home = browser.driver().getWindowHandle();
         browser.open("principals").sees("h1", "Principals");
+        corp.server().on("GET /favicon.ico", request -> Answer.of(204, ""));
         browser.driver().switchTo().window(away).get(corp.url() + "/keys");
 
         browser.driver().switchTo().window(home);

@@ -99,8 +99,8 @@ class ConsoleUsersTest extends InBrowser {
         }
         List<String> ids = etl.http().get(API + "/requests").json().findValuesAsText("id");
         browser.click(".side", "Jobs").sees("h1", "Jobs");
-        cli.run("request approve %s", ids.get(1)).json();
-        cli.run("request reject %s --reason never", ids.get(0)).json();
+        cli.run("approve %s", ids.get(1)).json();
+        cli.run("reject %s --reason never", ids.get(0)).json();
 
         browser.sees("[role=tree]", sales.name()).sees("main", "Your request for " + secret + " was rejected");
         browser.click("Open the inbox").sees(section("Answered"), "rejected", "never", "approved");
@@ -120,7 +120,7 @@ class ConsoleUsersTest extends InBrowser {
         root.catalog().post(Lake.url(orders), Lake.commit(Lake.SET_PROPERTY)).expect(200);
         Stream.of(
                         "role create " + sales.name(),
-                        "role assign %s --to principal:%s".formatted(sales.name(), etl.name()),
+                        "role assign %s %s".formatted(sales.name(), etl.name()),
                         "grant reader --on %s --to %s --for 1h --reason why".formatted(orders, sales.name()),
                         "tag add A11Y %s --column id".formatted(orders),
                         "lineage add %s %s".formatted(orders, copy),
