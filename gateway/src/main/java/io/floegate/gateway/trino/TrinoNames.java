@@ -15,6 +15,7 @@ import io.floegate.projections.state.AccessState;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -55,12 +56,16 @@ record TrinoNames(TrinoConfig cluster, Upstreams upstreams) {
                 null);
     }
 
-    /** As a stranger, that principal's user would be rid of its denies and its suspension. */
+    /** As a stranger, that principal's user would be rid of its denies and its suspension, or be back after its deletion. */
     private boolean resemblesPrincipal(String user, AccessState state) {
         Pattern alike = Pattern.compile(
                 "(%s)?%s(-\\d+)?".formatted(Pattern.quote(cluster.userPrefix()), Pattern.quote(user.strip())),
                 Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-        return Stream.concat(state.principals().idByName().keySet().stream(), cluster.users().keySet().stream())
+        return Stream.of(
+                        state.principals().idByName().keySet(),
+                        state.principals().deletedNames(),
+                        cluster.users().keySet())
+                .flatMap(Set::stream)
                 .anyMatch(alike.asMatchPredicate());
     }
 

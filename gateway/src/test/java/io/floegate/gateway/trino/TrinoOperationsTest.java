@@ -229,4 +229,22 @@ class TrinoOperationsTest extends TrinoRealm {
         assertThat(List.of(ana.may("ExecuteQuery", null), ana.may("SelectFromColumns", table(people))))
                 .containsOnly(false);
     }
+
+    @Test
+    void aDeletedUserDoesNotComeBackAsAStranger() {
+        root.run("grant reader --on %s --to group:corp/staff", hr).json();
+        String dave = rig.user("dave").name();
+        Plugin leaver = Plugin.of(rig, dave, "staff").withKey(LAX_KEY);
+        assertThat(leaver.may("SelectFromColumns", table(people))).isTrue();
+
+        root.run("principal disable %s", dave).json();
+        assertThat(root.run("principal delete %s", dave).status()).isZero();
+
+        assertThat(List.of(dave, dave.toUpperCase(Locale.ROOT)))
+                .noneMatch(
+                        name -> Plugin.of(rig, name, "staff").withKey(LAX_KEY).may("SelectFromColumns", table(people)));
+        root.run("principal create %s", dave).json();
+        assertThat(leaver.may("SelectFromColumns", table(people))).isTrue();
+        assertThat(rig.state().principals().deletedNames()).doesNotContain(dave);
+    }
 }

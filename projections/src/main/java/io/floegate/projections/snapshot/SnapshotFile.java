@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class SnapshotFile {
     /** Raise it when the state's form or the fold changes. It is under the seal, so older snapshots and indexes of the history are then passed over. */
     @Internal
-    public static final int FORMAT = 5;
+    public static final int FORMAT = 6;
 
     private static final int SEAL_BYTES = 32;
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotFile.class);
