@@ -44,6 +44,7 @@ public final class RenameRules {
                 Step.Type.RENAME, new ObjectChange(from, null, List.of(), List.of(), List.of(), to), null, null, null));
     }
 
+    /** The object comes first, and its new namespace second. What the caller would gain there is weighed once the state is known. */
     public static List<Target> targets(ObjectPath from, ObjectPath to, boolean creatorsOwn) {
         boolean table = from.kind() == Kind.TABLE;
         var targets = new ArrayList<Target>();
@@ -53,7 +54,7 @@ public final class RenameRules {
         if (!from.parent().equals(to.parent())) {
             targets.add(Target.of(from, Need.of(CATALOG_MANAGE_ACCESS).onlyIfGuarded()));
         }
-        // Whoever can make a namespace owns it, and so could read what they move there.
+        // Anybody can have a namespace then, whose owner could read what is moved there.
         if (creatorsOwn && !from.parent().equals(to.parent())) {
             targets.add(Target.of(from, table ? Privilege.TABLE_READ_DATA : Privilege.VIEW_READ_PROPERTIES));
         }

@@ -16,6 +16,7 @@ import io.floegate.eventlog.model.Target;
 import io.floegate.eventlog.model.Verdict;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.LocationGuard;
+import io.floegate.gateway.enforce.MoveGains;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.enforce.Refusals;
@@ -81,7 +82,7 @@ public final class Admission {
     private Future<Permit> admit(Caller caller, Operation operation, Map<ObjectPath, Sighting> seen, int tries) {
         Future<Ruling> decided = operation.route().answer().isList()
                 ? enforcer.decideCaughtUp(caller, operation.action())
-                : enforcer.decide(caller, operation.action());
+                : enforcer.decide(caller, operation.action()).compose(ruling -> weighMove(operation, ruling));
         return decided.compose(ruling -> {
             List<Location> closed = LocationGuard.refusedForLeftovers(
                             ruling.decision().verdict())
@@ -93,6 +94,12 @@ public final class Admission {
                                     ? admit(caller, operation, seen, tries - 1)
                                     : settle(caller, operation, ruling, seen, tries));
         });
+    }
+
+    private static Future<Ruling> weighMove(Operation operation, Ruling ruling) {
+        return operation.route() == Route.RENAME_TABLE || operation.route() == Route.RENAME_VIEW
+                ? ruling.inquiry().ask(true, () -> MoveGains.weigh(ruling))
+                : succeededFuture(ruling);
     }
 
     private Future<Permit> settle(

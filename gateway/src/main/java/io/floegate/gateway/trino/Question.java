@@ -31,6 +31,8 @@ record Question(
         NO_OBLIGATIONS,
         /** If nothing is hidden from anybody, since others may get what this user reads. */
         NO_RULES,
+        /** If this user gains nothing by the rename. */
+        NO_GAIN,
         NEVER
     }
 

@@ -183,7 +183,8 @@ record Questions(TrinoNames names, OpaRequest request) {
                                             path,
                                             to,
                                             names.upstreams().of(path).config().creatorsOwn()))
-                                    .about(seen)))
+                                    .about(seen)
+                                    .limitedTo(Limit.NO_GAIN)))
                     .orElseGet(() -> succeededFuture(refused));
         }
         List<Need> needs = TableNeeds.of(operation(), path.kind(), resource.procedure());

@@ -15,6 +15,7 @@ import io.floegate.eventlog.model.Subject;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Inquiry;
+import io.floegate.gateway.enforce.MoveGains;
 import io.floegate.gateway.enforce.Recorder;
 import io.floegate.gateway.enforce.Refusals;
 import io.floegate.gateway.enforce.input.RuleActions;
@@ -89,7 +90,7 @@ record TrinoDecisions(
                     if (!agrees(question, state)) {
                         throw Inventory.keepsChanging(question.path());
                     }
-                    return ask(state, inquiry -> judge(inquiry, question));
+                    return ask(state, question.limit() == Question.Limit.NO_GAIN, inquiry -> judge(inquiry, question));
                 })
                 .compose(this::record);
     }
@@ -99,8 +100,12 @@ record TrinoDecisions(
     }
 
     private <T> Future<T> ask(AccessState state, Function<Inquiry, T> work) {
+        return ask(state, false, work);
+    }
+
+    private <T> Future<T> ask(AccessState state, boolean asksMuch, Function<Inquiry, T> work) {
         Inquiry inquiry = enforcer.inquiry(state, names.subjectOf(request, state), enforcer.now(), peer);
-        return inquiry.ask(() -> work.apply(inquiry.at(enforcer.now())));
+        return inquiry.ask(asksMuch, () -> work.apply(inquiry.at(enforcer.now())));
     }
 
     private Answer judge(Inquiry inquiry, Question question) {
@@ -132,6 +137,8 @@ record TrinoDecisions(
                                                 false)
                                         .rules()
                                         .standAt(inquiry.now());
+                    case NO_GAIN ->
+                        MoveGains.ofRename(inquiry, answer.decision()).isEmpty();
                     case NEVER -> false;
                 };
     }

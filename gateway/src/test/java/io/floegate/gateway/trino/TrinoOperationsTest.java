@@ -247,4 +247,18 @@ class TrinoOperationsTest extends TrinoRealm {
         assertThat(leaver.may("SelectFromColumns", table(people))).isTrue();
         assertThat(rig.state().principals().deletedNames()).doesNotContain(dave);
     }
+
+    @Test
+    void aUserDoesNotComeToOwnATableByRenamingIt() {
+        ObjectPath mine = Lake.namespace(admin.catalog(), "mine");
+        String toMine = table(people) + ",'targetResource':" + table(mine.child(Kind.TABLE, "people"));
+        root.run("grant ddl --on %s --to principal:%s", hr, ana.user()).json();
+        root.run("grant ddl --on %s --to principal:%s", mine, ana.user()).json();
+        assertThat(ana.may("RenameTable", toMine)).isTrue();
+
+        root.run("owner set %s --to principal:%s", mine, ana.user()).json();
+        assertThat(ana.may("RenameTable", toMine)).isFalse();
+        root.run("owner set %s --to principal:%s", hr, ana.user()).json();
+        assertThat(ana.may("RenameTable", toMine)).isTrue();
+    }
 }

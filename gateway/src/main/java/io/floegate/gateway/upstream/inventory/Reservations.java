@@ -15,6 +15,7 @@ import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.LeftoverRights;
 import io.floegate.gateway.enforce.LocationGuard;
+import io.floegate.gateway.enforce.MoveGains;
 import io.floegate.gateway.enforce.Permit;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.upstream.Inventory;
@@ -91,6 +92,21 @@ public final class Reservations {
                                             created ? "created" : "put there",
                                             objection));
                         });
+        claims.forEach((table, placements) -> requireNoGain(inquiry, table, placements));
+    }
+
+    /** To drop a table and put another over its files is to move it. */
+    private static void requireNoGain(Inquiry inquiry, ObjectPath table, List<Placement> placements) {
+        AccessState state = inquiry.state();
+        if (placements.stream()
+                .flatMap(placement -> state.places().leftovers().overlapping(new Location(placement.location())))
+                .distinct()
+                .anyMatch(leftover -> !MoveGains.of(inquiry, leftover.target(state, List.of()), table.parent())
+                        .isEmpty())) {
+            throw Refusal.forbidden(
+                    "%s cannot take over files that a table of another namespace left: the caller would gain rights on them. See 'floegate catalog leftovers'"
+                            .formatted(table));
+        }
     }
 
     /**
