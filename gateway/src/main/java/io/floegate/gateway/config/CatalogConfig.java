@@ -103,6 +103,15 @@ public record CatalogConfig(
         return !locations.isEmpty();
     }
 
+    /**
+     * Whether {@code creators-own} is set to no effect. An owner gets a table's files, and without the location guard those could be
+     * anybody's. S3 Tables needs none, since it gives each table a bucket.
+     */
+    @Internal
+    public boolean withholdsOwners() {
+        return creatorsOwn && !guardsLocations() && flavor != Flavor.S3_TABLES;
+    }
+
     public CatalogSettings settings() {
         return new CatalogSettings(
                 environment,

@@ -44,11 +44,20 @@ final class LayoutChecks {
             return List.of();
         }
         if (!catalog.guardsLocations()) {
-            return List.of(Finding.warn(
+            String fix = "Set 'locations' to where its tables may live";
+            findings.add(Finding.warn(
                     catalog.name(),
                     "locations",
                     "The catalog has no 'locations', so a table can be put on another's files",
-                    "Set 'locations' to where its tables may live"));
+                    fix));
+            if (catalog.withholdsOwners()) {
+                findings.add(Finding.warn(
+                        catalog.name(),
+                        "creators-own",
+                        "Without 'locations', creators own nothing: they could come to own another table's files",
+                        fix));
+            }
+            return findings;
         }
         List<Binding> tables = state.bindings().attached().values().stream()
                 .filter(binding -> binding.path().kind() == Kind.TABLE

@@ -40,6 +40,7 @@ public final class OwnChanges {
     private final Sightings sightings;
     private final boolean tracksLocations;
     private final boolean creatorsOwn;
+    private final boolean withholdsOwners;
     private final UpstreamLists lists;
 
     OwnChanges(
@@ -49,7 +50,8 @@ public final class OwnChanges {
             UpstreamLists lists,
             Inventory inventory) {
         this.lists = lists;
-        this.creatorsOwn = catalog.creatorsOwn();
+        this.creatorsOwn = catalog.creatorsOwn() && !catalog.withholdsOwners();
+        this.withholdsOwners = catalog.withholdsOwners();
         this.inventory = inventory;
         this.lookups = lookups;
         this.enforcer = node.enforcer();
@@ -62,6 +64,9 @@ public final class OwnChanges {
      * binding that was missed is mended by UUID when the object is next seen.
      */
     public Future<Void> applied(Permit permit, Step step, @Nullable Sighting result) {
+        if (withholdsOwners && step.type() == Step.Type.CREATE) {
+            LOG.warn("{} gets no owner: 'creators-own' needs the catalog's 'locations'", step.path());
+        }
         Future<?> recorded = EventLoop.attempt(() -> (step.path().kind().hasIdentity()
                         ? appliedToObject(permit, step, result)
                         : appliedToNamespace(permit, step))

@@ -23,6 +23,7 @@ class GoverningStoryTest {
         try (var corp = new LocalIssuer();
                 var chat = new Hook();
                 Rig rig = Rig.start(settings -> {
+                    Rig.placeOnS3(settings);
                     settings.catalog().put("creators-own", true);
                     settings.node().put("identity-providers", Map.of("corp", corp.settings(Map.of())));
                     settings.node().put("notifications", List.of(chat.settings("slack")));

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.doctor.Checkup;
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Client;
@@ -206,5 +207,32 @@ class CreatorsOwnTest {
         Lake.create(cleo.catalog(), sales);
 
         assertThat(ownerOf(sales)).isEmpty();
+    }
+
+    @Test
+    void withoutLocationsCreatorsOwnNothingAndDoctorSaysWhy() {
+        try (Rig open = Rig.start(settings -> settings.catalog().put("creators-own", true))) {
+            User creator = open.user("creator");
+            open.allow(creator, Privilege.NAMESPACE_CREATE, Lake.CATALOG);
+            open.allow(creator, Privilege.TABLE_CREATE, Lake.CATALOG);
+            ObjectPath pay =
+                    Lake.table(open.root().catalog(), Lake.namespace(open.root().catalog(), "hr"), "pay");
+            String place = open.root()
+                    .catalog()
+                    .get(Lake.url(pay))
+                    .json()
+                    .at("/metadata/location")
+                    .asText();
+            ObjectPath over = Lake.namespace(creator.catalog(), "mine").child(Kind.TABLE, "over");
+
+            creator.catalog()
+                    .post(
+                            Lake.collection(over),
+                            "{'name':'over','schema':%s,'location':'%s'}".formatted(Lake.SCHEMA, place))
+                    .expect(200);
+
+            creator.catalog().get(Lake.url(over)).expect(403);
+            assertThat(Checkup.of(open).checks("warn")).contains("creators-own");
+        }
     }
 }
