@@ -2,6 +2,7 @@ package io.floegate.eventlog.event;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Columns;
 import io.floegate.eventlog.model.Edge;
@@ -128,6 +129,15 @@ public sealed interface AccessEvent {
     /** The grants and the cut-off on that very path end. Only older releases write it: a drop now revokes just the allows. */
     @JsonTypeName("namespace-dropped")
     record NamespaceDropped(ObjectPath path) implements AccessEvent {}
+
+    /**
+     * A namespace was created or dropped, so what the log says under that path until now is of an earlier one. It changes no state.
+     *
+     * @param createdAt when the create was decided; absent for a drop
+     */
+    @Internal
+    @JsonTypeName("namespace-reset")
+    record NamespaceReset(ObjectPath path, @Nullable Instant createdAt) implements Creation {}
 
     /** A user is tied to a principal, or their groups have changed. */
     @JsonTypeName("identity-linked")

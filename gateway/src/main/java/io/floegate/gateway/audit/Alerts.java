@@ -73,7 +73,7 @@ public final class Alerts implements Consumer<Alert> {
         return trail.read(Trail.WITH_READS, view -> {
             List<Alert> alerts = trail.index().alerts().stream()
                     .filter(alert -> !alert.time().isBefore(since)
-                            && auditor.mayAudit(new Entry.About(alert.path(), alert.object(), null)))
+                            && auditor.mayAudit(new Entry.About(alert.path(), alert.object(), null), alert.time()))
                     .sorted(Comparator.comparing(Alert::time))
                     .toList();
             List<Alert> shown = alerts.subList(Math.max(0, alerts.size() - limit), alerts.size());

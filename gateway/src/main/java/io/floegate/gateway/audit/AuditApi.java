@@ -47,6 +47,7 @@ import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
 import io.floegate.gateway.upstream.TokenIssuer;
 import io.floegate.projections.activity.ActivityView;
+import io.floegate.projections.history.HistoryIndex;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
@@ -84,7 +85,8 @@ public final class AuditApi implements Service {
                 String name, String yaml, boolean prune, AccessState state, Instant now, Predicate<ObjectPath> audited);
     }
 
-    private record Route(Function<Authority, Auditor> check, BiFunction<Call, Auditor, Future<Reply>> answer) {}
+    private record Route(
+            BiFunction<Authority, HistoryIndex, Auditor> check, BiFunction<Call, Auditor, Future<Reply>> answer) {}
 
     private final Router<Route> routes = new Router<>();
     private final FairExecutor questions = new FairExecutor("floegate-audit");
@@ -229,7 +231,7 @@ public final class AuditApi implements Service {
 
     private Future<Reply> serve(Call call, Caller caller, String action, Route route) {
         return administration
-                .inspect(caller, action, route.check())
+                .inspect(caller, action, authority -> route.check().apply(authority, trail.history()))
                 .compose(allowed -> EventLoop.attempt(() -> route.answer().apply(call, allowed.value()))
                         .map(reply -> reply.decidedBy(allowed.decision()))
                         .recover(failure -> failedFuture(

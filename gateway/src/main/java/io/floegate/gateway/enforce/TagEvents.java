@@ -58,6 +58,7 @@ public record TagEvents(
                             AccessEvent.ObjectDetached.class,
                             AccessEvent.ObjectDropped.class,
                             AccessEvent.NamespaceDropped.class,
+                            AccessEvent.NamespaceReset.class,
                             AccessEvent.IdentityLinked.class,
                             AccessEvent.IdentityUnlinked.class,
                             AccessEvent.JobTokenIssued.class,

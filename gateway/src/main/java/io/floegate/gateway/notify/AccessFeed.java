@@ -58,6 +58,7 @@ record AccessFeed(Supplier<AccessState> state, HistoryIndex history) implements 
                             AccessEvent.ObjectDetached.class,
                             AccessEvent.ObjectDropped.class,
                             AccessEvent.NamespaceDropped.class,
+                            AccessEvent.NamespaceReset.class,
                             AccessEvent.IdentityLinked.class,
                             AccessEvent.IdentityUnlinked.class,
                             AccessEvent.JobTokenIssued.class,

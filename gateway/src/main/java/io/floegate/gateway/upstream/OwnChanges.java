@@ -182,14 +182,15 @@ public final class OwnChanges {
             case CREATE ->
                 (creatorsOwn && owners.mayOwn() ? lists.isEmpty(path) : succeededFuture(false))
                         .compose(owned -> inventory.note(state -> {
-                            List<AccessEvent> clearing = BindingEvents.namespaceGone(state, before, path);
+                            List<AccessEvent> clearing = BindingEvents.namespaceReset(
+                                    state, before, path, permit.decision().time());
                             return owned ? owners.ofNamespace(state, clearing, path) : clearing;
                         }));
             // Some upstreams answer 204 and keep a namespace that has children, whose allows must then stay.
             case DROP ->
                 lookups.look(path)
-                        .compose(seen -> inventory.note(
-                                state -> seen.exists() ? List.of() : BindingEvents.namespaceGone(state, before, path)));
+                        .compose(seen -> inventory.note(state ->
+                                seen.exists() ? List.of() : BindingEvents.namespaceReset(state, before, path, null)));
             default -> succeededFuture();
         };
     }

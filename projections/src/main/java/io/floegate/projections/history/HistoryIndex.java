@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 public final class HistoryIndex implements AutoCloseable {
 
     /** Raise it when the rows or the facets change. It is under the seals, as the snapshots' format is. */
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private static final Logger LOG = LoggerFactory.getLogger(HistoryIndex.class);
     private static final Duration PATIENCE = Duration.ofSeconds(30);

@@ -18,9 +18,11 @@ import io.floegate.projections.history.AccessHistory.Origin;
 import io.floegate.projections.history.AccessHistory.Step;
 import io.floegate.projections.history.Key.Table;
 import io.floegate.projections.state.AccessState;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -169,6 +171,23 @@ final class HistoryWriter {
         @Override
         public void activatedPolicy() {
             batch.put(Key.of(Table.POLICIES).and(origin.revision()), NOTHING);
+        }
+
+        @Override
+        public void reset(AccessEvent.NamespaceReset namespace) {
+            Key key = StoredHistory.keyOfNamespace(namespace.path());
+            // The end of a dropped namespace's allows is in this very record.
+            Instant time = Objects.requireNonNullElse(
+                    namespace.createdAt(), origin.at().plusMillis(1));
+            // A node whose clock is behind must not bring back what is over.
+            put(
+                    key,
+                    new StoredHistory.Beginning(
+                            origin.revision(),
+                            read(key, StoredHistory.Beginning.class)
+                                    .map(StoredHistory.Beginning::time)
+                                    .filter(time::isBefore)
+                                    .orElse(time)));
         }
 
         private <T> Optional<T> read(Key key, Class<T> type) {

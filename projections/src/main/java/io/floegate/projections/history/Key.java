@@ -29,7 +29,8 @@ final class Key {
         NAMES,
         RENAMED,
         BIRTHS,
-        POLICIES
+        POLICIES,
+        NAMESPACES
     }
 
     final byte[] bytes;

@@ -21,6 +21,7 @@ interface Notes {
                 notes.bound(e);
             })
             .on(AccessEvent.ObjectMoved.class, (notes, e) -> notes.named(e.object(), e.to()))
+            .on(AccessEvent.NamespaceReset.class, Notes::reset)
             .on(AccessEvent.PolicyActivated.class, (notes, e) -> notes.activatedPolicy())
             .ignoring(
                     AccessEvent.RealmCreated.class,
@@ -93,6 +94,8 @@ interface Notes {
     void bound(AccessEvent.ObjectBound binding);
 
     default void activatedPolicy() {}
+
+    default void reset(AccessEvent.NamespaceReset namespace) {}
 
     static AccessHistory.Origin originOf(AccessRecord record, Change change) {
         return new AccessHistory.Origin(

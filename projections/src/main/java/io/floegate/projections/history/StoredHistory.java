@@ -36,6 +36,9 @@ import java.util.stream.Stream;
 @Internal
 public final class StoredHistory {
 
+    /** Where the history of a namespace begins. What lies before is of others that had its name. */
+    public record Beginning(long revision, Instant time) {}
+
     record Use(Id id, Instant at) {}
 
     private record Cursor(Key facet, long revision) {}
@@ -213,6 +216,15 @@ public final class StoredHistory {
     public Optional<Id> mintedFor(ObjectPath path, String uuid, long revision) {
         Key start = birthsOf(path, uuid);
         return rows.ceiling(start, start.and(revision)).map(row -> row.as(Id.class));
+    }
+
+    /** Of the latest namespace with that name. Empty if none was ever created or dropped through the gateway. */
+    public Optional<Beginning> beginningOf(ObjectPath namespace) {
+        return rows.get(keyOfNamespace(namespace)).map(row -> row.as(Beginning.class));
+    }
+
+    static Key keyOfNamespace(ObjectPath namespace) {
+        return Key.of(Table.NAMESPACES).and(namespace.parts());
     }
 
     static Key assignmentsOf(Id role, Grantee holder) {

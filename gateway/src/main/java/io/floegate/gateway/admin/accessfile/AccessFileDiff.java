@@ -100,6 +100,7 @@ public final class AccessFileDiff {
                             AccessEvent.ObjectDetached.class,
                             AccessEvent.ObjectDropped.class,
                             AccessEvent.NamespaceDropped.class,
+                            AccessEvent.NamespaceReset.class,
                             AccessEvent.IdentityLinked.class,
                             AccessEvent.IdentityUnlinked.class,
                             AccessEvent.JobTokenIssued.class,

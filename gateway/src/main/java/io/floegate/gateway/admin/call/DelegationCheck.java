@@ -137,6 +137,7 @@ public final class DelegationCheck {
                             AccessEvent.ObjectDetached.class,
                             AccessEvent.ObjectDropped.class,
                             AccessEvent.NamespaceDropped.class,
+                            AccessEvent.NamespaceReset.class,
                             AccessEvent.JobTokenIssued.class,
                             AccessEvent.ObjectLocated.class,
                             AccessEvent.TableStaged.class,

@@ -60,6 +60,7 @@ public final class RootLockoutCheck {
                             AccessEvent.ObjectDetached.class,
                             AccessEvent.ObjectDropped.class,
                             AccessEvent.NamespaceDropped.class,
+                            AccessEvent.NamespaceReset.class,
                             AccessEvent.IdentityLinked.class,
                             AccessEvent.IdentityUnlinked.class,
                             AccessEvent.JobTokenIssued.class,

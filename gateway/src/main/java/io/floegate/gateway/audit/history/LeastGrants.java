@@ -101,8 +101,8 @@ final class LeastGrants {
             return;
         }
         for (Target target : decision.action().targets()) {
-            Optional<ObjectPath> path =
-                    presentPath(target, decision).filter(known -> auditor.mayAudit(Entry.About.of(target)));
+            Optional<ObjectPath> path = presentPath(target, decision)
+                    .filter(known -> auditor.mayAudit(Entry.About.of(target), decision.time()));
             if (path.isEmpty()) {
                 // A job that makes and drops its tables needs the wider grant again.
                 carriers.stream()

@@ -18,8 +18,11 @@ record NamedObject(Auditor auditor) {
     /** Refuses what the caller may not audit. */
     Target at(PointInTime moment, String on, @Nullable String kind) {
         Target object = named(moment.state(), on, kind);
-        if (!auditor.mayAudit(Entry.About.of(object))) {
-            throw Refusal.forbidden("That takes AUDIT_READ on " + on);
+        if (!auditor.mayAudit(Entry.About.of(object), moment.time())) {
+            throw Refusal.forbidden("That takes AUDIT_READ on " + on
+                    + (auditor.mayAudit(Entry.About.of(object))
+                            ? " through a grant above its namespace, which was created after that time"
+                            : ""));
         }
         return object;
     }

@@ -83,7 +83,7 @@ public record ObjectAccess(Policies policies, StoredHistory history, Auditor aud
                                 .filter(grant -> grant.privilege()
                                                 .grantableOn(object.path().kind())
                                         && !grant.on().equals(Securable.SERVICE)
-                                        && auditor.mayAudit(Entry.About.of(state, grant.on()))))
+                                        && auditor.mayAudit(Entry.About.of(state, grant.on()), moment.time())))
                 .distinct();
 
         List<ObjectTag> tags = state.tags().carriedBy(object.path(), object.object()).stream()

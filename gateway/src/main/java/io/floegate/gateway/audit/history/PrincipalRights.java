@@ -111,7 +111,7 @@ public record PrincipalRights(Policies policies, StoredHistory history, Auditor 
                 false,
                 second -> other.size() < MAX_LISTED,
                 new AccessEntries(entry -> {
-                    if (other.size() < MAX_LISTED && auditor.mayAudit(entry.about())) {
+                    if (other.size() < MAX_LISTED && auditor.mayAudit(entry.about(), entry.time())) {
                         Optional.of(entry.toJson(decision -> AccessState.EMPTY))
                                 .filter(json ->
                                         OTHER_EVENTS.contains(json.path("event").asText()))
@@ -215,7 +215,7 @@ public record PrincipalRights(Policies policies, StoredHistory history, Auditor 
     }
 
     private boolean shows(PointInTime moment, Grant grant) {
-        return isLive(moment, grant) && auditor.mayAudit(Entry.About.of(moment.state(), grant.on()));
+        return isLive(moment, grant) && auditor.mayAudit(Entry.About.of(moment.state(), grant.on()), moment.time());
     }
 
     private static boolean isLive(PointInTime moment, Grant grant) {

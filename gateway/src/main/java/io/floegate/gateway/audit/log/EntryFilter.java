@@ -103,7 +103,7 @@ final class EntryFilter {
                 && (query.tag() == null
                         || entry.masks(query.tag())
                         || carries(about, entry.position().revision(), query.tag()))
-                && auditor.mayAudit(about);
+                && auditor.mayAudit(about, entry.time());
     }
 
     /** Then or now: data is often tagged long after it was first read. */

@@ -183,13 +183,15 @@ record EventLines(NamesAtChange names) {
                             (n, e) -> line(e, EntryKind.ADMIN, About.SERVICE),
                             AccessEvent.RealmCreated.class,
                             AccessEvent.CatalogSynced.class)
-                    // AccessEntries puts the grants of a change together. Columns and reservations change no access.
+                    // AccessEntries puts the grants of a change together. Columns, resets and reservations change no
+                    // access.
                     .onEach(
                             (n, e) -> Optional.empty(),
                             AccessEvent.Granted.class,
                             AccessEvent.Revoked.class,
                             AccessEvent.ObjectDescribed.class,
                             AccessEvent.ColumnsReported.class,
+                            AccessEvent.NamespaceReset.class,
                             AccessEvent.LocationsReserved.class,
                             AccessEvent.ReservationEnded.class)
                     .build();

@@ -20,6 +20,7 @@ import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
 import io.floegate.projections.state.Leftover;
 import io.floegate.projections.state.Lineage;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -122,13 +123,17 @@ public final class BindingEvents {
     /**
      * The namespace was dropped, or its path was found free. Its allows end, but not those that came since, which may be
      * meant for the next one. Its denies and its cut-off stay with the name.
+     *
+     * @param createdAt absent for a drop
      */
-    public static List<AccessEvent> namespaceGone(AccessState state, AccessState before, ObjectPath path) {
-        return state.grants()
+    public static List<AccessEvent> namespaceReset(
+            AccessState state, AccessState before, ObjectPath path, @Nullable Instant createdAt) {
+        Stream<AccessEvent> ended = state.grants()
                 .on(new Securable.Container(path))
                 .filter(grant ->
                         !grant.denies() && before.grants().get(grant.id()).isPresent())
-                .<AccessEvent>map(Revoked::new)
+                .map(Revoked::new);
+        return Stream.concat(ended, Stream.of(new AccessEvent.NamespaceReset(path, createdAt)))
                 .toList();
     }
 
