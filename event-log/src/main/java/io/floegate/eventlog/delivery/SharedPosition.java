@@ -11,8 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -30,23 +32,16 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 public final class SharedPosition implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private final org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> kafka;
+    /** A new cluster first has to create its topic of offsets. */
+    private static final Duration FIRST_PATIENCE = Duration.ofSeconds(30);
+
+    private final Consumer<byte[], byte[]> kafka;
     private final TopicPartition partition;
     private long term;
 
     public SharedPosition(LogSettings settings, String reader) {
-        Map<String, Object> config = Clients.common(settings, "position");
-        config.remove("group.instance.id");
-        config.put("group.id", "floegate.%s.%s".formatted(settings.realm(), reader));
-        config.put("group.protocol", "classic");
-        config.put("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
-        config.put("enable.auto.commit", false);
-        config.put("allow.auto.create.topics", false);
-        config.putIfAbsent("session.timeout.ms", 10_000);
-        // Joining waits for the owner, who may be waiting for a slow receiver.
-        config.put("request.timeout.ms", 30_000);
-        partition = new TopicPartition(settings.nameOf(Topic.ALERTS), 0);
-        kafka = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        partition = partitionOf(settings);
+        kafka = consumer(settings, reader);
         kafka.subscribe(List.of(partition.topic()), new ConsumerRebalanceListener() {
             @Override
             public void onPartitionsAssigned(Collection<TopicPartition> added) {
@@ -60,6 +55,22 @@ public final class SharedPosition implements AutoCloseable {
     }
 
     /**
+     * Changes the position without waiting for a turn. Kafka allows that only while no node is in the group, so otherwise nothing happens.
+     *
+     * @param change gets an empty text if there is no position
+     */
+    public static void prepare(LogSettings settings, String reader, UnaryOperator<String> change) {
+        TopicPartition partition = partitionOf(settings);
+        try (var kafka = consumer(settings, reader)) {
+            String saved = load(kafka, partition, FIRST_PATIENCE).orElse("");
+            String position = change.apply(saved);
+            if (!position.equals(saved)) {
+                var unused = save(kafka, partition, position, FIRST_PATIENCE);
+            }
+        }
+    }
+
+    /**
      * Keeps this node in the group for that long. If it is the one to read, it gets a number, which changes whenever
      * another node may have read in between.
      */
@@ -69,19 +80,45 @@ public final class SharedPosition implements AutoCloseable {
     }
 
     public Optional<String> load() {
-        return Optional.ofNullable(kafka.committed(Set.of(partition), PATIENCE).get(partition))
-                .map(OffsetAndMetadata::metadata)
-                .filter(position -> !position.isEmpty());
+        return load(kafka, partition, PATIENCE);
     }
 
     /** False while nodes join or leave. It can then be tried again, if the term is still the same. */
     public boolean save(String position) {
+        return save(kafka, partition, position, PATIENCE);
+    }
+
+    private static Optional<String> load(Consumer<?, ?> kafka, TopicPartition partition, Duration patience) {
+        return Optional.ofNullable(kafka.committed(Set.of(partition), patience).get(partition))
+                .map(OffsetAndMetadata::metadata)
+                .filter(position -> !position.isEmpty());
+    }
+
+    private static boolean save(Consumer<?, ?> kafka, TopicPartition partition, String position, Duration patience) {
         try {
-            kafka.commitSync(Map.of(partition, new OffsetAndMetadata(0, position)), PATIENCE);
+            kafka.commitSync(Map.of(partition, new OffsetAndMetadata(0, position)), patience);
             return true;
         } catch (RebalanceInProgressException | CommitFailedException e) {
             return false;
         }
+    }
+
+    private static TopicPartition partitionOf(LogSettings settings) {
+        return new TopicPartition(settings.nameOf(Topic.ALERTS), 0);
+    }
+
+    private static Consumer<byte[], byte[]> consumer(LogSettings settings, String reader) {
+        Map<String, Object> config = Clients.common(settings, "position");
+        config.remove("group.instance.id");
+        config.put("group.id", "floegate.%s.%s".formatted(settings.realm(), reader));
+        config.put("group.protocol", "classic");
+        config.put("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+        config.put("enable.auto.commit", false);
+        config.put("allow.auto.create.topics", false);
+        config.putIfAbsent("session.timeout.ms", 10_000);
+        // Joining waits for the owner, who may be waiting for a slow receiver.
+        config.put("request.timeout.ms", 30_000);
+        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
     @Override

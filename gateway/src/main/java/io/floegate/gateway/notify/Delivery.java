@@ -76,6 +76,21 @@ final class Delivery implements Runnable {
                 source -> atStart.put(source.feed().name(), source.feed().end()));
     }
 
+    /**
+     * Stores where a new hook begins, before the node serves anything. Otherwise it would begin later after a crash. The ends were noted
+     * before this looks, so of two nodes that both find no position, neither stores one past what the other has served.
+     */
+    void storeBeginning() {
+        try {
+            SharedPosition.prepare(log, reader(), saved -> Percent.encodeForm(positionsFrom(saved)));
+        } catch (RuntimeException e) {
+            LOG.warn(
+                    "The position of the hook '{}' cannot be stored yet. If it is new, it loses its messages if this node stops before that: {}",
+                    hook.name(),
+                    e.toString());
+        }
+    }
+
     /** It ends after the try that is under way, and saves what that has achieved. */
     void stop() {
         stopped = true;
@@ -85,7 +100,7 @@ final class Delivery implements Runnable {
     public void run() {
         try (receiver) {
             for (int failures = 0; !stopped; ) {
-                try (var shared = new SharedPosition(log, "hook-" + hook.id())) {
+                try (var shared = new SharedPosition(log, reader())) {
                     for (long turns = 0; !stopped; turns++) {
                         OptionalLong term = shared.awaitTerm(IDLE);
                         if (turns > TURNS_UNTIL_JOINED || term.isPresent()) {
@@ -114,9 +129,7 @@ final class Delivery implements Runnable {
     /** For as long as that term lasts. */
     private void serve(SharedPosition shared, OptionalLong term) throws InterruptedException {
         String saved = shared.load().orElse("");
-        var positions = new TreeMap<>(Percent.decodeForm(saved));
-        positions.keySet().retainAll(atStart.keySet());
-        atStart.forEach(positions::putIfAbsent);
+        Map<String, String> positions = positionsFrom(saved);
         metrics.delivering(true);
         try {
             boolean moved;
@@ -142,6 +155,17 @@ final class Delivery implements Runnable {
         } finally {
             metrics.delivering(false);
         }
+    }
+
+    private String reader() {
+        return "hook-" + hook.id();
+    }
+
+    private Map<String, String> positionsFrom(String saved) {
+        var positions = new TreeMap<>(Percent.decodeForm(saved));
+        positions.keySet().retainAll(atStart.keySet());
+        atStart.forEach(positions::putIfAbsent);
+        return positions;
     }
 
     private static String save(SharedPosition shared, Map<String, String> positions, String saved) {

@@ -26,7 +26,7 @@ public final class Notifier implements AutoCloseable {
 
     private final Map<Delivery, Thread> threads = new LinkedHashMap<>();
 
-    /** Notes where the log ends, for the hooks that are new. It blocks. */
+    /** Stores where the log ends, for the hooks that are new. It blocks. */
     public Notifier(
             List<HookConfig> hooks,
             Trail trail,
@@ -56,6 +56,7 @@ public final class Notifier implements AutoCloseable {
                     ? new Webhook(hook, clock)
                     : Receiver.of(new OutputTopic(trail.log(), hook.topic()));
             var delivery = new Delivery(hook, trail.log(), sources, receiver, clock, meters);
+            delivery.storeBeginning();
             var thread = new Thread(delivery, "floegate-hook-" + hook.name());
             thread.setDaemon(true);
             threads.put(delivery, thread);

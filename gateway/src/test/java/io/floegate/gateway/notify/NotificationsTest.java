@@ -265,6 +265,29 @@ class NotificationsTest {
     }
 
     @Test
+    void aNewHookLosesNothingIfItsNodeEndsBeforeItsFirstTurn() {
+        var node = new AtomicReference<Map<String, Object>>();
+        try (Hook hook = new Hook();
+                Tap inTheWay = new Tap(rig.url());
+                Rig own = Rig.start(settings -> node.set(settings.node()))) {
+            // A node that cannot listen has got as far as one that crashes at its first request.
+            node.get()
+                    .putAll(Map.of(
+                            "notifications",
+                            List.of(hook.settings("slack")),
+                            "listen",
+                            inTheWay.uri().getAuthority()));
+            assertThatThrownBy(own::addNode).hasMessageContaining("Cannot listen");
+            String early = request(Cli.as(own.user("ann")), "prod", "early");
+
+            node.get().put("listen", "127.0.0.1:0");
+            own.addNode();
+
+            assertThat(hook.awaitMessage(early).body()).contains("waits for approval");
+        }
+    }
+
+    @Test
     void aNotificationThatIsRefusedForADayIsSkippedButNoAuditEntry() {
         Cli ann = Cli.as(rig.user("ann"));
         String earlier = request(ann, "prod.a", "earlier");
