@@ -21,6 +21,7 @@ import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
 import io.floegate.gateway.admin.grants.UnseenGroups;
+import io.floegate.gateway.admin.rules.RuleEdits;
 import io.floegate.gateway.api.AccessFileEndpoints;
 import io.floegate.gateway.api.AccessFileEndpoints.ExportedFile;
 import io.floegate.gateway.api.AccessFileEndpoints.FileChange;
@@ -171,13 +172,15 @@ public final class AccessFileApi implements Service {
             FileAuthority.require(edit.authority(), order, paths.andThen(NameCandidates::of));
             namespaces.requireCatalogs(edit.authority());
             new AccessFileApplier(edit, order.name(), order.prune(), paths).run(order.file(), columns);
-            List<String> warnings = Stream.concat(
+            List<String> warnings = Stream.of(
                             Stream.ofNullable(UnseenGroups.in(order.file()).warnings(edit.state()))
                                     .flatMap(List::stream),
                             order.prune()
                                     ? new AccessFileRules(edit.after(), edit.now())
                                             .unpruned(order.file().rules())
-                                    : Stream.empty())
+                                    : Stream.<String>empty(),
+                            RuleEdits.openings(edit))
+                    .flatMap(some -> some)
                     .toList();
             Stream<FileChange> created =
                     namespaces.missing().stream().map(path -> new FileChange("add", "namespace " + path));

@@ -5,7 +5,6 @@ import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
-import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.RowFilter;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.Target;
@@ -30,10 +29,7 @@ import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.state.AccessState;
-import io.floegate.projections.state.ReadRules;
 import io.vertx.core.Future;
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -117,24 +113,15 @@ public final class FilterCalls {
 
     private static RuleCalls.Changed<FilterView> changed(Edit edit, RowFilter filter, List<String> warnings) {
         FilterView view = view(edit.state(), filter);
-        Instant end = edit.after().readRules().filtersOn(filter.table()).stream()
-                .map(other -> ReadRules.endOf(other.expiresAt()))
-                .max(Comparator.naturalOrder())
-                .orElse(Instant.EPOCH);
-        Stream<String> opening = end.equals(Need.FOREVER)
-                ? Stream.empty()
-                : Stream.of(
-                        end.isAfter(edit.now())
-                                ? "The last filter of %s ends at %s, and then every reader gets all of its rows"
-                                        .formatted(view.on(), end)
-                                : "%s has no other filter, so every reader gets all of its rows".formatted(view.on()));
+
         return new RuleCalls.Changed<>(
                 view,
                 new RulePreview(
                         edit.authority().inquiry(),
                         edit.after(),
                         table -> table.id().equals(filter.table())),
-                Stream.concat(warnings.stream(), opening).toList());
+                Stream.concat(warnings.stream(), RuleEdits.openings(edit, Stream.of(filter.table())))
+                        .toList());
     }
 
     private static FilterView view(AccessState state, RowFilter filter) {

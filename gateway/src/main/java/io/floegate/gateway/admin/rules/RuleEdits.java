@@ -2,19 +2,24 @@ package io.floegate.gateway.admin.rules;
 
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Mask;
 import io.floegate.eventlog.model.MaskAction;
+import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.RowFilter;
 import io.floegate.gateway.admin.call.Edit;
 import io.floegate.gateway.admin.call.GranteeName;
 import io.floegate.gateway.config.Words;
+import io.floegate.gateway.enforce.TagView;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.restrictions.FilterSql;
 import io.floegate.gateway.restrictions.MaskChoice;
 import io.floegate.gateway.restrictions.SchemaColumns;
 import io.floegate.projections.state.ReadRules;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -107,6 +112,35 @@ public final class RuleEdits {
                 RowFilter::expiresAt,
                 AccessEvent.FilterAdded::new,
                 AccessEvent.FilterRemoved::new);
+    }
+
+    /** Warns of each table whose filters the edit changes, and that is left without one that lasts. */
+    public static Stream<String> openings(Edit edit) {
+        return openings(
+                edit,
+                edit.events().stream()
+                        .flatMap(event -> event instanceof AccessEvent.FilterAdded e
+                                ? Stream.of(e.filter())
+                                : event instanceof AccessEvent.FilterRemoved e ? Stream.of(e.filter()) : Stream.empty())
+                        .map(RowFilter::table)
+                        .distinct());
+    }
+
+    static Stream<String> openings(Edit edit, Stream<Id> tables) {
+        return tables.flatMap(table -> {
+            String name = TagView.nameOf(edit.state(), Asset.of(table));
+            Instant end = edit.after().readRules().filtersOn(table).stream()
+                    .map(filter -> ReadRules.endOf(filter.expiresAt()))
+                    .max(Comparator.naturalOrder())
+                    .orElse(Instant.EPOCH);
+            return end.equals(Need.FOREVER)
+                    ? Stream.empty()
+                    : Stream.of(
+                            end.isAfter(edit.now())
+                                    ? "The last filter of %s ends at %s, and then every reader gets all of its rows"
+                                            .formatted(name, end)
+                                    : "%s has no other filter, so every reader gets all of its rows".formatted(name));
+        });
     }
 
     public static boolean stands(@Nullable Instant expiresAt, Instant now) {

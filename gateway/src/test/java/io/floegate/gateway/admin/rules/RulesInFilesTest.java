@@ -10,6 +10,7 @@ import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -88,6 +89,18 @@ filters:
         root("apply %s --prune", file(older + "filters: [{on: %s, where: id > 1, to: %s}]".formatted(people, analysts)))
                 .json();
         assertThat(obligationsOf(ana, people)).containsExactly("rows where id > 1");
+    }
+
+    @Test
+    void aFileWarnsOfALastFilterThatEndsAndOneWithoutAnEndKeepsTheTableClosed() {
+        String ending = "filters:\n- {on: %s, where: id > 0, to: %s, expires-at: %s}\n"
+                .formatted(people, analysts, rig.clock().instant().plusSeconds(3600));
+        String closed = ending + "- {on: %s, all-rows: true, to: []}".formatted(people);
+
+        assertThat(root("apply %s --dry-run", file(ending)).err()).contains("then every reader gets all of its rows");
+        assertThat(root("apply %s", file(closed)).err()).doesNotContain("all of its rows");
+        rig.clock().skip(Duration.ofHours(2));
+        assertThat(obligationsOf(ana, people)).containsExactly("no rows");
     }
 
     @Test
