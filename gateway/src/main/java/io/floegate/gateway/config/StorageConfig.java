@@ -114,6 +114,12 @@ public record StorageConfig(
         return type != Type.NONE;
     }
 
+    /** Whether clients get credentials for a table, and not just signatures. */
+    @Internal
+    public boolean vendsCredentials() {
+        return type != Type.NONE && type != Type.SIGN;
+    }
+
     /** Whether the gateway itself can reach the store. */
     public boolean hasKeys() {
         return type != Type.NONE && type != Type.RELAY;

@@ -11,6 +11,7 @@ import io.floegate.gateway.api.DoctorEndpoints;
 import io.floegate.gateway.api.Documents;
 import io.floegate.gateway.config.Capability;
 import io.floegate.gateway.config.CatalogConfig;
+import io.floegate.gateway.config.rules.TrinoConfig;
 import io.floegate.gateway.copies.AuditTableStatus;
 import io.floegate.gateway.copies.Copies;
 import io.floegate.gateway.copies.CopyChecks;
@@ -29,6 +30,7 @@ import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.replica.Replica;
 import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,7 @@ public final class DoctorApi implements Service {
     private final @Nullable Copies copies;
     private Optional<AuditTableStatus> auditTable = Optional.empty();
     private Optional<IndexCheck> index = Optional.empty();
+    private List<TrinoConfig> trino = List.of();
 
     public DoctorApi(
             Administration administration, Replica replica, Journal journal, Upstreams upstreams, Stores stores) {
@@ -83,6 +86,12 @@ public final class DoctorApi implements Service {
     @Internal
     public DoctorApi alsoChecking(IndexCheck check) {
         index = Optional.of(check);
+        return this;
+    }
+
+    @Internal
+    public DoctorApi alsoChecking(Collection<TrinoConfig> clusters) {
+        trino = List.copyOf(clusters);
         return this;
     }
 
@@ -123,6 +132,9 @@ public final class DoctorApi implements Service {
                         .map(found -> found.stream()
                                 .map(finding -> Finding.of(catalog.name(), finding))
                                 .toList()));
+            }
+            if (trino.stream().anyMatch(cluster -> cluster.catalogs().containsValue(catalog.name()))) {
+                checks.add(succeededFuture(List.of(TrinoCheck.of(catalog))));
             }
             var layout = new LayoutChecks(catalog, storage, inquiry.state(), inquiry.now());
             checks.add(EventLoop.offload(() -> layout.run(upstream.sync().progress())));

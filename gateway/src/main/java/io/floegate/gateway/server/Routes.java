@@ -169,6 +169,7 @@ final class Routes {
                                         node.stores(),
                                         node.copies())
                                 .alsoChecking(node.auditTable())
+                                .alsoChecking(config.trino().values())
                                 .alsoChecking(new IndexCheck(node.trail().index(), node.sightings())))
                 .mount(CopiesApi.MOUNT, new CopiesApi(administration, node.copies()))
                 .mount(WorkerApi.MOUNT, workerApi(node, upstreams, null))

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.doctor.Checkup;
 import io.floegate.gateway.harness.Lake;
 import java.util.List;
 import java.util.Locale;
@@ -260,5 +261,13 @@ class TrinoOperationsTest extends TrinoRealm {
         assertThat(ana.may("RenameTable", toMine)).isFalse();
         root.run("owner set %s --to principal:%s", hr, ana.user()).json();
         assertThat(ana.may("RenameTable", toMine)).isTrue();
+    }
+
+    @Test
+    void doctorNamesTheSettingThatKeepsTrinoToATablesOwnFiles() {
+        Checkup checkup = Checkup.of(rig);
+
+        assertThat(checkup.checks("warn")).contains("trino-storage");
+        assertThat(checkup.text()).contains("iceberg.rest-catalog.vended-credentials-enabled=true");
     }
 }
