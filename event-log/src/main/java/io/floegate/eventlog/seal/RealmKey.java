@@ -2,18 +2,15 @@ package io.floegate.eventlog.seal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
 import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** The secret that every node of a realm holds. It is never used directly: each purpose derives its own key. */
 public final class RealmKey {
     public static final int MIN_LENGTH = 32;
     static final int ID_LENGTH = 16;
-    private static final String HMAC = "HmacSHA256";
 
     private final byte[] secret;
     private final byte[] sealKey;
@@ -46,21 +43,11 @@ public final class RealmKey {
 
     /** 32 bytes for one purpose. The labels {@code seal} and {@code key-id} are taken. */
     public byte[] derive(String label) {
-        return mac(secret).doFinal(("floegate/" + label).getBytes(UTF_8));
+        return Hmac.withKey(secret).doFinal(("floegate/" + label).getBytes(UTF_8));
     }
 
     Mac newSealMac() {
-        return mac(sealKey);
-    }
-
-    private static Mac mac(byte[] key) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(new SecretKeySpec(key, HMAC));
-            return mac;
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK has " + HMAC, e);
-        }
+        return Hmac.withKey(sealKey);
     }
 
     @Override

@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.seal.Hmac;
 import io.floegate.gateway.identity.DerivedKeys;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Optional;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** What jobs get from the realm key: the token that stands for a lease on every node, and a copy's salt. Thread-safe. */
 @Internal
@@ -49,12 +47,6 @@ public record JobKeys(DerivedKeys<byte[]> keys) {
     }
 
     private static String mac(byte[] key, String text) {
-        try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(key, "HmacSHA256"));
-            return HexFormat.of().formatHex(mac.doFinal(text.getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("This JVM has no HmacSHA256", e);
-        }
+        return HexFormat.of().formatHex(Hmac.withKey(key).doFinal(text.getBytes(UTF_8)));
     }
 }

@@ -3,6 +3,7 @@ package io.floegate.gateway.notify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.seal.Hmac;
 import io.floegate.gateway.config.Secret;
 import io.floegate.gateway.config.hooks.HookConfig;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.security.GeneralSecurityException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Base64;
@@ -19,12 +19,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** Posts messages to a URL, and signs them as the Standard Webhooks specification says. It follows no redirect. */
 final class Webhook implements Receiver {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
-    private static final String HMAC = "HmacSHA256";
 
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -82,13 +80,8 @@ final class Webhook implements Receiver {
     }
 
     private static String signature(Secret secret, String prefix, byte[] body) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(new SecretKeySpec(HookConfig.keyOf(secret), HMAC));
-            mac.update(prefix.getBytes(UTF_8));
-            return Base64.getEncoder().encodeToString(mac.doFinal(body));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK has " + HMAC, e);
-        }
+        Mac mac = Hmac.withKey(HookConfig.keyOf(secret));
+        mac.update(prefix.getBytes(UTF_8));
+        return Base64.getEncoder().encodeToString(mac.doFinal(body));
     }
 }

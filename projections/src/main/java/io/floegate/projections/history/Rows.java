@@ -5,11 +5,11 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import io.floegate.eventlog.event.EventJson;
 import io.floegate.eventlog.kafka.LogUnavailableException;
+import io.floegate.eventlog.seal.Hmac;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,7 +28,6 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
@@ -53,7 +52,6 @@ final class Rows implements AutoCloseable {
 
     static final ObjectMapper JSON = EventJson.newMapper();
 
-    private static final String HMAC = "HmacSHA256";
     private static final int SEAL_BYTES = 16;
     private static final int PAGE = 256;
 
@@ -91,7 +89,7 @@ final class Rows implements AutoCloseable {
     /** @param directory absent to keep the rows in memory */
     Rows(@Nullable Path directory, byte[] sealKey) throws RocksDBException {
         RocksDB.loadLibrary();
-        macs = ThreadLocal.withInitial(() -> newMac(sealKey));
+        macs = ThreadLocal.withInitial(() -> Hmac.withKey(sealKey));
         unsynced = owned(new WriteOptions());
         // The indexes of the files share the cache, so that memory does not follow the disk.
         var tables = new BlockBasedTableConfig()
@@ -283,16 +281,6 @@ final class Rows implements AutoCloseable {
     private <T extends AbstractNativeReference> T owned(T made) {
         natives.push(made);
         return made;
-    }
-
-    private static Mac newMac(byte[] key) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(new SecretKeySpec(key, HMAC));
-            return mac;
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK has " + HMAC, e);
-        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.floegate.eventlog.chain.Keyring;
 import io.floegate.eventlog.kafka.LogSettings;
 import io.floegate.eventlog.kafka.LogUnavailableException;
 import io.floegate.eventlog.reader.KafkaSource;
+import io.floegate.eventlog.seal.Hmac;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,7 +14,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Optional;
@@ -22,7 +22,6 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -100,15 +99,9 @@ public final class SnapshotFile {
     }
 
     private byte[] seal(byte[] bytes, int length) {
-        try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(
-                    settings.key().derive("snapshot-" + FORMAT + "/" + settings.realm()), "HmacSHA256"));
-            mac.update(bytes, 0, length);
-            return mac.doFinal();
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK has HmacSHA256", e);
-        }
+        Mac mac = Hmac.withKey(settings.key().derive("snapshot-" + FORMAT + "/" + settings.realm()));
+        mac.update(bytes, 0, length);
+        return mac.doFinal();
     }
 
     private Optional<Snapshot> passOver(String why) {
