@@ -50,7 +50,7 @@ public final class Notifier implements AutoCloseable {
                 case TEAMS -> sourcesOf(hook, feeds, payloads::teams);
                 case OCSF ->
                     List.of(new Delivery.Source<>(
-                            new EntryFeed(trail, state), new Ocsf(trail.log().realm())::messages));
+                            new SiemFeed(trail, state), new Ocsf(trail.log().realm())::messages));
             };
             Receiver receiver = hook.topic() == null
                     ? new Webhook(hook, clock)

@@ -3,6 +3,7 @@ package io.floegate.gateway.audit.log;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Decision;
+import io.floegate.eventlog.reader.KafkaSource;
 import io.floegate.gateway.audit.AuditParameters;
 import io.floegate.gateway.audit.Trail;
 import io.floegate.gateway.http.Refusal;
@@ -10,12 +11,16 @@ import io.floegate.projections.activity.ActivityView;
 import io.floegate.projections.history.StoredHistory;
 import io.floegate.projections.state.AccessState;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every entry of the log, a page at a time, for a reader that keeps a copy of them. */
+/** Every entry of the log, a page at a time, for a reader that keeps a copy of them or passes them on. */
 @Internal
 public final class EntryFeed {
     private static final int ENTRIES_OF_A_PAGE = 2000;
@@ -43,48 +48,98 @@ public final class EntryFeed {
         this.trail = trail;
     }
 
-    /** @param position absent for the beginning of the log */
+    /**
+     * An attempt comes at once, and again when it gets an outcome.
+     *
+     * @param position absent for the beginning of the log
+     */
     public static Page after(@Nullable String position, Trail trail) {
-        return new EntryFeed(trail)
-                .page(AuditParameters.read("after", position, AuditQuery.Bookmark::parse)
-                        .orElse(new AuditQuery.Bookmark(0, Map.of())));
+        AuditQuery.Bookmark from = AuditParameters.read("after", position, AuditQuery.Bookmark::parse)
+                .orElse(new AuditQuery.Bookmark(0, Map.of()));
+        var feed = new EntryFeed(trail);
+        Reached activity = trail.read(Trail.WITH_READS, view -> {
+            Map<String, Long> ends = view.ends();
+            if (from.ends().entrySet().stream()
+                    .anyMatch(end -> end.getValue() > ends.getOrDefault(end.getKey(), -1L))) {
+                throw notOfThisLog();
+            }
+            return feed.readActivity(
+                    view,
+                    from.ends(),
+                    at -> view.changesAfter(at, RECORDS_AT_ONCE, feed.adding(false), feed.adding(true)));
+        });
+        return feed.withAccess(from.revision(), activity);
     }
 
-    private Page page(AuditQuery.Bookmark from) {
-        Reached activity = trail.read(Trail.WITH_READS, view -> readActivity(view, from.ends()));
-        // Read second, so that it has the state of each decision.
+    /**
+     * An attempt comes once it has an outcome.
+     *
+     * @param state the node's own, which spares the history while access does not change
+     */
+    public static Page concludedAfter(String position, Trail trail, Supplier<AccessState> state) {
+        AuditQuery.Bookmark from = AuditQuery.Bookmark.parse(position);
+        var feed = new EntryFeed(trail);
+        Reached activity = trail.read(
+                Trail.WITH_READS,
+                view -> feed.readActivity(
+                        view, from.ends(), at -> view.after(at, RECORDS_AT_ONCE, feed.adding(false))));
+        AccessState now = state.get();
+        return now.revision() <= from.revision()
+                        && feed.found.stream()
+                                .flatMap(one -> Stream.ofNullable(one.entry().decision()))
+                                .allMatch(decision -> decision.revision() == now.revision())
+                ? feed.page(from.revision(), false, activity, decision -> now)
+                : feed.withAccess(from.revision(), activity);
+    }
+
+    /** The position after everything that there is now. */
+    public static String end(Trail trail, AccessState state) {
+        var ends = new HashMap<String, Long>();
+        try (var source = new KafkaSource(trail.log())) {
+            Trail.WITH_READS.forEach(topic -> source.extents(topic)
+                    .forEach(extent -> ends.put(ActivityView.nameOf(topic, extent), extent.end())));
+        }
+        return new AuditQuery.Bookmark(state.revision(), ends).toString();
+    }
+
+    private ActivityEntries adding(boolean revised) {
+        return new ActivityEntries(entry -> found.add(new Found(entry, revised)));
+    }
+
+    private Reached readActivity(ActivityView view, Map<String, Long> from, UnaryOperator<Map<String, Long>> readOn) {
+        Map<String, Long> reached = from;
+        Map<String, Long> before;
+        do {
+            before = reached;
+            reached = readOn.apply(before);
+        } while (found.size() < ENTRIES_OF_A_PAGE && !reached.equals(before));
+        return new Reached(reached, !reached.equals(view.ends()), view.expiredAfter(from));
+    }
+
+    /** The history is read after the activity, so that it has the state of each decision. */
+    private Page withAccess(long from, Reached activity) {
         StoredHistory history = trail.history().read();
         long head = history.revision();
-        if (from.revision() > head) {
+        if (from > head) {
             throw notOfThisLog();
         }
-        long revision = Math.min(head, from.revision() + REVISIONS_OF_A_PAGE);
-        history.retrace(from.revision(), revision, new AccessEntries(entry -> found.add(new Found(entry, false))));
-        Function<Decision, AccessState> stateOf =
-                decision -> history.at(decision.revision()).orElseGet(history::latest);
+        long revision = Math.min(head, from + REVISIONS_OF_A_PAGE);
+        history.retrace(from, revision, new AccessEntries(entry -> found.add(new Found(entry, false))));
+        return page(
+                revision,
+                revision < head,
+                activity,
+                decision -> history.at(decision.revision()).orElseGet(history::latest));
+    }
+
+    private Page page(long revision, boolean moreRevisions, Reached activity, Function<Decision, AccessState> stateOf) {
         return new Page(
                 found.stream()
                         .map(one -> new Item(one.entry(), one.entry().toJson(stateOf), one.revised()))
                         .toList(),
                 new AuditQuery.Bookmark(revision, activity.ends()).toString(),
-                activity.more() || revision < head,
+                activity.more() || moreRevisions,
                 activity.expired());
-    }
-
-    private Reached readActivity(ActivityView view, Map<String, Long> from) {
-        Map<String, Long> ends = view.ends();
-        if (from.entrySet().stream().anyMatch(end -> end.getValue() > ends.getOrDefault(end.getKey(), -1L))) {
-            throw notOfThisLog();
-        }
-        Map<String, Long> reached = from;
-        do {
-            reached = view.changesAfter(
-                    reached,
-                    RECORDS_AT_ONCE,
-                    new ActivityEntries(entry -> found.add(new Found(entry, false))),
-                    new ActivityEntries(entry -> found.add(new Found(entry, true))));
-        } while (found.size() < ENTRIES_OF_A_PAGE && !reached.equals(ends));
-        return new Reached(reached, !reached.equals(ends), view.expiredAfter(from));
     }
 
     private static Refusal notOfThisLog() {
