@@ -131,7 +131,7 @@ public sealed interface AccessEvent {
     record NamespaceDropped(ObjectPath path) implements AccessEvent {}
 
     /**
-     * A namespace was created or dropped, so what the log says under that path until now is of an earlier one. It changes no state.
+     * A namespace was created or dropped, so what the log says under that path until now is of an earlier one. It changes no grant.
      *
      * @param createdAt when the create was decided; absent for a drop
      */

@@ -56,9 +56,7 @@ class EarlierNamespacesTest {
         assertThat(owner.run("audit who-can TABLE_READ_DATA %s --at %s", sales, then)
                         .err())
                 .contains("created after that time");
-        assertThat(owner.run("audit can %s --at %s", former.name(), then)
-                        .json()
-                        .get("grants"))
+        assertThat(owner.run("audit can %s --at %s", former.name(), then).json().get("grants"))
                 .isEmpty();
         assertThat(logOf(root)).contains("secret", former.name(), "dropNamespace");
     }
@@ -91,5 +89,21 @@ class EarlierNamespacesTest {
         assertThat(logOf(Cli.as(former)))
                 .contains("createTable", orders.toString())
                 .doesNotContain("secret");
+    }
+
+    @Test
+    void aReviewOfTheEarlierNamespaceIsNotTheNewOwners() {
+        rig.allow(former, Privilege.TABLE_READ_DATA, sales);
+        String review = root.run("review open Q1 --on %s --due 1h", sales)
+                .json()
+                .get("id")
+                .asText();
+        catalog.delete(Lake.url(sales)).expect(204);
+        Lake.create(catalog, sales);
+        own();
+
+        assertThat(owner.run("review show %s", review).err()).contains("not found");
+        assertThat(root.run("review show %s", review).out()).contains(former.name());
+        root.run("review close %s", review).json();
     }
 }

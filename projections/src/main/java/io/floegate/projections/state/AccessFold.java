@@ -149,7 +149,9 @@ public final class AccessFold {
                             (s, e) -> forgetIfBare(rebind(s, e.object(), null, Status.DETACHED), e.object()))
                     .on(ObjectDropped.class, (s, e) -> dropObject(s, e.object()))
                     .on(NamespaceDropped.class, (s, e) -> dropNamespace(s, new Securable.Container(e.path())))
-                    .on(AccessEvent.NamespaceReset.class, (s, e) -> s)
+                    .on(
+                            AccessEvent.NamespaceReset.class,
+                            (s, e) -> s.with(s.reviews().reset(e.path())))
                     .on(ObjectLocated.class, (s, e) -> s.with(s.places().locate(e.object(), e.locations())))
                     .on(
                             AccessEvent.ObjectDescribed.class,

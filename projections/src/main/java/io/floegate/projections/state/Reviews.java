@@ -3,11 +3,14 @@ package io.floegate.projections.state;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.GrantReview;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.projections.collect.KeySet;
 import io.floegate.projections.collect.TrieMap;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PMap;
+import org.pcollections.PSet;
 
 /** Reviews of grants. Of the closed ones only the latest keep their items: the others' are in the state of their closing. */
 @Internal
@@ -17,12 +20,14 @@ public record Reviews(PMap<Id, Progress> byId) {
     /**
      * @param size how many items it has or had
      * @param answers by the item's number
+     * @param reset the namespaces around its objects that were dropped or created since it was opened
      */
     public record Progress(
             GrantReview review,
             int size,
             PMap<Integer, GrantReview.Answer> answers,
-            @Nullable Closing closing) {
+            @Nullable Closing closing,
+            PSet<ObjectPath> reset) {
         public boolean hasItems() {
             return review.items().size() == size;
         }
@@ -35,12 +40,12 @@ public record Reviews(PMap<Id, Progress> byId) {
     }
 
     Reviews open(GrantReview review) {
-        return put(new Progress(review, review.items().size(), TrieMap.empty(), null));
+        return put(new Progress(review, review.items().size(), TrieMap.empty(), null, KeySet.empty()));
     }
 
     Reviews answer(Id id, int item, GrantReview.Answer answer) {
-        return get(id).map(old ->
-                        put(new Progress(old.review(), old.size(), old.answers().plus(item, answer), null)))
+        return get(id).map(old -> put(
+                        new Progress(old.review(), old.size(), old.answers().plus(item, answer), null, old.reset())))
                 .orElse(this);
     }
 
@@ -53,9 +58,28 @@ public record Reviews(PMap<Id, Progress> byId) {
                         old.review(),
                         old.size(),
                         old.answers(),
-                        new Closing(by, at, revision, old.size() - old.answers().size())));
+                        new Closing(by, at, revision, old.size() - old.answers().size()),
+                        old.reset()));
             } else if (closing != null && closing.revision() < revision && old.hasItems()) {
-                rest = rest.put(new Progress(old.review().withoutItems(), old.size(), TrieMap.empty(), closing));
+                rest = rest.put(
+                        new Progress(old.review().withoutItems(), old.size(), TrieMap.empty(), closing, old.reset()));
+            }
+        }
+        return rest;
+    }
+
+    Reviews reset(ObjectPath namespace) {
+        Reviews rest = this;
+        for (Progress old : byId.values()) {
+            GrantReview review = old.review();
+            if (namespace.covers(review.path())
+                    || review.items().stream().anyMatch(item -> namespace.covers(item.path()))) {
+                rest = rest.put(new Progress(
+                        review,
+                        old.size(),
+                        old.answers(),
+                        old.closing(),
+                        old.reset().plus(namespace)));
             }
         }
         return rest;

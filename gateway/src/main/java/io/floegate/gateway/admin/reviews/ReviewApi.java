@@ -157,7 +157,7 @@ public final class ReviewApi implements Service {
             var managed = new LinkedHashSet<Target>();
             for (int number : numbers) {
                 if (number > progress.size()
-                        || !views.shows(progress.review().items().get(number - 1))) {
+                        || !views.shows(progress, progress.review().items().get(number - 1))) {
                     throw Refusal.notFound("The review has no item %d that is yours to answer".formatted(number));
                 }
                 GrantReview.Item item = progress.review().items().get(number - 1);

@@ -65,8 +65,8 @@ final class ReviewViews {
                 .toList();
     }
 
-    boolean shows(GrantReview.Item item) {
-        return mayAudit(item.on(), item.path());
+    boolean shows(Progress progress, GrantReview.Item item) {
+        return mayAudit(progress, item.on(), item.path());
     }
 
     ReviewSummary summary(Progress progress) {
@@ -144,14 +144,26 @@ final class ReviewViews {
     private List<Integer> shown(Progress progress) {
         List<GrantReview.Item> items = progress.review().items();
         return IntStream.rangeClosed(1, items.size())
-                .filter(number -> shows(items.get(number - 1)))
+                .filter(number -> shows(progress, items.get(number - 1)))
                 .boxed()
                 .toList();
     }
 
     private boolean concernsCaller(Progress progress) {
         GrantReview review = progress.review();
-        return mayAudit(review.on(), review.path()) || review.items().stream().anyMatch(this::shows);
+        return mayAudit(progress, review.on(), review.path())
+                || review.items().stream().anyMatch(item -> shows(progress, item));
+    }
+
+    /** What was in a namespace whose name has passed to another takes a right from above. A table that has moved on is its own. */
+    private boolean mayAudit(Progress progress, Securable on, ObjectPath then) {
+        boolean movedOn = state.pathOf(on).filter(path -> !path.equals(then)).isPresent();
+        return mayAudit(on, then)
+                && (movedOn
+                        || progress.reset().stream()
+                                .filter(namespace -> namespace.covers(then))
+                                .map(ObjectPath::parent)
+                                .allMatch(above -> mayAudit(new Securable.Container(above), above)));
     }
 
     private boolean mayAudit(Securable on, ObjectPath path) {
