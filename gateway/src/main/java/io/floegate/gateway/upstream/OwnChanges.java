@@ -40,6 +40,7 @@ public final class OwnChanges {
     private final Sightings sightings;
     private final boolean tracksLocations;
     private final boolean creatorsOwn;
+    private final boolean withholdsOwners;
     private final UpstreamLists lists;
 
     OwnChanges(
@@ -49,7 +50,8 @@ public final class OwnChanges {
             UpstreamLists lists,
             Inventory inventory) {
         this.lists = lists;
-        this.creatorsOwn = catalog.creatorsOwn();
+        this.creatorsOwn = catalog.creatorsOwn() && !catalog.withholdsOwners();
+        this.withholdsOwners = catalog.withholdsOwners();
         this.inventory = inventory;
         this.lookups = lookups;
         this.enforcer = node.enforcer();
@@ -62,6 +64,9 @@ public final class OwnChanges {
      * binding that was missed is mended by UUID when the object is next seen.
      */
     public Future<Void> applied(Permit permit, Step step, @Nullable Sighting result) {
+        if (withholdsOwners && step.type() == Step.Type.CREATE) {
+            LOG.warn("{} gets no owner: 'creators-own' needs the catalog's 'locations'", step.path());
+        }
         Future<?> recorded = EventLoop.attempt(() -> (step.path().kind().hasIdentity()
                         ? appliedToObject(permit, step, result)
                         : appliedToNamespace(permit, step))
@@ -177,14 +182,15 @@ public final class OwnChanges {
             case CREATE ->
                 (creatorsOwn && owners.mayOwn() ? lists.isEmpty(path) : succeededFuture(false))
                         .compose(owned -> inventory.note(state -> {
-                            List<AccessEvent> clearing = BindingEvents.namespaceGone(state, before, path);
+                            List<AccessEvent> clearing = BindingEvents.namespaceReset(
+                                    state, before, path, permit.decision().time());
                             return owned ? owners.ofNamespace(state, clearing, path) : clearing;
                         }));
             // Some upstreams answer 204 and keep a namespace that has children, whose allows must then stay.
             case DROP ->
                 lookups.look(path)
-                        .compose(seen -> inventory.note(
-                                state -> seen.exists() ? List.of() : BindingEvents.namespaceGone(state, before, path)));
+                        .compose(seen -> inventory.note(state ->
+                                seen.exists() ? List.of() : BindingEvents.namespaceReset(state, before, path, null)));
             default -> succeededFuture();
         };
     }

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.doctor.Checkup;
 import io.floegate.gateway.harness.Lake;
 import java.util.List;
 import java.util.Locale;
@@ -228,5 +229,45 @@ class TrinoOperationsTest extends TrinoRealm {
 
         assertThat(List.of(ana.may("ExecuteQuery", null), ana.may("SelectFromColumns", table(people))))
                 .containsOnly(false);
+    }
+
+    @Test
+    void aDeletedUserDoesNotComeBackAsAStranger() {
+        root.run("grant reader --on %s --to group:corp/staff", hr).json();
+        String dave = rig.user("dave").name();
+        Plugin leaver = Plugin.of(rig, dave, "staff").withKey(LAX_KEY);
+        assertThat(leaver.may("SelectFromColumns", table(people))).isTrue();
+
+        root.run("principal disable %s", dave).json();
+        assertThat(root.run("principal delete %s", dave).status()).isZero();
+
+        assertThat(List.of(dave, dave.toUpperCase(Locale.ROOT)))
+                .noneMatch(
+                        name -> Plugin.of(rig, name, "staff").withKey(LAX_KEY).may("SelectFromColumns", table(people)));
+        root.run("principal create %s", dave).json();
+        assertThat(leaver.may("SelectFromColumns", table(people))).isTrue();
+        assertThat(rig.state().principals().deletedNames()).doesNotContain(dave);
+    }
+
+    @Test
+    void aUserDoesNotComeToOwnATableByRenamingIt() {
+        ObjectPath mine = Lake.namespace(admin.catalog(), "mine");
+        String toMine = table(people) + ",'targetResource':" + table(mine.child(Kind.TABLE, "people"));
+        root.run("grant ddl --on %s --to principal:%s", hr, ana.user()).json();
+        root.run("grant ddl --on %s --to principal:%s", mine, ana.user()).json();
+        assertThat(ana.may("RenameTable", toMine)).isTrue();
+
+        root.run("owner set %s --to principal:%s", mine, ana.user()).json();
+        assertThat(ana.may("RenameTable", toMine)).isFalse();
+        root.run("owner set %s --to principal:%s", hr, ana.user()).json();
+        assertThat(ana.may("RenameTable", toMine)).isTrue();
+    }
+
+    @Test
+    void doctorNamesTheSettingThatKeepsTrinoToATablesOwnFiles() {
+        Checkup checkup = Checkup.of(rig);
+
+        assertThat(checkup.checks("warn")).contains("trino-storage");
+        assertThat(checkup.text()).contains("iceberg.rest-catalog.vended-credentials-enabled=true");
     }
 }
