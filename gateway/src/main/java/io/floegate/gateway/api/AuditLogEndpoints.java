@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.floegate.eventlog.Internal;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The audit log and its alerts, and the passes that replay and verify it. The route of its archive has no JSON, and so no endpoint. */
@@ -149,11 +148,14 @@ public final class AuditLogEndpoints {
             @Doc("Every outcome but denied") long allowed,
             long denied,
 
-            @Doc(
-                    "Those of allowed that were not simply carried out: conflict, rejected, not-forwarded, unknown, and outside for changes made behind the gateway")
-            @Omitted
-            @Nullable
-            Map<String, Long> otherwise) {}
+            @Doc("Those of allowed that met a conflict, were rejected or were not forwarded")
+            long failed,
+
+            @Doc("Those of allowed whose outcome is unknown")
+            long unknown,
+
+            @Doc("Those of allowed that were made outside the gateway")
+            long outside) {}
 
     @Doc("The number of decisions, and the differences by principal and object")
     public record ReplayReport(

@@ -88,7 +88,14 @@ public final class CatalogEndpoints {
             String text,
 
             @Doc(schema = "type: integer, default: 100, maximum: 10000") @Nullable
-            String limit) {}
+            String limit,
+
+            @Doc(
+                    value =
+                            "Also the tagged datasets outside the catalogs, with the kind outside. They take TAG_MANAGE on the service",
+                    schema = "type: boolean")
+            @Nullable
+            String outside) {}
 
     @Doc("By name")
     public record CatalogList(List<CatalogView> catalogs) {}

@@ -543,6 +543,11 @@ paths:
         in: query
         required: false
         schema: {type: integer, default: 100, maximum: 10000}
+      - name: outside
+        in: query
+        required: false
+        schema: {type: boolean}
+        description: Also the tagged datasets outside the catalogs, with the kind outside. They take TAG_MANAGE on the service
       responses:
         '200':
           description: Exact names come first
@@ -2140,12 +2145,11 @@ components:
         time: {type: string, format: date-time}
         allowed: {type: integer, format: int64, description: Every outcome but denied}
         denied: {type: integer, format: int64}
-        otherwise:
-          type: object
-          additionalProperties: {type: integer, format: int64}
-          description: 'Those of allowed that were not simply carried out: conflict, rejected, not-forwarded, unknown, and
-            outside for changes made behind the gateway'
-      required: [time, allowed, denied]
+        failed: {type: integer, format: int64, description: 'Those of allowed that met a conflict, were rejected or were not
+            forwarded'}
+        unknown: {type: integer, format: int64, description: Those of allowed whose outcome is unknown}
+        outside: {type: integer, format: int64, description: Those of allowed that were made outside the gateway}
+      required: [time, allowed, denied, failed, unknown, outside]
     CoveredTokens:
       type: object
       properties:

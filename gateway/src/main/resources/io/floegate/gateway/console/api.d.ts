@@ -1782,10 +1782,21 @@ export interface components {
             allowed: number;
             /** Format: int64 */
             denied: number;
-            /** @description Those of allowed that were not simply carried out: conflict, rejected, not-forwarded, unknown, and outside for changes made behind the gateway */
-            otherwise?: {
-                [key: string]: number;
-            };
+            /**
+             * Format: int64
+             * @description Those of allowed that met a conflict, were rejected or were not forwarded
+             */
+            failed: number;
+            /**
+             * Format: int64
+             * @description Those of allowed whose outcome is unknown
+             */
+            unknown: number;
+            /**
+             * Format: int64
+             * @description Those of allowed that were made outside the gateway
+             */
+            outside: number;
         };
         /** @description What it covers, and the job tokens under it */
         CoveredTokens: {
@@ -3860,6 +3871,8 @@ export interface operations {
             query: {
                 text: string;
                 limit?: number;
+                /** @description Also the tagged datasets outside the catalogs, with the kind outside. They take TAG_MANAGE on the service */
+                outside?: boolean;
             };
             header?: never;
             path?: never;

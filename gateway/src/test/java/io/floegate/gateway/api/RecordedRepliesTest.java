@@ -1,5 +1,6 @@
 package io.floegate.gateway.api;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -31,11 +32,22 @@ class RecordedRepliesTest {
     private static final ReplyStory STORY = new ReplyStory();
 
     /** Members that replies have gained since they were recorded. Each must be there, and nothing else may differ. */
-    private static final Map<String, List<String>> GAINED = Map.of(
-            "~root GET /audit/log?kind=request", List.of("address", "client"),
-            "~root GET /audit/log?kind=request&limit=1&since=1h&from=oldest", List.of("address", "client"),
-            "~root GET /audit/diff?from=2001-01-01", List.of("address", "client"),
-            "~root POST /audit/verify {}", List.of("signature"));
+    private static final Map<String, List<String>> GAINED = Map.ofEntries(
+            entry("~root GET /audit/log?kind=request", List.of("address", "client")),
+            entry("~root GET /audit/log?kind=request&limit=1&since=1h&from=oldest", List.of("address", "client")),
+            entry("~root GET /audit/diff?from=2001-01-01", List.of("address", "client")),
+            entry("~root POST /audit/verify {}", List.of("signature")),
+            entry("~root GET /audit/counts?since=1h", List.of("failed", "unknown", "outside")),
+            entry("root GET /audit/can?principal=group:risk", List.of("later")),
+            entry("root GET /audit/access?on=prod.lab.orders", List.of("objectId")),
+            entry("root GET /audit/access?on=prod.lab.orders #2", List.of("objectId")),
+            entry("root GET /audit/access?on=prod.sales.orders&kind=table", List.of("objectId")),
+            entry("root GET /lineage?on=prod.lab.orders", List.of("carries")),
+            entry("alice GET /lineage?on=prod.sales.orders&kind=table&depth=1", List.of("carries", "deeper")));
+
+    /** Optional fields that requests have gained. The refusal of an unknown field lists them last. */
+    private static final Map<String, String> GAINED_IN_REQUEST =
+            Map.of("root POST /requests/$request/approval {'note':'x'}", "kind");
 
     @BeforeAll
     static void tellTheStory() throws IOException {
@@ -67,6 +79,12 @@ class RecordedRepliesTest {
             List<JsonNode> parents = rest.findParents(member);
             assertThat(parents).as("%s in %s", member, call).isNotEmpty();
             parents.forEach(parent -> ((ObjectNode) parent).remove(member));
+        }
+        if (GAINED_IN_REQUEST.containsKey(call)) {
+            var error = (ObjectNode) rest.at("/body/error");
+            String message = error.get("message").asText();
+            assertThat(message).endsWith(", " + GAINED_IN_REQUEST.get(call));
+            error.put("message", message.substring(0, message.lastIndexOf(',')));
         }
         return rest;
     }

@@ -58,7 +58,7 @@ class ConsoleAdministrationTest extends InBrowser {
                 .click("Disable")
                 .confirm("Disable", name, "loses")
                 .sees(section("Account"), "disabled");
-        catalog.get(Lake.url(orders)).expect(403);
+        catalog.get(Lake.url(orders)).expect(401);
         browser.click("Enable")
                 .confirm("Enable", name, "gains")
                 .clickInRow(role, "Remove")
@@ -192,7 +192,7 @@ class ConsoleAdministrationTest extends InBrowser {
                 .open("jobs")
                 .clickInRow(sales.name(), "Stop")
                 .confirm("Stop", sales.name(), "stops working");
-        job.get(Lake.url(orders)).expect(403);
+        job.get(Lake.url(orders)).expect(401);
         browser.clickInRow(sales.name(), "Resume").confirm("Resume", "works again");
         job.get(Lake.url(orders)).expect(200);
     }

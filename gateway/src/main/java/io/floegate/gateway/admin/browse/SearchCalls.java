@@ -55,6 +55,7 @@ public final class SearchCalls {
         String text =
                 Inputs.line("text", query.text(), Limits.NAME_LENGTH).strip().toLowerCase(Locale.ROOT);
         int limit = query.limit() != null ? Inputs.count("limit", query.limit(), MAX_LIMIT) : DEFAULT_LIMIT;
+        boolean outside = Inputs.flag("outside", query.outside());
         return call.rehearse(this::visibleCatalogs)
                 .compose(visible -> Future.join(visible.value().stream()
                                 .map(upstream -> upstream.sync().refresh())
@@ -70,7 +71,7 @@ public final class SearchCalls {
                                     .map(upstream -> upstream.config().name())
                                     .toList();
                             return EventLoop.offload(() -> CatalogEndpoints.SEARCH
-                                    .reply(find(allowed.value(), names, text, limit))
+                                    .reply(find(allowed.value(), names, text, limit, outside))
                                     .decidedBy(allowed.decision()));
                         }));
     }
@@ -84,7 +85,7 @@ public final class SearchCalls {
                 .toList();
     }
 
-    private static SearchResults find(Inquiry inquiry, List<String> catalogs, String text, int limit) {
+    private static SearchResults find(Inquiry inquiry, List<String> catalogs, String text, int limit, boolean outside) {
         AccessState state = inquiry.state();
         Powers powers = Powers.of(inquiry, "search");
         var view = new TagView(inquiry);
@@ -117,7 +118,9 @@ public final class SearchCalls {
             columnsHidden = columnsHidden || (!view.seesColumns(asset) && powers.finds(path));
         }
         containers.stream().filter(named.and(powers::finds)).forEach(path -> hits.add(hit(state, path, List.of())));
-        outside(state, view, matches).forEach(hits::add);
+        if (outside) {
+            outside(state, view, matches).forEach(hits::add);
+        }
         return new SearchResults(
                 hits.stream()
                         .sorted(Comparator.comparing((Hit hit) -> !hit.name().equalsIgnoreCase(text))

@@ -21,6 +21,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,11 +112,23 @@ public final class EntryCounts {
     }
 
     private static CountStep stepOf(long start, Collection<Map<String, Long>> within) {
-        var outcomes = new TreeMap<String, Long>();
-        within.forEach(second -> second.forEach((outcome, count) -> outcomes.merge(outcome, count, Long::sum)));
-        long denied = outcomes.getOrDefault(Entry.DENIED, 0L);
-        long all = outcomes.values().stream().mapToLong(Long::longValue).sum();
-        outcomes.keySet().removeAll(List.of(Entry.ALLOWED, Entry.DENIED, Outcome.COMMITTED.label()));
-        return new CountStep(Instant.ofEpochSecond(start), all - denied, denied, outcomes.isEmpty() ? null : outcomes);
+        ToLongFunction<String> sum = outcome -> within.stream()
+                .mapToLong(second -> second.getOrDefault(outcome, 0L))
+                .sum();
+        long all = within.stream()
+                .flatMap(second -> second.values().stream())
+                .mapToLong(Long::longValue)
+                .sum();
+        long denied = sum.applyAsLong(Entry.DENIED);
+        return new CountStep(
+                Instant.ofEpochSecond(start),
+                all - denied,
+                denied,
+                Stream.of(Outcome.CONFLICT, Outcome.REJECTED, Outcome.NOT_FORWARDED)
+                        .map(Outcome::label)
+                        .mapToLong(sum)
+                        .sum(),
+                sum.applyAsLong(Outcome.UNKNOWN.label()),
+                sum.applyAsLong(EntryKind.OUTSIDE.label()));
     }
 }

@@ -34,8 +34,8 @@ public final class SearchCommand implements Runnable {
 
     @Override
     public void run() {
-        Received<SearchResults> reply =
-                terminal.connect().call(CatalogEndpoints.SEARCH, new SearchQuery(text, Objects.toString(limit, null)));
+        Received<SearchResults> reply = terminal.connect()
+                .call(CatalogEndpoints.SEARCH, new SearchQuery(text, Objects.toString(limit, null), null));
         terminal.show(
                 reply,
                 found -> terminal.table(found.results())

@@ -68,15 +68,13 @@ export function chart({ steps, truncated, since, "step-seconds": stepSeconds }) 
  * @param {Counts["steps"]} steps
  */
 function partsOf(steps) {
-  /** @type {Record<string, number>} */
   const sums = { allowed: 0, denied: 0, failed: 0, unknown: 0, outside: 0 };
-  for (const { allowed, denied, otherwise = {} } of steps) {
-    sums.allowed += allowed;
+  for (const { allowed, denied, failed, unknown, outside } of steps) {
+    sums.allowed += allowed - failed - unknown - outside;
     sums.denied += denied;
-    for (const [outcome, count] of Object.entries(otherwise)) {
-      sums.allowed -= count;
-      sums[outcome in sums ? outcome : "failed"] += count;
-    }
+    sums.failed += failed;
+    sums.unknown += unknown;
+    sums.outside += outside;
   }
   return Object.entries(sums)
     .filter(([, count], i) => count || i < 2)

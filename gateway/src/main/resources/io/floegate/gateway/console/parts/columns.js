@@ -19,26 +19,28 @@ export function columnSection(object, { reader, who, tags, masks }) {
   return section(
     "Columns",
     later(Promise.all([reader, tags, masks]), ([{ columns = [], rights }, carried, rules]) => {
+      const gets = kind === "table" && (who ? `${who} gets` : "You get");
+      const reads = rights?.privileges.includes("TABLE_READ_DATA");
       const rows = columns.map(({ name, type, masked }) => {
         const own = carried?.filter(({ column }) => column === name) ?? [];
+        const value = masked.length ? masked.map((action) => chip(action, "warn")) : "its values";
         return [
           h("code", {}, bdi(name)),
           type,
           own.map((tag) => tagChip({ ...tag, column: null })),
-          rules?.filter((mask) => holdsFor(mask, name, own)).map((mask) => chip(mask.with, "warn")),
-          rights?.refusals.length
-            ? muted("nothing")
-            : masked.length
-              ? masked.map((action) => chip(action, "warn"))
-              : "as it is",
+          ...(rules ? [rules.filter((mask) => holdsFor(mask, name, own)).map((mask) => chip(mask.with, "warn"))] : []),
+          ...(gets ? [reads ? value : muted("no data")] : []),
           actions(
             may.includes("tag") && button("Tag", () => tagDialog(object, name), "small"),
             may.includes("guard") && kind === "table" && button("Mask", () => maskDialog(object, name), "small"),
           ),
-        ].filter((_, i) => rules || i !== 3);
+        ];
       });
-      const headings = ["Column", "Type", "Tags", ...(rules ? ["Masks"] : []), who ? `${who} gets` : "You get", ""];
-      return table(headings, rows, "No column is on record.");
+      return table(
+        ["Column", "Type", "Tags", ...(rules ? ["Masks"] : []), ...(gets ? [gets] : []), ""],
+        rows,
+        "No column is on record.",
+      );
     }),
     moreColumns && warning("It has more columns than the gateway keeps on record."),
   );

@@ -6,6 +6,7 @@ import { onLeave } from "../lib/router.js";
 import { choice } from "./fields.js";
 import { link, objectLink } from "./links.js";
 import { tagChip } from "./tags.js";
+import { onThemeChange } from "./theme.js";
 import { actions, button, muted, row } from "./widgets.js";
 
 const HIDDEN = "(hidden)";
@@ -103,11 +104,12 @@ export async function graph(lineage) {
       style: styleIn(canvas),
       layout: { name: "preset", padding: 24 },
       minZoom: 0.02,
-      maxZoom: 1.6,
+      maxZoom: 1.25,
       autoungrabify: true,
       autounselectify: true,
     });
     onLeave(() => cy.destroy());
+    onLeave(onThemeChange(() => cy.style(styleIn(canvas))));
     if (cy.zoom() < READABLE_ZOOM) cy.zoom(READABLE_ZOOM * 1.25).center(cy.getElementById(lineage.on));
     cy.on("tap", (/** @type {any} */ { target }) => showPath(target.isNode?.() ? target.id() : ""));
   });
@@ -205,6 +207,7 @@ function styleIn(element) {
   return Object.entries({
     node: {
       ...font,
+      "text-max-width": "10000px",
       shape: "round-rectangle",
       width: "data(width)",
       height: "data(height)",

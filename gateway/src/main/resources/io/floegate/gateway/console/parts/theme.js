@@ -1,21 +1,27 @@
 // The theme follows the system's, until the user picks one.
 
-import { redraw } from "../lib/router.js";
-
 const KEY = "floegate.theme";
+const system = matchMedia("(prefers-color-scheme: dark)");
 
 export function restoreTheme() {
   document.documentElement.style.colorScheme = localStorage.getItem(KEY) ?? "";
 }
 
 export function switchTheme() {
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   if (localStorage.getItem(KEY)) {
     localStorage.removeItem(KEY);
   } else {
-    localStorage.setItem(KEY, system === "dark" ? "light" : "dark");
+    localStorage.setItem(KEY, system.matches ? "light" : "dark");
   }
   restoreTheme();
-  // A canvas keeps the colours that it was drawn in.
-  if (document.querySelector("canvas")) redraw();
+  system.dispatchEvent(new Event("change"));
+}
+
+/**
+ * For a canvas, which keeps the colours that it was drawn in. Returns the function that ends this.
+ * @param {() => void} changed
+ */
+export function onThemeChange(changed) {
+  system.addEventListener("change", changed);
+  return () => system.removeEventListener("change", changed);
 }

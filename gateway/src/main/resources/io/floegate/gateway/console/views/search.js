@@ -7,7 +7,11 @@ const MOST = "1000";
 
 /** @param {Params} params */
 export function searchView({ text }) {
-  return page("Search", heading(["Search for ", bdi(text)]), later(api.get("search", { text, limit: MOST }), results));
+  return page(
+    "Search",
+    heading(["Search for ", bdi(text)]),
+    later(api.get("search", { text, limit: MOST, outside: "true" }), results),
+  );
 }
 
 /** @param {Found} found */
