@@ -54,8 +54,8 @@ function rowOf({ name, environment, readOnly, shadowUntil }) {
 /** @param {Schemas["SyncRun"]} run */
 function syncOf({ state, startedAt, objects, unreadable, problems }) {
   if (!startedAt) return null;
-  const counts = `${objects.toLocaleString()} tables and views, of which ${unreadable} cannot be read`;
-  return [muted(`The sync of ${localTime(startedAt)} is ${state}: ${counts}.`), lines(problems)];
+  const counts = `${objects.toLocaleString()} tables and views, and could not read ${unreadable}`;
+  return [muted(`Last sync: ${localTime(startedAt)}, ${state}. It saw ${counts}.`), lines(problems)];
 }
 
 /** The checks write to the stores, so they wait to be asked for. */

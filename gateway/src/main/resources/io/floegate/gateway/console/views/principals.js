@@ -5,7 +5,7 @@ import { go, href } from "../lib/router.js";
 import { localTime } from "../lib/time.js";
 import { user } from "../lib/user.js";
 import { changeDialog, openDialog } from "../parts/dialog.js";
-import { field, reasonField } from "../parts/fields.js";
+import { field, fields, reasonField } from "../parts/fields.js";
 import { caveats, chainTable } from "../parts/grants.js";
 import { link, principalLink, roleLink } from "../parts/links.js";
 import { assignmentDialog, keysStillOut, stopDialog, unassignButton } from "../parts/people.js";
@@ -113,8 +113,13 @@ function creationDialog() {
   openDialog({
     title: "New principal",
     verb: "Create",
-    content: [field("Name", "name", { required: true }), note("It starts with no rights.")],
-    apply: ({ name }) => api.send(management("POST", ["principals"], { principal: { name } })).then(credentialsOf),
+    content: fields(
+      field("Name", "name", { required: true }),
+      field("Environment", "environment", { placeholder: "prod; empty for none" }),
+      note("It starts with no rights."),
+    ),
+    apply: ({ name, ...properties }) =>
+      api.send(management("POST", ["principals"], { principal: { name, properties } })).then(credentialsOf),
   });
 }
 

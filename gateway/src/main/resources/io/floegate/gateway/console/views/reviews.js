@@ -61,7 +61,7 @@ function report({ review, items, partial }) {
     item.to.map((grantee) => h("div", {}, granteeLink(grantee))),
     [
       privilegeList(item.privileges),
-      item.expiresAt && muted(`until ${localTime(item.expiresAt)}`),
+      item.expiresAt && h("div", { class: "muted" }, `until ${localTime(item.expiresAt)}`),
       item.reason && h("div", {}, bdi(item.reason)),
     ],
     objectLink(item),
