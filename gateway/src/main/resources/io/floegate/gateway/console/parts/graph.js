@@ -14,7 +14,9 @@ const FONT = { size: 13, line: 16, family: "system-ui, sans-serif" };
 const PADDING = 10;
 const GAP = { x: 130, y: 22 };
 /** Below this, names cannot be read, so a large graph opens around its own table and not whole. */
-const READABLE_ZOOM = 0.6;
+const READABLE_ZOOM = 0.65;
+const OPENING_ZOOM = 0.8;
+const MARGIN = 24;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 80;
 
@@ -38,7 +40,15 @@ export async function graph(lineage) {
   /** @param {number} factor */
   const zoom = (factor) =>
     cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
-  const fit = () => cy.fit(undefined, 24);
+  const fit = () => cy.fit(undefined, MARGIN);
+
+  /** @param {any} node as near to the middle as leaves no side empty */
+  function showAround(node) {
+    cy.zoom(Math.max(cy.zoom(), OPENING_ZOOM)).center(node);
+    const { x1, x2 } = cy.nodes().renderedBoundingBox();
+    const [left, right] = [x1 - MARGIN, cy.width() - MARGIN - x2];
+    cy.panBy({ x: left > 0 === right > 0 ? 0 : left > 0 ? Math.max(-left, right) : Math.min(-left, right) });
+  }
 
   /** @param {any} lit the elements to stand out, or none for all */
   function highlight(lit) {
@@ -90,7 +100,7 @@ export async function graph(lineage) {
   };
   pathChoice.onchange = ({ target }) => {
     const node = showPath(/** @type {HTMLSelectElement} */ (target).value);
-    if (node.nonempty()) cy.zoom(Math.max(cy.zoom(), READABLE_ZOOM)).center(node);
+    if (node.nonempty()) showAround(node);
   };
   tagChoice.onchange = ({ target }) => showTag(/** @type {HTMLSelectElement} */ (target).value);
 
@@ -102,7 +112,7 @@ export async function graph(lineage) {
       container: canvas,
       elements: elementsOf(lineage),
       style: styleIn(canvas),
-      layout: { name: "preset", padding: 24 },
+      layout: { name: "preset", padding: MARGIN },
       minZoom: 0.02,
       maxZoom: 1.25,
       autoungrabify: true,
@@ -110,7 +120,7 @@ export async function graph(lineage) {
     });
     onLeave(() => cy.destroy());
     onLeave(onThemeChange(() => cy.style(styleIn(canvas))));
-    if (cy.zoom() < READABLE_ZOOM) cy.zoom(READABLE_ZOOM * 1.25).center(cy.getElementById(lineage.on));
+    if (cy.zoom() < READABLE_ZOOM) showAround(cy.getElementById(lineage.on));
     cy.on("tap", (/** @type {any} */ { target }) => showPath(target.isNode?.() ? target.id() : ""));
   });
   placed.observe(canvas);
@@ -188,10 +198,10 @@ function elementsOf({ on, nodes, edges: given }) {
   const lines = edges.map(({ source, target, carries = [], blocked }, i) => {
     const label = [...carries, ...blocked.map((tag) => `stops ${tag}`)].join("\n");
     // A straight one would run behind the boxes of the columns between.
-    const far = source !== target && (columnOf.get(target) ?? 0) - (columnOf.get(source) ?? 0) !== 1;
+    const way = source !== target && ((columnOf.get(target) ?? 0) - (columnOf.get(source) ?? 0) === 1 ? "near" : "far");
     return {
       data: { id: `\0e${i}`, source, target, tags: carries, label },
-      classes: [toneOf(carries), far && "far"].filter(Boolean),
+      classes: [toneOf(carries), way].filter(Boolean),
     };
   });
   return { nodes: boxes, edges: lines };
@@ -232,6 +242,7 @@ function styleIn(element) {
       "text-background-opacity": 1,
       "text-background-padding": 2,
     },
+    "edge.near": { "source-endpoint": "50% 0", "target-endpoint": "-50% 0" },
     "edge.far": { "curve-style": "unbundled-bezier", "control-point-distances": 90 },
     "node.apart": { "border-style": "dashed" },
     "node.accent": { "border-color": accent },

@@ -4,6 +4,7 @@ import { bdi, h } from "../lib/dom.js";
 import { localTime } from "../lib/time.js";
 import { chip, muted, note, privilegeList, row, table, warning } from "./widgets.js";
 
+const ROWS_AT_ONCE = 10;
 const TOO_FAR = "The change reaches too far to preview in full: there may be more than this.";
 
 /**
@@ -12,19 +13,16 @@ const TOO_FAR = "The change reaches too far to preview in full: there may be mor
  */
 export function effectOf(effect, whenNone = "Nobody gains or loses.") {
   const { changes = [], readers = [], tags = [], tokens = [], warnings = [], truncated, partial } = effect;
+  const tagRows = tags.map(({ on, gained, lost }) => [bdi(on), gainsAndLosses(gained, lost)]);
   return [
     warnings.map((text) => warning(text)),
-    table(
-      ["Table", "Tags"],
-      tags.map(({ on, gained, lost }) => [bdi(on), gainsAndLosses(gained, lost)]),
-      "",
-    ),
-    table(["Who", "On", "Change"], changes.map(accessRow), ""),
-    table(["Who", "On", "Reads now", "Would read"], readers.map(readerRow), ""),
-    table(["Job", "Principal", "Its token"], tokens.map(tokenRow), ""),
-    !changes.length && !readers.length && !tokens.length && !truncated && !partial && note(whenNone),
     partial && warning("It also reaches objects that you may not audit. Who gains or loses there is not shown."),
     truncated && warning(TOO_FAR),
+    table(["Table", "Tags"], tagRows, "", ROWS_AT_ONCE),
+    table(["Who", "On", "Change"], changes.map(accessRow), "", ROWS_AT_ONCE),
+    table(["Who", "On", "Reads now", "Would read"], readers.map(readerRow), "", ROWS_AT_ONCE),
+    table(["Job", "Principal", "Its token"], tokens.map(tokenRow), "", ROWS_AT_ONCE),
+    !changes.length && !readers.length && !tokens.length && !truncated && !partial && note(whenNone),
   ];
 }
 

@@ -3,8 +3,6 @@
 import { bdi, fill, h } from "../lib/dom.js";
 import { Failure } from "../lib/http.js";
 
-const ROWS_AT_ONCE = 100;
-
 /**
  * @param {string} title for the tab
  * @param {Child[]} content
@@ -108,7 +106,7 @@ export function lines(texts) {
  * @param {Child[][]} rows
  * @param {string} whenEmpty
  */
-export function table(headings, rows, whenEmpty) {
+export function table(headings, rows, whenEmpty, atOnce = 100) {
   if (!rows.length) return whenEmpty && note(whenEmpty);
   const body = h("tbody");
   const count = muted();
@@ -127,13 +125,13 @@ export function table(headings, rows, whenEmpty) {
     fill(count, `${body.rows.length.toLocaleString()} of ${rows.length.toLocaleString()} are shown.`);
     more.hidden = body.rows.length === rows.length;
   }
-  showUpTo(ROWS_AT_ONCE);
+  showUpTo(atOnce);
   const head = headings.map((text) => h("th", { scope: "col" }, text || h("span", { class: "unseen" }, "Actions")));
   return h(
     "div",
     { class: "table" },
     h("table", {}, h("thead", {}, h("tr", {}, head)), body),
-    rows.length > ROWS_AT_ONCE && row(count, more),
+    rows.length > atOnce && row(count, more),
   );
 }
 
