@@ -19,8 +19,10 @@ import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.upstream.Upstreams;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,6 +30,8 @@ import java.util.stream.IntStream;
 
 /** Finds out what a name means upstream. It asks only about the meanings that the caller has authority over. */
 public final class Locator {
+    private static final Duration BRIEF_WAIT = Duration.ofSeconds(5);
+
     private final Upstreams upstreams;
 
     /** @param warning if the upstream did not confirm it */
@@ -61,15 +65,35 @@ public final class Locator {
                     check.accept(authority);
                     return managed;
                 })
-                .compose(managed -> choose(candidates, managed)
-                        .map(path -> new Found(path, Optional.empty()))
-                        .recover(failure -> orLastSeen && failure instanceof Outage outage
-                                ? lastSeen(call, candidates, managed, outage)
-                                : failedFuture(failure)));
+                .compose(managed -> {
+                    Future<Found> asked = choose(candidates, managed).map(path -> new Found(path, Optional.empty()));
+                    // If the log cannot stand in either, a slow answer is better than none.
+                    return !orLastSeen
+                            ? asked
+                            : briefly(candidates.paths().get(0), asked)
+                                    .recover(failure -> failure instanceof Outage outage
+                                            ? lastSeen(call, candidates, managed, outage)
+                                                    .compose(seen -> seen.map(Future::succeededFuture)
+                                                            .orElse(asked))
+                                            : failedFuture(failure));
+                });
+    }
+
+    /** For a look-up that can fall back on what was last seen, and so need not wait out the catalog's own time-out. */
+    @Internal
+    public static <T> Future<T> briefly(ObjectPath about, Future<T> lookUp) {
+        return lookUp.timeout(BRIEF_WAIT)
+                .recover(failure -> failedFuture(
+                        failure instanceof TimeoutException
+                                ? Outage.timedOut(
+                                        "No answer from the catalog '%s' within %d s"
+                                                .formatted(about.catalog(), BRIEF_WAIT.toSeconds()),
+                                        failure)
+                                : failure));
     }
 
     /** A namespace's grants are bound to its name, so one that is named as such need not be known. */
-    private static Future<Found> lastSeen(
+    private static Future<Optional<Found>> lastSeen(
             AdminCall call, NameCandidates candidates, Decided<List<ObjectPath>> managed, Outage outage) {
         return call.administration().caughtUp().map(state -> {
             List<ObjectPath> known = managed.value().stream()
@@ -77,13 +101,13 @@ public final class Locator {
                             || (path.kind().holdsOthers() && candidates.paths().size() == 1))
                     .toList();
             if (known.isEmpty()) {
-                throw outage;
+                return Optional.empty();
             }
             ObjectPath path = only(candidates, known, managed.decision());
-            return new Found(
+            return Optional.of(new Found(
                     path,
                     Optional.of("%s. So this is on the %s that was last seen as %s"
-                            .formatted(outage.message(), path.kind().label(), path)));
+                            .formatted(outage.message(), path.kind().label(), path))));
         });
     }
 

@@ -147,6 +147,12 @@ public final class AuditEndpoints {
             @Doc("Of a table or view; absent if the gateway knew none of that name then") @Omitted @Nullable
             String objectId,
 
+            @Doc("Of a namespace that was created through the gateway") @Omitted @Nullable
+            Instant createdAt,
+
+            @Doc("True for a namespace of which the gateway knew nothing then") @Omitted @Nullable
+            Boolean unseen,
+
             boolean inherits,
             @Nullable Instant shadowUntil,
             boolean truncated,

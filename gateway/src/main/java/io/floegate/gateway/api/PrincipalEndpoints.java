@@ -69,7 +69,12 @@ public final class PrincipalEndpoints {
     public record SuspensionView(
             @Nullable String job,
             @Nullable String principal,
-            @Nullable String reason) {}
+            @Nullable String reason,
+
+            @Doc("Whether only an administrator can undo it")
+            boolean byAdministrator,
+
+            @Doc("Whether the principal is disabled") boolean disables) {}
 
     /** It names a token, and does not hold it. */
     public record JobTokenView(

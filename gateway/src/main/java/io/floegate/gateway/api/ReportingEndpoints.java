@@ -143,5 +143,10 @@ public final class ReportingEndpoints {
             Instant accessedAt,
             @Doc("For 'floegate explain'") String accessDecision,
             Instant committedAt,
-            String commitDecision) {}
+            String commitDecision,
+
+            @Doc("Whether the caller manages the tags of the target")
+            boolean mayAccept,
+
+            @Doc("Whether they manage those of both ends") boolean mayDismiss) {}
 }

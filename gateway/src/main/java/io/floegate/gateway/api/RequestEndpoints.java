@@ -171,8 +171,9 @@ public final class RequestEndpoints {
             @JsonUnwrapped @Nullable AskedPromotion promotion,
 
             @Doc(
-                    value = "If it was asked for: that the caller can answer it, or what has become of its grant",
-                    schema = "enum: [answerable, in-force, not-yet, expired, revoked, overridden]")
+                    value =
+                            "If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant",
+                    schema = "enum: [answerable, rejectable, in-force, not-yet, expired, revoked, overridden]")
             @Omitted
             @Nullable
             String standing) {

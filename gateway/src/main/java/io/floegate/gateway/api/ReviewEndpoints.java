@@ -84,7 +84,13 @@ public final class ReviewEndpoints {
             @Doc("Whether items are left out that the caller neither manages nor audits")
             boolean partial,
 
-            List<ReviewItem> items) {}
+            List<ReviewItem> items,
+
+            @Doc("While it is open: the numbers of the items that the caller may answer") @Omitted @Nullable
+            List<Integer> answerable,
+
+            @Doc("While it is open: whether the caller may close it") @Omitted @Nullable
+            Boolean closable) {}
 
     public record ReviewItem(
             int number,

@@ -126,5 +126,8 @@ public final class RuleEndpoints {
             String after,
 
             @Doc("Whether they could commit, and no longer can")
-            boolean losesCommits) {}
+            boolean losesCommits,
+
+            @Doc("If it makes a difference only later, when another rule or a clearance ends") @Omitted @Nullable
+            Instant from) {}
 }

@@ -15,6 +15,7 @@ import io.floegate.projections.replica.Proposal;
 import io.floegate.projections.replica.Replica;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -87,6 +88,11 @@ public final class Administration {
     @Internal
     public Future<AccessState> caughtUp() {
         return enforcer.caughtUp();
+    }
+
+    @Internal
+    public Instant now() {
+        return enforcer.now();
     }
 
     /** A change that fails is on the record as an attempt: denied by the policy, or else rejected for what it asked. */

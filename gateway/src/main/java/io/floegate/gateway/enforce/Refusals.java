@@ -3,6 +3,7 @@ package io.floegate.gateway.enforce;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Action;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.CatalogSettings;
@@ -41,6 +42,9 @@ public final class Refusals {
     private static final String MASKED = "masked: ";
 
     private static final int REASONS_SHOWN = 5;
+
+    @Internal
+    public static final String PREVIEW = "previewAccess";
 
     private Refusals() {}
 
@@ -83,7 +87,12 @@ public final class Refusals {
                 .min(Comparator.naturalOrder())
                 .map(index -> Refusal.missing(targets.get(index).path()))
                 .orElseGet(() -> Refusal.forbidden("%s may not %s: %s"
-                        .formatted(decision.subject().name(), decision.action().name(), reasons(decision))));
+                        .formatted(
+                                decision.subject().name(),
+                                decision.action().name().equals(PREVIEW)
+                                        ? "make or preview this change"
+                                        : decision.action().name(),
+                                reasons(decision))));
         return refusal.decidedBy(decision.id());
     }
 

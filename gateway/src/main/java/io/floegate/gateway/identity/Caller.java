@@ -135,7 +135,8 @@ public record Caller(
     }
 
     private boolean signedOutIn(AccessState state) {
-        return login != null && state.logins().signOuts().containsKey(login);
+        return (login != null && state.logins().signOuts().containsKey(login))
+                || (origin instanceof ByActor acted && acted.actor().signedOutIn(state));
     }
 
     /** Why a token no longer stands. */
@@ -215,7 +216,9 @@ public record Caller(
 
     /** A job outlasts the login that started it. */
     public Caller forJob(JobToken token) {
-        return new Caller(principal, origin, roles, token.expiresAt(), token.id(), Declared.NOTHING, peer);
+        Origin lasting =
+                origin instanceof ByActor acted ? new ByActor(acted.actor().ofLogin(null)) : origin;
+        return new Caller(principal, lasting, roles, token.expiresAt(), token.id(), Declared.NOTHING, peer);
     }
 
     private Caller declaring(Declared said) {

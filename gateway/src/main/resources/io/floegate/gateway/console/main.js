@@ -5,7 +5,7 @@ import { hrefHere, leave, onNavigation, redraw, rewrite, route, visitAs } from "
 import { onSessionChange, restoreSession, signedIn, signOut } from "./lib/session.js";
 import { momentOf, startCountdowns } from "./lib/time.js";
 import { refreshUser, user } from "./lib/user.js";
-import { closeDialog } from "./parts/dialog.js";
+import { closeDialog, dropDialogOfSession } from "./parts/dialog.js";
 import { createShell } from "./parts/shell.js";
 import { restoreTheme } from "./parts/theme.js";
 import { button, heading, note, page, problem } from "./parts/widgets.js";
@@ -15,6 +15,7 @@ import { signInView } from "./views/sign-in.js";
 /** @type {ReturnType<typeof createShell> | null} */
 let shell = null;
 let starts = 0;
+const root = document.body.appendChild(h("div"));
 
 /** @param {boolean} navigated false if the same view is drawn again */
 function draw(navigated) {
@@ -37,16 +38,17 @@ async function start(cause) {
   const own = ++starts;
   leave();
   shell?.stop();
+dropDialogOfSession(!!cause);
   // After an expiry the same user goes on where they were. After a sign-out nothing of theirs is left.
   if (shell && !cause) rewrite("./");
   shell = null;
-  document.body.replaceChildren(signedIn() ? h("main", { "aria-busy": "true" }) : signInView(cause));
+  root.replaceChildren(signedIn() ? h("main", { "aria-busy": "true" }) : signInView(cause));
   if (!signedIn()) return;
   try {
     await refreshUser();
     if (own !== starts) return;
     shell = createShell(VIEWS);
-    document.body.replaceChildren(shell.element);
+    root.replaceChildren(shell.element);
     draw(true);
   } catch (error) {
     // An outage does not end the session, and a refused token has ended it already.
@@ -57,7 +59,7 @@ async function start(cause) {
       button("Try again", () => start()),
       button("Sign out", signOut),
     );
-    document.body.replaceChildren(
+    root.replaceChildren(
       h("main", { class: "sign-in" }, page("Unavailable", heading("Unavailable"), problem(error), choices)),
     );
   }

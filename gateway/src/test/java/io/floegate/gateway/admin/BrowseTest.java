@@ -4,12 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
+import io.floegate.gateway.http.Reply;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -100,6 +106,105 @@ class BrowseTest {
 
         assertThat(effect.get("partial").asBoolean()).isTrue();
         assertThat(effect.toString()).contains("SEEN").doesNotContain("root");
+    }
+
+    @Test
+    void aNamespaceThatIsMissingIsNotListedAsEmpty() {
+        rig.allow(user, Privilege.TABLE_READ_DATA, sales);
+        ObjectPath inner = Lake.create(root.catalog(), sales.child(Kind.NAMESPACE, "inner"));
+        rig.emit(new AccessEvent.InheritanceSet(rig.securable(inner), false));
+
+        Answer missing =
+                user.http().get(API + "/children?on=" + sales + ".absent").expect(404);
+
+        assertThat(missing.text())
+                .isEqualTo(user.http()
+                        .get(API + "/children?on=" + inner)
+                        .expect(404)
+                        .text()
+                        .replace("inner", "absent"));
+        assertThat(missing.header(Reply.DECISION_HEADER)).isNotBlank();
+    }
+
+    @Test
+    void thePreviewOfATagIsTheSameWhateverHiddenTablesCarry() {
+        rig.allow(user, Privilege.TAG_MANAGE, orders);
+        Cli.as(root).run("lineage add %s %s", orders, closed).json();
+        Cli.as(root).run("tag add THERE %s", closed).json();
+        String tagging = "{'on':'%s','tag':'%s'}";
+
+        assertThat(preview(user, "POST", API + "/tags", tagging.formatted(orders, "THERE"))
+                        .toString())
+                .doesNotContain("hidden")
+                .isEqualTo(preview(user, "POST", API + "/tags", tagging.formatted(orders, "NEW"))
+                        .toString()
+                        .replace("NEW", "THERE"));
+    }
+
+    @Test
+    void aRolesPreviewHasWhatItsClearanceOpensAndALongerClearanceShowsFromWhen() {
+        String role = Rig.unique("cleared");
+        String tag = Rig.unique("CLOSED");
+        rig.allow(user, Privilege.TABLE_READ_DATA, orders);
+        Stream.of(
+                        "role create " + role,
+                        "tag add %s %s".formatted(tag, orders),
+                        "tag restrict " + tag,
+                        "tag clear %s --to %s --for 1h".formatted(tag, role))
+                .forEach(line -> Cli.as(root).run("%s", line).json());
+
+        JsonNode joining = preview(
+                root,
+                "PUT",
+                "/api/management/v1/principals/%s/principal-roles".formatted(user.name()),
+                "{'principalRole':{'name':'%s'}}".formatted(role));
+        assertThat(joining.get("readers").findValuesAsText("after")).containsExactly("everything");
+        assertThat(joining.findValues("from")).isEmpty();
+
+        Cli.as(root).run("role assign %s %s", role, user.name()).json();
+        JsonNode lasting = preview(root, "POST", API + "/clearances", "{'tag':'%s','to':'%s'}".formatted(tag, role));
+        assertThat(lasting.get("readers").findValuesAsText("after")).containsExactly("everything");
+        assertThat(Instant.parse(lasting.findValue("from").asText()))
+                .isAfter(rig.clock().instant().plusSeconds(3000));
+    }
+
+    @Test
+    void anOwnerIsToldWhatTheyCanOnlyRejectAndFindsTheirEmptyNamespace() {
+        ObjectPath empty = Lake.namespace(root.catalog(), "bare");
+        Cli.as(root).run("owner set %s --to principal:%s", empty, user.name()).json();
+        Cli asker = Cli.as(rig.user("asker"));
+        Stream.of("reader", "TAG_MANAGE")
+                .forEach(what -> asker.run("request %s --on %s --for 1h --reason please", what, empty)
+                        .json());
+
+        assertThat(get("/requests?standing=true").findValuesAsText("standing"))
+                .containsExactly("answerable", "rejectable");
+        assertThat(get("/search?text=" + empty.name()).findValuesAsText("on")).containsExactly(empty.toString());
+    }
+
+    @Test
+    void aDenyDoesNotWaitOutAnUpstreamThatHangs() {
+        var hang = new CompletableFuture<Answer>();
+        rig.tap().on(".*/orders.*", request -> hang.join());
+        try {
+            assertThat(root.http()
+                            .post(
+                                    API + "/grants",
+                                    "{'privileges':['reader'],'effect':'deny','on':'%s','to':'principal:%s'}"
+                                            .formatted(orders, user.name()))
+                            .expect(201)
+                            .text())
+                    .contains("within 5 s", "last seen");
+        } finally {
+            hang.complete(null);
+        }
+    }
+
+    private static JsonNode preview(User caller, String method, String path, String body) {
+        return caller.http()
+                .post(API + "/previews", "{'method':'%s','path':'%s','body':%s}".formatted(method, path, body))
+                .expect(200)
+                .json();
     }
 
     private JsonNode get(String path) {

@@ -74,6 +74,23 @@ class ConsoleAdministrationTest extends InBrowser {
     }
 
     @Test
+    void whoeverResetsTheirOwnSecretIsStillShownTheNewOne() {
+        cli.run("role assign service_admin %s", etl.name()).json();
+        assertThat(browser.signIn(etl).open("principal", "name", "root").text(section("Account")))
+                .doesNotContain("Reset");
+
+        browser.open("principal", "name", etl.name())
+                .click("Reset the secret")
+                .click("footer", "Reset")
+                .sees("main", "Client secret", "Sign in");
+
+        List<String> login = browser.sees("dialog", "only this once").all("dialog pre").stream()
+                .map(WebElement::getText)
+                .toList();
+        assertThat(rig.logIn(login.get(0), login.get(1))).isNotBlank();
+    }
+
+    @Test
     void aTableIsHandedOverAndAReviewIsOpenedAndClosed() {
         pageOf(orders)
                 .click("Change the owner")
@@ -136,9 +153,11 @@ class ConsoleAdministrationTest extends InBrowser {
         cli.run("grant reader --on %s --to %s", orders, toEtl).json();
         pageOf(orders)
                 .clickInRow("long", "Mask")
-                .type("except", "principal:root")
+                .type("except", "group:eu, service_admin")
                 .type("for", "1h")
                 .confirm("Mask", etl.name(), "everything", "id: replace-with-null");
+        assertThat(browser.sees(section("Masks"), "group:eu service_admin").text(section("Masks")))
+                .doesNotContain("eu,");
         browser.click("Add a filter")
                 .type("where", "id > 5")
                 .type("to", toEtl + ", principal:root")

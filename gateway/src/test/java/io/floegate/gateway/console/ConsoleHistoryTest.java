@@ -102,6 +102,18 @@ class ConsoleHistoryTest extends InBrowser {
     }
 
     @Test
+    void aNamespaceThatWasMadeAgainHasOnlyItsOwnCommitsAndOneThatWasNotThereIsFlagged() {
+        root.catalog().post(Lake.url(orders), Lake.commit(Lake.SET_PROPERTY)).expect(200);
+        root.catalog().delete(Lake.url(orders)).expect(204);
+        root.catalog().delete(Lake.url(sales)).expect(204);
+        Lake.create(root.catalog(), sales);
+        browser.signIn(root);
+
+        pageOf(sales).sees(section("Commits"), "No commit is on record");
+        browser.open("object", "on", "prod.never", "at", "1s").sees("main", "No namespace of this name was known");
+    }
+
+    @Test
     void aLinkToTheLogHoldsMomentsAndFromAndToNarrowIt() {
         root.catalog().post(Lake.url(orders), Lake.commit(Lake.SET_PROPERTY)).expect(200);
         browser.signIn(root)

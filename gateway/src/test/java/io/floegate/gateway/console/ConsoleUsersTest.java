@@ -177,6 +177,17 @@ class ConsoleUsersTest extends InBrowser {
     }
 
     @Test
+    void aTableThatIsNewerThanTheTreeIsAddedWhenItsPageIsOpened() {
+        browser.signIn(root);
+        pageOf(orders).sees("[role=tree] [aria-current]", "orders");
+        Lake.table(root.catalog(), sales, "newcomer");
+
+        browser.press("/", "newcomer", Keys.ENTER)
+                .click("main", sales + ".newcomer")
+                .sees("[role=tree] [aria-current]", "newcomer");
+    }
+
+    @Test
     void aGrantIsMadeWithoutAMouse() {
         browser.signIn(root);
         pageOf(orders)

@@ -3,6 +3,7 @@ package io.floegate.gateway.login;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floegate.gateway.harness.Answer;
+import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.LocalIssuer;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
@@ -58,6 +59,62 @@ class SignOutTest {
 
             own.anonymous().bearing(respelt).get(API + "/whoami").expect(401);
         }
+    }
+
+    @Test
+    void aStoppedPrincipalSignsOutForGood() {
+        rig.root()
+                .http()
+                .post(API + "/stops", "{'principal':'%s'}".formatted(user.name()))
+                .expect(200);
+
+        user.http().post(API + "/sign-outs", "{}").expect(200);
+
+        rig.root()
+                .http()
+                .post(API + "/resumptions", "{'principal':'%s'}".formatted(user.name()))
+                .expect(200);
+        user.http().get(API + "/whoami").expect(401);
+        user.http().post(API + "/sign-outs", "{}").expect(401);
+    }
+
+    @Test
+    void anActorsSignOutEndsItsPlainTokensForOthersAndNoJobs() {
+        User other = rig.user("other");
+        Cli.as(rig.root())
+                .run("grant PRINCIPAL_IMPERSONATE --on principal:%s --to principal:%s", other.name(), user.name())
+                .json();
+        String plain = rig.anonymous()
+                .form(
+                        "/v1/oauth/tokens",
+                        "grant_type",
+                        EXCHANGE,
+                        "subject_token",
+                        other.name(),
+                        "subject_token_type",
+                        "urn:floegate:token-type:principal",
+                        "actor_token",
+                        user.token())
+                .expect(200)
+                .json()
+                .get("access_token")
+                .asText();
+        String job = rig.anonymous()
+                .form("/v1/oauth/tokens", "grant_type", EXCHANGE, "subject_token", plain, "job", "nightly")
+                .expect(200)
+                .json()
+                .get("access_token")
+                .asText();
+
+        user.http().post(API + "/sign-outs", "{}").expect(200);
+
+        assertThat(rig.anonymous()
+                        .bearing(plain)
+                        .get(API + "/whoami")
+                        .expect(401)
+                        .message())
+                .contains("signed out");
+        rig.anonymous().bearing(job).get(API + "/whoami").expect(200);
     }
 
     private Answer exchange(String token) {

@@ -187,7 +187,8 @@ final class HistoryWriter {
                             read(key, StoredHistory.Beginning.class)
                                     .map(StoredHistory.Beginning::time)
                                     .filter(time::isBefore)
-                                    .orElse(time)));
+                                    .orElse(time),
+                            namespace.createdAt() == null));
         }
 
         private <T> Optional<T> read(Key key, Class<T> type) {

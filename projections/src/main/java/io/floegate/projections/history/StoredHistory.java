@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 public final class StoredHistory {
 
     /** Where the history of a namespace begins. What lies before is of others that had its name. */
-    public record Beginning(long revision, Instant time) {}
+    public record Beginning(long revision, Instant time, boolean dropped) {}
 
     record Use(Id id, Instant at) {}
 

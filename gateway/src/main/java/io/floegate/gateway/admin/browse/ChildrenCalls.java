@@ -4,6 +4,7 @@ import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
@@ -13,6 +14,7 @@ import io.floegate.gateway.api.BrowseEndpoints.Children;
 import io.floegate.gateway.api.BrowseEndpoints.ChildrenQuery;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.operation.Names;
 import io.floegate.gateway.operation.Route;
@@ -23,6 +25,7 @@ import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,17 +53,26 @@ public record ChildrenCalls(Upstreams upstreams) {
                     Upstream upstream = upstreams.of(container);
                     Names.checked(upstream.config().flavor(), container);
                     List<Future<Set<ObjectPath>>> lists = routes.stream()
-                            .map(route -> upstream.list(container, route))
+                            .map(route -> Locator.briefly(container, upstream.list(container, route)))
                             .toList();
                     return Future.join(lists)
                             .transform(all -> EventLoop.offload(() -> BrowseEndpoints.LIST_CHILDREN
                                     .reply(describe(allowed.value(), container, routes, lists, limit))
-                                    .decidedBy(allowed.decision())));
+                                    .decidedBy(allowed.decision())))
+                            .recover(failure -> Future.failedFuture(
+                                    failure instanceof Refusal refusal
+                                            ? refusal.decidedBy(allowed.decision())
+                                            : failure));
                 });
     }
 
     private static Children describe(
             Inquiry caller, ObjectPath container, List<Route> routes, List<Future<Set<ObjectPath>>> lists, int limit) {
+        List<String> problems = lists.stream()
+                .map(Future::cause)
+                .filter(Objects::nonNull)
+                .map(ObjectCalls::problemOf)
+                .toList();
         Powers powers = Powers.of(caller, BrowseEndpoints.LIST_CHILDREN.operation());
         List<Child> all = IntStream.range(0, routes.size())
                 .boxed()
@@ -74,11 +86,7 @@ public record ChildrenCalls(Upstreams upstreams) {
         return new Children(
                 all.stream().limit(limit).toList(),
                 Math.max(0, all.size() - limit),
-                lists.stream()
-                        .filter(Future::failed)
-                        .findFirst()
-                        .map(list -> ObjectCalls.problemOf(list.cause()))
-                        .orElse(null));
+                problems.stream().findFirst().orElse(null));
     }
 
     private static Stream<ObjectPath> lastSeen(AccessState state, ObjectPath container, Kind kind) {

@@ -93,8 +93,11 @@ public record ObjectCalls(Locator locator) {
         return caller.ask(() -> all.stream()
                         .filter(Powers.of(caller, call.action())::sees)
                         .toList())
-                .compose(seen -> locator.existing(seen)
-                        .compose(paths -> typesOf(call, paths).map(types -> new Meanings(paths, null, types)))
+                .compose(seen -> Locator.briefly(
+                                all.get(0),
+                                locator.existing(seen)
+                                        .compose(paths ->
+                                                typesOf(call, paths).map(types -> new Meanings(paths, null, types))))
                         .otherwise(failure -> new Meanings(
                                 seen.stream()
                                         .filter(path -> Locator.wasSeen(caller.state(), path))

@@ -4,6 +4,7 @@ import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.Securable;
 import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.AdminCall;
@@ -117,6 +118,12 @@ public final class SearchCalls {
             // Whatever the text is, or this would tell that a hidden column has it.
             columnsHidden = columnsHidden || (!view.seesColumns(asset) && powers.finds(path));
         }
+        // The inventory has no empty namespace, but one may have an owner.
+        state.grants().bySecurable().keySet().stream()
+                .filter(Securable.Container.class::isInstance)
+                .map(state::lastPathOf)
+                .filter(path -> path.depth() > 0 && catalogs.contains(path.catalog()))
+                .forEach(containers::add);
         containers.stream().filter(named.and(powers::finds)).forEach(path -> hits.add(hit(state, path, List.of())));
         if (outside) {
             outside(state, view, matches).forEach(hits::add);

@@ -37,7 +37,7 @@ import java.util.stream.Stream;
  */
 @Internal
 public record AccessShifts(Inquiry caller, AccessState after, List<Grant> changed, Predicate<Subject> concerned) {
-    public static final String ACTION = "previewAccess";
+    public static final String ACTION = Refusals.PREVIEW;
 
     /** Triples of a holder, a place and a moment, each of which takes about a hundred decisions. */
     private static final int MAX_ASKED = 1000;
@@ -209,6 +209,6 @@ public record AccessShifts(Inquiry caller, AccessState after, List<Grant> change
                 Abilities.isGroup(caller.state(), subject),
                 Documents.texts(shift.gained()),
                 Documents.texts(shift.lost()),
-                shift.from().isAfter(beginning()) ? shift.from() : null);
+                shift.from().isAfter(caller.now()) ? shift.from() : null);
     }
 }

@@ -2,14 +2,17 @@ package io.floegate.gateway.admin.preview;
 
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.eventlog.model.Asset;
+import io.floegate.eventlog.model.Edge;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Grantee;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.JobToken;
+import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Stop;
 import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.TagClearance;
 import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.Directory;
@@ -24,6 +27,8 @@ import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.gateway.enforce.TagView;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import io.floegate.projections.state.Lineage;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +46,11 @@ final class Effects {
     private final AccessState after;
     private final List<AccessEvent> events;
     private final Predicate<Target> holds;
+
+    /** Those whose holders change. */
+    private final Set<Grantee> roles;
+
+    private final List<TagName> ruledTags;
     private boolean partial;
 
     Effects(Edit edit) {
@@ -49,6 +59,11 @@ final class Effects {
         this.after = edit.after();
         this.events = edit.events();
         this.holds = caller.filter(AccessShifts.ACTION);
+        this.roles = events.stream().flatMap(Effects::roleOf).map(Grantee::role).collect(Collectors.toSet());
+        this.ruledTags = Stream.concat(
+                        events.stream().flatMap(Effects::ruledTag),
+                        roles.stream().flatMap(this::tagsRuledFor))
+                .toList();
     }
 
     ChangeEffect find() {
@@ -59,8 +74,8 @@ final class Effects {
                 .toList();
         AccessShifts.Found rights = new AccessShifts(caller, after, grants, concerned()).find();
         List<TagShift> tags = tagShifts().limit(MAX_LISTED + 1).toList();
-        RuleEffect reading =
-                new RulePreview(caller, after, this::readingMayChange).find(false, List.of(), catalog -> true);
+        RuleEffect reading = new RulePreview(caller, after, this::readingMayChange, concerned())
+                .find(false, List.of(), catalog -> true);
         return new ChangeEffect(
                 rights.changes(),
                 reading.readers(),
@@ -80,14 +95,9 @@ final class Effects {
         if (event instanceof AccessEvent.Revoked e) {
             return Stream.of(e.grant());
         }
-        if (event instanceof AccessEvent.RoleAssigned e) {
-            return Directory.grantsThrough(after, e.role());
-        }
-        if (event instanceof AccessEvent.RoleUnassigned e) {
-            return Directory.grantsThrough(before, e.role());
-        }
-        if (event instanceof AccessEvent.RoleDeleted e) {
-            return Directory.grantsThrough(before, e.role());
+        Optional<Id> role = roleOf(event).findFirst();
+        if (role.isPresent()) {
+            return Directory.grantsThrough(event instanceof AccessEvent.RoleAssigned ? after : before, role.get());
         }
         return principalOf(event)
                 .flatMap(before.principals()::get)
@@ -125,15 +135,28 @@ final class Effects {
         return Optional.of(new Id(grantee.key())).filter(id -> grantee.type() == Grantee.Type.PRINCIPAL);
     }
 
+    /** How many hidden tables a tag would reach, and which of them have it already, is not for the caller to know. */
     private Stream<TagShift> tagShifts() {
-        var view = new TagView(caller);
-        return after.bindings().attached().values().stream()
-                .filter(table -> !tagsOf(before, table).equals(tagsOf(after, table)))
+        List<Binding> shifted = after.bindings().attached().values().stream()
+                .filter(table -> !tagsOf(before, table).equals(tagsOf(after, table)) && isSeen(Asset.of(table.id())))
                 .sorted(Comparator.comparing(table -> table.path().toString()))
-                .map(table -> new TagShift(
-                        view.nameOf(Asset.of(table.id()), false),
-                        only(after, before, table),
-                        only(before, after, table)));
+                .toList();
+        Lineage lineage = after.tags().lineage();
+        partial |= shifted.stream()
+                .map(table -> Asset.of(table.id()))
+                .flatMap(asset -> Stream.concat(
+                        lineage.from(asset).stream().map(Edge::target),
+                        lineage.into(asset).stream()
+                                .filter(edge -> edge.propagation() != Edge.Propagation.ONE_TO_TWO)
+                                .map(Edge::source)))
+                .anyMatch(neighbour -> neighbour.object() != null && !isSeen(neighbour));
+        return shifted.stream()
+                .map(table ->
+                        new TagShift(table.path().toString(), only(after, before, table), only(before, after, table)));
+    }
+
+    private boolean isSeen(Asset asset) {
+        return holds.test(TagView.target(after, asset, Need.SEE));
     }
 
     private static List<String> only(AccessState in, AccessState notIn, Binding table) {
@@ -155,10 +178,34 @@ final class Effects {
                         .marksOf(asset)
                         .equals(after.tags().lineage().marksOf(asset))
                 || !tagsOf(before, table).equals(tagsOf(after, table))
-                || events.stream()
-                        .flatMap(Effects::ruledTag)
-                        .anyMatch(tag -> tagsOf(after, table).stream().anyMatch(carried -> carried.isA(tag)));
-        return touched && (holds.test(Target.of(ObjectPath.SERVICE, Privilege.TAG_MANAGE)) || isShown(table.path()));
+                || ruledTags.stream()
+                        .anyMatch(tag -> tagsOf(after, table).stream().anyMatch(carried -> carried.isA(tag)))
+                || before.readRules().masksOn(table.id()).stream()
+                        .anyMatch(mask -> !Collections.disjoint(mask.except(), roles))
+                || before.readRules().filtersOn(table.id()).stream()
+                        .anyMatch(filter -> !Collections.disjoint(filter.to(), roles));
+        return touched
+                && (holds.test(Target.of(ObjectPath.SERVICE, Privilege.TAG_MANAGE))
+                        || (isSeen(asset) && isShown(table.path())));
+    }
+
+    /** A role also gives its clearances, and its exceptions from masks. */
+    private Stream<TagName> tagsRuledFor(Grantee role) {
+        return Stream.concat(
+                before.tags().clearancesOf(role).stream().map(TagClearance::tag),
+                before.readRules().masksOnTags().stream()
+                        .filter(mask -> mask.except().contains(role))
+                        .flatMap(mask -> Stream.ofNullable(mask.tag())));
+    }
+
+    private static Stream<Id> roleOf(AccessEvent event) {
+        if (event instanceof AccessEvent.RoleAssigned e) {
+            return Stream.of(e.role());
+        }
+        if (event instanceof AccessEvent.RoleUnassigned e) {
+            return Stream.of(e.role());
+        }
+        return event instanceof AccessEvent.RoleDeleted e ? Stream.of(e.role()) : Stream.empty();
     }
 
     private static Stream<TagName> ruledTag(AccessEvent event) {

@@ -6,10 +6,12 @@ import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.event.AccessEvent;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Directory;
+import io.floegate.gateway.api.PrincipalEndpoints;
 import io.floegate.gateway.api.PrincipalEndpoints.SignOut;
-import io.floegate.gateway.enforce.Decided;
 import io.floegate.gateway.http.Refusal;
+import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
+import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,24 +30,44 @@ public record SignOutCalls(Duration lifetime) {
 
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
-    public Future<Decided<SignOut>> signOut(AdminCall call) {
+    public Future<Reply> signOut(AdminCall call) {
         Caller caller = call.caller();
-        return call.change(edit -> {
-            Directory.requireOwnLogin(edit.authority());
-            if (edit.state().logins().signOuts().values().stream()
-                            .filter(old -> old.principal().equals(caller.principal())
-                                    && old.until().isAfter(edit.now()))
-                            .count()
-                    >= MAX_PER_PRINCIPAL) {
-                throw Refusal.badRequest(
-                        "%d of your tokens were signed out and have not expired: have the secret reset instead"
-                                .formatted(MAX_PER_PRINCIPAL));
-            }
-            Instant last =
-                    Collections.max(List.of(caller.expiresAt(), edit.now().plus(lifetime)));
-            edit.emit(new AccessEvent.SignedOut(
-                    requireNonNull(caller.login()), caller.principal(), last.plus(CLOCK_SKEW)));
-            return new SignOut(edit.authority().subject().name());
+        if (caller.jobToken() != null) {
+            throw Refusal.badRequest("A job's token is not signed out: stop its job");
+        }
+        return call.reply(PrincipalEndpoints.SIGN_OUT, edit -> {
+                    Directory.requireLogin(edit.authority());
+                    edit.emit(eventFor(caller, edit.state(), edit.now()));
+                    return new SignOut(edit.authority().subject().name());
+                })
+                .recover(failure -> failure instanceof Refusal refusal && refusal.status() != 400
+                        ? whileRefused(call)
+                        : Future.failedFuture(failure));
+    }
+
+    /** A stop or a published policy may refuse every call now, and the token would work again after that. */
+    private Future<Reply> whileRefused(AdminCall call) {
+        Caller caller = call.caller();
+        return call.administration().caughtUp().compose(state -> {
+            var reply = new SignOut(caller.subjectIn(state).name());
+            return call.administration()
+                    .note(latest -> List.of(
+                            eventFor(caller, latest, call.administration().now())))
+                    .map(PrincipalEndpoints.SIGN_OUT.reply(reply));
         });
+    }
+
+    private AccessEvent eventFor(Caller caller, AccessState state, Instant now) {
+        if (state.logins().signOuts().values().stream()
+                        .filter(old -> old.principal().equals(caller.principal())
+                                && old.until().isAfter(now))
+                        .count()
+                >= MAX_PER_PRINCIPAL) {
+            throw Refusal.badRequest(
+                    "%d of your tokens were signed out and have not expired: have the secret reset instead"
+                            .formatted(MAX_PER_PRINCIPAL));
+        }
+        Instant last = Collections.max(List.of(caller.expiresAt(), now.plus(lifetime)));
+        return new AccessEvent.SignedOut(requireNonNull(caller.login()), caller.principal(), last.plus(CLOCK_SKEW));
     }
 }

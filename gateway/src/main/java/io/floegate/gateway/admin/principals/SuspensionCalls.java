@@ -140,7 +140,9 @@ public final class SuspensionCalls {
                             .map(stop -> new SuspensionView(
                                     stop.scope().job(),
                                     nameOf(state, stop.scope().principal()),
-                                    stop.reason()))));
+                                    stop.reason(),
+                                    stop.byAdministrator(),
+                                    stop.disables()))));
         });
     }
 

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import io.floegate.eventlog.model.AccessRequest;
 import io.floegate.eventlog.model.Grant;
 import io.floegate.eventlog.model.Need;
+import io.floegate.eventlog.model.Privilege;
 import io.floegate.eventlog.model.Target;
+import io.floegate.gateway.admin.call.DelegationCheck;
 import io.floegate.gateway.enforce.Abilities;
 import io.floegate.gateway.enforce.Inquiry;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Requests;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a request waits for the caller, and what has become of the grants that an approval made. */
@@ -26,7 +30,7 @@ final class RequestStanding {
                                     .requester()
                                     .equals(caller.subject().principal())
                             && FiledRequests.managedBy(caller).test(filed)
-                    ? "answerable"
+                    ? (mayApprove(caller, filed.request()) ? "answerable" : "rejectable")
                     : null;
         }
         if (answer.grants().isEmpty()) {
@@ -53,5 +57,16 @@ final class RequestStanding {
                         .toList(),
                 null);
         return Abilities.holds(Abilities.aboutMember(caller, filed.request().to()), target) ? "in-force" : "overridden";
+    }
+
+    /** An owner hands out no administrative privilege. */
+    private static boolean mayApprove(Inquiry caller, AccessRequest request) {
+        Predicate<Target> holds = caller.filter("listRequests");
+        return Stream.of(Privilege.values())
+                        .filter(DelegationCheck::administers)
+                        .noneMatch(
+                                privilege -> request.privileges().stream().anyMatch(privilege.name()::equalsIgnoreCase))
+                || FiledRequests.named(request).paths().stream()
+                        .anyMatch(path -> holds.test(Target.of(path, Privilege.CATALOG_MANAGE_ACCESS)));
     }
 }

@@ -243,7 +243,7 @@ public final class ReviewApi implements Service {
                         note)));
     }
 
-    private static Target answering(AccessState state, GrantReview.Item item) {
+    static Target answering(AccessState state, GrantReview.Item item) {
         Privilege right = ReviewItems.isBeyondOwners(item.privileges())
                 ? running(item.path())
                 : DelegationCheck.managing(item.path().kind());
@@ -268,7 +268,7 @@ public final class ReviewApi implements Service {
     }
 
     /** An owner's right ends at a cut-off, so its review would leave grants out. */
-    private static Privilege running(ObjectPath path) {
+    static Privilege running(ObjectPath path) {
         return path.depth() == 0 ? Privilege.SERVICE_MANAGE_ACCESS : Privilege.CATALOG_MANAGE_ACCESS;
     }
 

@@ -92,6 +92,7 @@ final class ReviewViews {
     }
 
     ReviewReport report(Progress progress, Predicate<Integer> wanted, Map<Id, Instant> uses) {
+        GrantReview review = progress.review();
         List<Integer> shown = shown(progress);
         Reviews.Closing closing = progress.closing();
         return new ReviewReport(
@@ -101,7 +102,17 @@ final class ReviewViews {
                 shown.stream()
                         .filter(wanted)
                         .map(number -> item(progress, number, uses))
-                        .toList());
+                        .toList(),
+                closing != null
+                        ? null
+                        : shown.stream()
+                                .filter(wanted)
+                                .filter(number -> holds.test(ReviewApi.answering(
+                                        state, review.items().get(number - 1))))
+                                .toList(),
+                closing != null
+                        ? null
+                        : holds.test(target(state, review.on(), review.path(), ReviewApi.running(review.path()))));
     }
 
     private ReviewItem item(Progress progress, int number, Map<Id, Instant> uses) {

@@ -8,6 +8,8 @@ import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Privilege;
+import io.floegate.eventlog.model.Subject;
+import io.floegate.eventlog.model.TagName;
 import io.floegate.eventlog.model.Target;
 import io.floegate.gateway.admin.call.DelegationCheck;
 import io.floegate.gateway.api.RuleEndpoints.ReaderChange;
@@ -19,22 +21,32 @@ import io.floegate.gateway.enforce.input.RuleTexts;
 import io.floegate.gateway.enforce.input.TargetFacts;
 import io.floegate.projections.state.AccessState;
 import io.floegate.projections.state.Binding;
+import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks the policy, before and after a change of masks or row filters, what each principal, group and running job can read.
  *
  * @param caller on the state before
  * @param touched the tables and views for which the change can hold
+ * @param concerned leaves out the readers for whom nothing can change
  */
 @Internal
-public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> touched) {
+public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> touched, Predicate<Subject> concerned) {
     private static final int MAX_LISTED = 10_000;
+    private static final int MAX_MOMENTS = 10;
+
+    RulePreview(Inquiry caller, AccessState after, Predicate<Binding> touched) {
+        this(caller, after, touched, anybody -> true);
+    }
 
     /** Not for an event loop. */
     public RuleEffect find(boolean applied, List<String> warnings, Predicate<String> makesCopies) {
@@ -43,7 +55,9 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
                 .sorted(Comparator.comparing(table -> table.path().toString()))
                 .toList();
         Predicate<Target> audits = caller.filter("previewRules");
+        var moments = new HashMap<Binding, List<Instant>>();
         List<ReaderChange> changes = Abilities.everybodyAndJobs(after, caller.now())
+                .filter(concerned)
                 .flatMap(subject -> {
                     Inquiry reader = caller.about(subject);
                     Set<ObjectPath> granted = reader.placesOfGrants()
@@ -54,7 +68,10 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
                                     || IntStream.range(1, table.path().depth())
                                             .mapToObj(table.path()::ancestor)
                                             .anyMatch(granted::contains))
-                            .flatMap(table -> changeOf(reader, table.path(), audits));
+                            .flatMap(table -> moments.computeIfAbsent(table, this::momentsOf).stream()
+                                    .flatMap(moment -> changeOf(reader.at(moment), table.path(), audits))
+                                    .findFirst()
+                                    .stream());
                 })
                 .limit(MAX_LISTED + 1)
                 .toList();
@@ -72,6 +89,35 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
                 changes.stream().limit(MAX_LISTED).toList(),
                 changes.size() > MAX_LISTED,
                 all.isEmpty() ? null : all);
+    }
+
+    /** A change that makes no difference now can make one when a mask, a filter or a clearance that there is already ends. */
+    private List<Instant> momentsOf(Binding table) {
+        AccessState state = caller.state();
+        List<TagName> tags = after.tags().carriedBy(table.path(), table.id());
+        Predicate<@Nullable TagName> bears = tag -> tag == null || tags.stream().anyMatch(carried -> carried.isA(tag));
+        Stream<Instant> ends = Stream.of(
+                        Stream.concat(
+                                        state.readRules().masksOn(table.id()).stream(),
+                                        state.readRules().masksOnTags().stream())
+                                .filter(mask -> bears.test(mask.tag()))
+                                .flatMap(mask -> Stream.ofNullable(mask.expiresAt())),
+                        state.readRules().filtersOn(table.id()).stream()
+                                .flatMap(filter -> Stream.ofNullable(filter.expiresAt())),
+                        state.tags()
+                                .allClearances()
+                                .filter(clearance -> bears.test(clearance.tag()))
+                                .flatMap(clearance -> Stream.ofNullable(clearance.expiresAt())))
+                .flatMap(Function.identity());
+        List<Instant> later =
+                ends.filter(caller.now()::isBefore).distinct().sorted().toList();
+        // The last one tells of a lasting difference, however many come before it.
+        return Stream.of(
+                        Stream.of(caller.now()),
+                        later.stream().limit(MAX_MOMENTS),
+                        later.stream().skip(Math.max(MAX_MOMENTS, later.size() - 1)))
+                .flatMap(Function.identity())
+                .toList();
     }
 
     private boolean hasRules(Binding table) {
@@ -93,6 +139,7 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
         boolean losesCommits = path.kind() == Kind.TABLE
                 && Abilities.ask(reader, commit).allowed()
                 && !Abilities.ask(reader.in(after), commit).allowed();
+        Instant from = reader.now().isAfter(caller.now()) ? reader.now() : null;
         // Whoever masks a tag need not be able to see what carries it, or its columns.
         return Stream.of(
                 audits.test(Target.of(path, Need.SEE))
@@ -102,14 +149,16 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
                                 path.toString(),
                                 before,
                                 now,
-                                losesCommits)
+                                losesCommits,
+                                from)
                         : new ReaderChange(
                                 reader.subject().name(),
                                 reader.subject().job(),
                                 TagView.HIDDEN,
                                 TagView.HIDDEN,
                                 TagView.HIDDEN,
-                                losesCommits));
+                                losesCommits,
+                                from));
     }
 
     private static String reading(Inquiry reader, ObjectPath path, boolean withConditions) {

@@ -87,6 +87,8 @@ public final class SuggestionCalls {
                 suggestion.accessedAt(),
                 suggestion.access().value(),
                 suggestion.committedAt(),
-                suggestion.commit().value());
+                suggestion.commit().value(),
+                view.manages(Asset.of(suggestion.target())),
+                view.manages(source) && view.manages(Asset.of(suggestion.target())));
     }
 }

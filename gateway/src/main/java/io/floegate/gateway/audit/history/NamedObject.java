@@ -59,7 +59,7 @@ record NamedObject(Auditor auditor) {
                         null));
     }
 
-    private static boolean isKnownNamespace(AccessState state, ObjectPath path) {
+    static boolean isKnownNamespace(AccessState state, ObjectPath path) {
         return path.kind().holdsOthers()
                 && (state.grants().on(new Securable.Container(path)).findAny().isPresent()
                         || state.bindings().attached().keySet().stream().anyMatch(path::covers));

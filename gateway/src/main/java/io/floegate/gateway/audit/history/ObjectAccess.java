@@ -35,6 +35,7 @@ import io.floegate.gateway.enforce.Policies;
 import io.floegate.gateway.enforce.input.RuleTexts;
 import io.floegate.projections.history.StoredHistory;
 import io.floegate.projections.state.AccessState;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -97,10 +98,22 @@ public record ObjectAccess(Policies policies, StoredHistory history, Auditor aud
                 .filter(need -> need.privilege() != Privilege.OWNERSHIP)
                 .map(need -> String.valueOf(need.privilege()))
                 .toList();
+        Optional<Instant> created = Optional.of(object.path())
+                .filter(path -> path.kind() == Kind.NAMESPACE)
+                .flatMap(history::beginningOf)
+                .filter(beginning -> !beginning.dropped())
+                .map(StoredHistory.Beginning::time)
+                .filter(time -> !time.isAfter(moment.time()));
         return new AccessReport(
                 moment.describe(),
                 Place.of(object.path()),
                 Objects.toString(object.object(), null),
+                created.orElse(null),
+                object.path().kind() == Kind.NAMESPACE
+                                && created.isEmpty()
+                                && !NamedObject.isKnownNamespace(state, object.path())
+                        ? true
+                        : null,
                 own.map(on -> !state.grants().cutOff(on)).orElse(true),
                 shadowOver(object).map(Shadow::until).orElse(null),
                 candidates.size() > MAX_ASKED,

@@ -89,7 +89,7 @@ public record PrincipalRights(Policies policies, StoredHistory history, Auditor 
                 .orElseGet(() -> rolesOf(moment, subject));
         List<Grant> all = roles.stream()
                 .flatMap(moment.state().grants()::ofRole)
-                .filter(grant -> auditor.mayAudit(Entry.About.of(moment.state(), grant.on())))
+                .filter(grant -> auditor.mayAudit(Entry.About.of(moment.state(), grant.on()), moment.time()))
                 .toList();
         List<Grant> live = all.stream().filter(grant -> isLive(moment, grant)).toList();
         List<HeldGrant> later = Documents.sorted(all.stream()

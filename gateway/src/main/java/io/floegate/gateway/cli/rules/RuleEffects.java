@@ -19,7 +19,9 @@ final class RuleEffects {
                     .column("JOB", ReaderChange::job)
                     .column("ON", ReaderChange::on)
                     .column("BEFORE", ReaderChange::before)
-                    .column("AFTER", ReaderChange::after)
+                    .column(
+                            "AFTER",
+                            reader -> reader.after() + (reader.from() == null ? "" : ", from " + reader.from()))
                     .column("COMMITS", reader -> reader.losesCommits() ? "no longer" : null)
                     .print();
         });

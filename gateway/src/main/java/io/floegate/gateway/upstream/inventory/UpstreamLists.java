@@ -10,6 +10,7 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Limits;
 import io.floegate.gateway.http.Outage;
+import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.upstream.AwsCatalogs;
 import io.floegate.gateway.upstream.Dialect;
@@ -68,8 +69,14 @@ public final class UpstreamLists {
         });
     }
 
+    /** Fails with a 404 if the namespace is gone. */
     public Future<Set<ObjectPath>> names(ObjectPath container, Route route) {
-        return of(container, route, Runtime.getRuntime().maxMemory() / 2).map(Found::paths);
+        return of(container, route, Runtime.getRuntime().maxMemory() / 2).map(found -> {
+            if (!found.exists()) {
+                throw Refusal.missing(container);
+            }
+            return found.paths();
+        });
     }
 
     /** True only if the upstream says so. Some let a namespace be made after what is in it. */

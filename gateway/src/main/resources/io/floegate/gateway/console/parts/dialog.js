@@ -18,6 +18,7 @@ import { button, note, problem } from "./widgets.js";
  * @property {Child} [content]
  * @property {string} verb
  * @property {boolean} [repeatable] whether making the change twice does no more than making it once
+ * @property {boolean} [endsSession] it then stays, so that its outcome can be read
  */
 
 /**
@@ -26,7 +27,9 @@ import { button, note, problem } from "./widgets.js";
  * What `apply` returns is shown, and the dialog then stays open.
  * @param {Dialog & {apply: (values: Values) => Promise<Child>, preview?: (values: Values) => Promise<Previewed>}} dialog
  */
-export function openDialog({ title, content, verb, repeatable, apply, preview }) {
+export function openDialog({ title, content, verb, repeatable, endsSession, apply, preview }) {
+// Some dialogs open only after a look-up, during which their button can be pressed again.
+if (document.querySelector("dialog[open]")) return;
   const inputs = h("fieldset", {}, content);
   const result = h("div", { "aria-live": "polite" });
   // A double click must not run through both steps.
@@ -88,7 +91,8 @@ export function openDialog({ title, content, verb, repeatable, apply, preview })
 
   /** @param {Child} outcome */
   function end(outcome) {
-    inputs.remove();
+    element.toggleAttribute("data-ended", true);
+inputs.remove();
     submit.remove();
     fill(result, outcome);
     fill(cancel, "Close");
@@ -120,7 +124,7 @@ export function openDialog({ title, content, verb, repeatable, apply, preview })
   const element = h(
     "dialog",
     {
-      "aria-labelledby": "dialog-title",
+      "aria-labelledby": "dialog-title", "data-stays": endsSession,
       // A browser lets no page refuse a second Escape.
       onclose: () =>
         element.matches("[data-sending]") && element.isConnected ? element.showModal() : element.remove(),
@@ -147,6 +151,12 @@ export function changeDialog({ call, after, ...dialog }) {
       return after?.(reply);
     },
   });
+}
+
+/** @param {boolean} expired a secret that is shown only once must not go with the token */
+export function dropDialogOfSession(expired) {
+  const dialog = document.querySelector("dialog");
+  if (!dialog?.matches(expired ? "[data-stays], [data-ended], [data-sending]" : "[data-stays]")) dialog?.remove();
 }
 
 export function closeDialog() {

@@ -39,7 +39,8 @@ export function unassignButton(principal, role) {
       verb: "Remove",
       call: () => management("DELETE", ["principals", principal, "principal-roles", role]),
     });
-  return button("Remove", dialog, "small");
+  // The gateway keeps root from being locked out.
+return !(principal === "root" && role === "service_admin") && button("Remove", dialog, "small");
 }
 
 /** @param {{job?: string, principal?: string}} [scope] without one, it asks */

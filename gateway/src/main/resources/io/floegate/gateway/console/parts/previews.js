@@ -53,12 +53,12 @@ function accessRow({ principal, on, gained, lost, from }) {
 }
 
 /** @param {Schemas["ReaderChange"]} change */
-function readerRow({ principal, job, on, before, after, losesCommits }) {
+function readerRow({ principal, job, on, before, after, losesCommits, from }) {
   return [
     [bdi(principal), job && h("div", { class: "muted" }, "job ", bdi(job))],
     bdi(on),
     bdi(before),
-    [bdi(after), losesCommits && h("div", {}, chip("can no longer commit", "bad"))],
+    [bdi(after), from && muted(` from ${localTime(from)}`), losesCommits && h("div", {}, chip("can no longer commit", "bad"))],
   ];
 }
 

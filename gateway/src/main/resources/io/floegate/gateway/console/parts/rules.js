@@ -153,13 +153,9 @@ function grantees(names) {
 }
 
 /**
- * A group's name may hold commas, so it goes on until the next name that has a prefix.
+ * A comma in an LDAP group's name, as in cn=eu,ou=sales, does not end it.
  * @param {string | undefined} text
  */
 function granteesIn(text = "") {
-  return text
-    .split(/,\s*(?=(?:principal|group|role):)/)
-    .flatMap((part) => (part.startsWith("group:") ? part : part.split(",")))
-    .map((name) => name.trim())
-    .filter(Boolean);
+return text.split(/,(?!\s*\w+=)/).map((name) => name.trim()).filter(Boolean);
 }

@@ -16,7 +16,7 @@ export function createTree() {
   /** @type {Catalog[]} */
   let catalogs = [];
   /** @type {Map<string, Level>} what the open catalogs and namespaces hold, by their names */
-  const levels = new Map();
+  let levels = new Map();
   /** @type {{on?: string | null, kind?: string | null}} */
   let current = {};
   let loads = 0;
@@ -32,45 +32,49 @@ export function createTree() {
     });
   }
 
-  /** @param {string} on a level is listed afresh each time that it is opened */
-  async function open(on, limit = AT_ONCE) {
-    const call = api.get("children", { on, limit: String(limit) });
-    levels.set(on, await loading(call.catch(({ message }) => ({ children: [], more: 0, problem: message }))));
-    draw();
-  }
+  /** @type {(on: string, limit: number) => Promise<Level>} */
+const list = (on, limit) => loading(api.get("children", { on, limit: String(limit) }).catch(({ message }) => ({ children: [], more: 0, problem: message })));
 
-  /** @param {string} on */
-  function close(on) {
-    levels.delete(on);
-    draw();
-  }
+/** @param {string} on a level is listed afresh each time that it is opened */
+async function open(on, limit = AT_ONCE) {
+const level = await list(on, limit);
+levels.set(on, level);
+draw();
+}
 
-  /**
-   * Lists the open levels again from the top, so that none is asked for that has gone or is now hidden.
-   * @param {string[]} parts
-   * @param {Map<string, Level>} before
-   */
-  async function reopen(parts, before) {
-    const on = formatName(parts);
-    await open(on, Math.max(AT_ONCE, before.get(on)?.children.length ?? 0));
-    const inside = levels.get(on)?.children.filter(({ kind }) => kind === "namespace") ?? [];
-    const wereOpen = inside.map(({ name }) => [...parts, name]).filter((inner) => before.has(formatName(inner)));
-    await Promise.all(wereOpen.map((inner) => reopen(inner, before)));
-  }
+/** @param {string} on */
+function close(on) {
+levels = new Map([...levels].filter(([name]) => name !== on && !name.startsWith(`${on}.`)));
+draw();
+}
 
-  async function refresh() {
-    try {
-      const before = new Map(levels);
-      ({ catalogs } = await loading(api.get("catalogs")));
-      const opened = catalogs.filter(({ name }) => catalogs.length <= OPEN_AT_FIRST || before.has(formatName([name])));
-      levels.clear();
-      await Promise.all(opened.map(({ name }) => reopen([name], before)));
-      draw();
-    } catch (error) {
-      fill(element, problem(error));
-    }
-  }
-  const first = refresh();
+/**
+ * Lists the open levels again from the top, so that none is asked for that has gone or is now hidden.
+ * @param {string[]} parts
+ * @returns {Promise<[string, Level][]>}
+ */
+async function relist(parts) {
+const on = formatName(parts);
+const level = await list(on, Math.max(AT_ONCE, levels.get(on)?.children.length ?? 0));
+const inner = level.children.filter(({ kind }) => kind === "namespace").map(({ name }) => [...parts, name]).filter((one) => levels.has(formatName(one)));
+return [[on, level], ...(await Promise.all(inner.map(relist))).flat()];
+}
+
+async function reload() {
+try {
+({ catalogs } = await loading(api.get("catalogs")));
+const opened = catalogs.filter(({ name }) => catalogs.length <= OPEN_AT_FIRST || levels.has(formatName([name])));
+levels = new Map((await Promise.all(opened.map(({ name }) => relist([name])))).flat());
+draw();
+} catch (error) {
+fill(element, problem(error));
+}
+}
+
+let reloaded = reload();
+function refresh() {
+reloaded = reloaded.then(reload);
+}
 
   /**
    * Opens the way to the object that the view is about, and marks it.
@@ -79,11 +83,15 @@ export function createTree() {
    */
   async function reveal(on, kind) {
     current = { on, kind };
-    await first;
+    await reloaded;
     const parts = splitName(on ?? "");
     for (const [depth, part] of parts.entries()) {
       const name = formatName(parts.slice(0, depth + 1));
-      const siblings = depth ? levels.get(formatName(parts.slice(0, depth)))?.children : catalogs;
+      const parent = formatName(parts.slice(0, depth));
+const listed = levels.get(parent);
+// It may be newer than the list.
+if (listed && !listed.more && !listed.problem && !listed.children.some((one) => one.name === part)) await open(parent, Math.max(AT_ONCE, listed.children.length + 1));
+const siblings = depth ? levels.get(parent)?.children : catalogs;
       const named =
         siblings?.filter((one) => one.name === part).map((one) => ("kind" in one ? one.kind : "catalog")) ?? [];
       // Namespaces come first, and a name without a kind means the table.

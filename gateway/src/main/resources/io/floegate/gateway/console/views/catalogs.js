@@ -41,7 +41,7 @@ function rowOf({ name, environment, readOnly, shadowUntil }) {
     ],
     [
       later(api.get("children", { on, limit: "1" }), ({ problem }) =>
-        problem ? [chip("down", "bad"), problem] : chip("answers", "good"),
+        problem ? [chip("down or slow", "bad"), problem] : chip("answers", "good"),
       ),
       later(
         api.get("object", { on }),

@@ -121,12 +121,11 @@ function actionsOn(request) {
   const plain = (verb, path) => button(verb, () => plainDialog(request, verb, path), "small");
   if (request.status === "approved") return [answerTo(request), plain("Apply", `promotions/${id}/application`)];
   if (request.requester === user.name()) return plain("Withdraw", `requests/${id}/rejection`);
-  return (
-    request.standing === "answerable" && [
-      plain("Reject", `requests/${id}/rejection`),
-      button("Approve", () => approvalDialog(request, `requests/${id}/approval`), "small primary"),
-    ]
-  );
+  return [
+(request.standing === "answerable" || request.standing === "rejectable") && plain("Reject", `requests/${id}/rejection`),
+request.standing === "answerable" && button("Approve", () => approvalDialog(request, `requests/${id}/approval`), "small primary"),
+request.standing === "rejectable" && muted("Approving it takes CATALOG_MANAGE_ACCESS."),
+];
 }
 
 /**

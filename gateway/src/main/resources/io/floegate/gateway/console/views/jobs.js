@@ -29,11 +29,9 @@ function lists({ tokens, stops }) {
       status === "live" && button("Stop", () => stopDialog(scopeOfStop), "small"),
     ];
   });
-  const stopRows = stops.map(({ job, principal, reason }) => [
-    job ? bdi(job) : muted("all"),
-    principal ? principalLink(principal) : muted("any"),
-    bdi(reason),
-    button("Resume", () => resumeDialog(job, principal), "small"),
+  const stopRows = stops.map((stop) => [
+    stop.job ? bdi(stop.job) : muted("all"), [stop.principal ? principalLink(stop.principal) : muted("any"), " ", stop.disables && chip("disabled", "bad")], bdi(stop.reason),
+stop.byAdministrator && !user.mayOnService("grant") ? muted("An administrator can undo it.") : resumeButton(stop),
   ]);
   return [
     section(
@@ -47,16 +45,12 @@ function lists({ tokens, stops }) {
   ];
 }
 
-/**
- * @param {string | null} job
- * @param {string | null} principal
- */
-function resumeDialog(job, principal) {
-  changeDialog({
-    title: ["Resume ", job && ["the job ", bdi(job), principal && " of "], bdi(principal)],
-    verb: "Resume",
-    call: () => own("POST", "resumptions", { job, principal }),
-  });
+/** @param {Schemas["SuspensionView"]} stop */
+function resumeButton({ job, principal, disables }) {
+const verb = disables ? "Enable" : "Resume";
+const dialog = () => changeDialog({ title: [`${verb} `, job && ["the job ", bdi(job), principal && " of "], bdi(principal)], verb,
+call: () => (disables ? own("POST", "enablings", { principal }) : own("POST", "resumptions", { job, principal })) });
+return button(verb, dialog, "small");
 }
 
 function mintDialog() {

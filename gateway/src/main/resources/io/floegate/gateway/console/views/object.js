@@ -14,7 +14,7 @@ import { heldOf } from "../parts/grants.js";
 import { granteeLink, link, objectLink } from "../parts/links.js";
 import { filterSection, maskSection } from "../parts/rules.js";
 import { tagChip, tagSection } from "../parts/tags.js";
-import { button, chip, factList, heading, later, lines, note, page, row, section, warning } from "../parts/widgets.js";
+import { button, chip, factList, heading, later, lines, note, page, problem, row, section, warning } from "../parts/widgets.js";
 
 const COMMITS_SHOWN = "10";
 
@@ -23,7 +23,7 @@ export function objectView({ on, kind, at, as }) {
   if (!on) throw new Failure("This URL names no object.");
   /** @param {Summary} object */
   const draw = (object) => (at ? past(object, kind, at) : object.found ? present(object, as) : missing(object, kind));
-  return page(on, later(api.get("object", { on, kind }), draw));
+  return page(on, later(api.get("object", { on, kind }).then(draw, (error) => [heading(bdi(on)), problem(error)]), (content) => content));
 }
 
 /**
@@ -31,13 +31,13 @@ export function objectView({ on, kind, at, as }) {
  * @param {Summary} object
  * @param {string | null | undefined} kind
  */
-function missing({ on, may, problem, otherKinds }, kind) {
+function missing({ on, may, problem: trouble, otherKinds }, kind) {
   return [
     heading(
       bdi(on),
       button("Request access", () => requestDialog({ on, kind }), "primary"),
     ),
-    problem && warning(`${problem}.`),
+    trouble && warning(`${trouble}.`),
     h(
       "p",
       {},
@@ -54,12 +54,12 @@ function missing({ on, may, problem, otherKinds }, kind) {
  * @param {string | null | undefined} as
  */
 function present(object, as) {
-  const { on, kind, may, problem } = object;
+  const { on, kind, may, problem: trouble } = object;
   const audits = may.includes("audit");
   /** @type {Promise<Summary>} */
   const reader = as && audits ? api.get("object", { on, kind, as }) : Promise.resolve(object);
   /** @type {Promise<Tag[]> | null} */
-  const tags = problem ? null : api.get("tags", { on, kind }).then((reply) => reply.tags);
+  const tags = trouble ? null : api.get("tags", { on, kind }).then((reply) => reply.tags);
   /** @type {Promise<Schemas["MaskView"][]> | null} */
   const masks = kind === "table" && audits ? api.get("masks", { on }).then((reply) => reply.masks) : null;
   /** @type {Promise<Access> | null} */
@@ -72,9 +72,9 @@ function present(object, as) {
       audits && link("audit", { object: on, since: "all" }, "Audit"),
       button("Request access", () => requestDialog({ on, kind })),
     ),
-    problem && warning(`${problem}. This page has what was last seen, without owner and tags.`),
+    trouble && warning(`${trouble}. This page has what was last seen, without owner and tags.`),
     namesakes(on, object.otherKinds),
-    kind !== "catalog" && !problem && later(api.get("owner", { on, kind }), (owned) => ownerLine(owned, may)),
+    kind !== "catalog" && !trouble && later(api.get("owner", { on, kind }), (owned) => ownerLine(owned, may)),
     section([who ? `What ${who} gets` : "What you get", audits && viewAsForm(who)], later(reader, rightsOf)),
     access
       ? later(access, (found) => accessSections(found, object))
@@ -101,7 +101,7 @@ function past(object, kind, at) {
   return later(
     api.get("audit/access", { on, kind: found ? object.kind : kind, at }),
     (/** @type {Access} */ access) => {
-      const unknown = hasColumns(access.kind) && !access.objectId;
+      const unknown = hasColumns(access.kind) ? !access.objectId : access.unseen;
       return [
         heading(titleOf(on, access.kind), link("audit", { object: on, since: "all" }, "Audit")),
         unknown &&
@@ -197,13 +197,13 @@ function rightsOf({ rights }) {
 }
 
 /**
- * A table's own commits, and not those of an earlier one of its name.
+ * An object's own commits, and not those of an earlier one of its name.
  * @param {Access} access
  * @param {string | null} at
  */
-function commitSection({ on: object, kind, objectId }, at) {
+function commitSection({ on: object, kind, objectId, createdAt: since }, at) {
   if (hasColumns(kind) && !objectId) return null;
-  const log = api.get("audit/log", { object, objectId, kind: "commit", until: justAfter(at), limit: COMMITS_SHOWN });
+  const log = api.get("audit/log", { object, objectId, kind: "commit", since, until: justAfter(at), limit: COMMITS_SHOWN });
   return section(
     "Commits",
     later(log, (/** @type {LogPage} */ { events, next }) => [

@@ -77,7 +77,7 @@ function account({ principal, status, identities, groups, roles, secrets, except
       changeDialog({ title: [`${verb} `, bdi(principal)], verb, call: () => own("POST", path, { principal }) }),
     );
   const buttons = [
-    button("Reset the secret", () => resetDialog(principal)),
+    (!isRoot || user.name() === principal) && button("Reset the secret", () => resetDialog(principal)),
     !isRoot && [
       status === "enabled" && button("Stop", () => stopDialog({ principal })),
       status === "stopped" && undo("Resume", "resumptions"),
@@ -128,7 +128,7 @@ function resetDialog(principal) {
   openDialog({
     title: ["Reset the secret of ", bdi(principal)],
     verb: "Reset",
-    repeatable: true,
+    repeatable: true, endsSession: principal === user.name(),
     content: note("Every earlier secret ends, and every token that was got with one. Its rights stay as they are."),
     apply: () => api.send(management("POST", ["principals", principal, "reset"], {})).then(credentialsOf),
   });

@@ -54,8 +54,8 @@ export function reviewView({ id }) {
 }
 
 /** @param {Schemas["ReviewReport"]} report */
-function report({ review, items, partial }) {
-  const open = review.status !== "closed";
+function report({ review, items, partial, answerable, closable }) {
+const mine = new Set(answerable);
   const rows = items.map((item) => [
     item.number,
     item.to.map((grantee) => h("div", {}, granteeLink(grantee))),
@@ -71,8 +71,7 @@ function report({ review, items, partial }) {
       item.answeredBy && muted("by ", bdi(item.answeredBy), item.ownAccess && ", who holds it"),
       item.note && h("div", {}, bdi(item.note)),
     ],
-    open &&
-      user.maySomewhere("grant") &&
+    mine.has(item.number) &&
       actions(
         item.result === "unanswered" && answerButton(review, item, "Keep"),
         (item.result === "unanswered" || item.result === "kept") && answerButton(review, item, "Revoke"),
@@ -81,7 +80,7 @@ function report({ review, items, partial }) {
   return [
     heading(
       ["The review ", bdi(review.name)],
-      open && user.maySomewhere("guard") && button("Close the review", () => closingDialog(review)),
+      closable && button("Close the review", () => closingDialog(review)),
     ),
     factList({
       Of: objectLink(review),

@@ -3,12 +3,13 @@ import { bdi } from "../lib/dom.js";
 import { Failure } from "../lib/http.js";
 import { go, href } from "../lib/router.js";
 import { localTime } from "../lib/time.js";
+import { user } from "../lib/user.js";
 import { changeDialog, openDialog } from "../parts/dialog.js";
 import { field } from "../parts/fields.js";
 import { chainTable } from "../parts/grants.js";
 import { principalLink, roleLink } from "../parts/links.js";
 import { assignmentDialog, unassignButton } from "../parts/people.js";
-import { button, heading, later, note, page, searchable, section, table } from "../parts/widgets.js";
+import { button, heading, later, lines, note, page, searchable, section, table } from "../parts/widgets.js";
 
 /** @typedef {{name: string, createTimestamp: number}} Named */
 
@@ -47,12 +48,13 @@ export function roleView({ name }) {
       call: () => management("DELETE", ["principal-roles", name]),
       after: () => void go(href("roles")),
     });
-  /** @param {Named} member */
+  const members = api.managed("principal-roles", name, "principals");
+/** @param {Named} member */
   const rowOf = (member) => [principalLink(member.name), unassignButton(member.name, name)];
   return page(
     name,
-    heading(["The role ", bdi(name)], button("Delete", remove)),
-    later(api.managed("principal-roles", name, "principals"), ({ principals }) => [
+    heading(["The role ", bdi(name)], later(members.catch(() => null), (found) => found && name !== "service_admin" && button("Delete", remove))),
+later(members, ({ principals }) => [
       section(
         ["Members", button("Add a member", () => assignmentDialog({ role: name }))],
         table(["Principal", ""], principals.map(rowOf), "No members."),
@@ -63,10 +65,20 @@ export function roleView({ name }) {
           chainTable(
             [...held.grants, ...(held.later ?? [])],
             undefined,
-            "Nothing, on what you may audit. Grant to it on an object's page.",
-          ),
-        ),
+            "No grant, on what you may audit. Grant to it on an object's page.")), later(exceptionsOf(name), lines),
       ),
     ]),
   );
+}
+
+/** @param {string} role */
+async function exceptionsOf(role) {
+  /** @type {[Schemas["MaskList"], Schemas["FilterList"], Pick<Schemas["RestrictionList"], "clearances">]} */
+  const [{ masks }, { filters }, { clearances }] = await Promise.all([api.get("masks"), api.get("filters"), user.mayOnService("tag") ? api.get("restrictions") : { clearances: [] }]);
+  const grantee = role.includes(":") ? `role:${role}` : role;
+  return [
+    ...clearances.filter(({ to }) => to === grantee).map(({ tag }) => `A clearance for ${tag}`),
+    ...masks.filter(({ except }) => except.includes(grantee)).map(({ tag, on, column }) => `An exception from the mask on ${tag ?? `${column} of ${on}`}`),
+    ...filters.filter(({ to }) => to.includes(grantee)).map(({ on, where }) => (where ? `The rows of ${on} where ${where}` : `All rows of ${on}`)),
+  ];
 }

@@ -83,7 +83,8 @@ function restrictionSections({ restricted, clearances }) {
 
 /** @param {Schemas["SuggestionList"]} list */
 function suggestionTable({ suggestions }) {
-  const rows = suggestions.map(({ id, source, target, tags, principal, job, committedAt, commitDecision }) => {
+  const rows = suggestions.map((suggestion) => {
+const { id, source, target, tags, principal, job, committedAt, commitDecision } = suggestion;
     /** @type {(verb: string, path: string) => HTMLElement} */
     const answer = (verb, path) =>
       button(
@@ -101,7 +102,7 @@ function suggestionTable({ suggestions }) {
       objectLink({ on: target }),
       [principalLink(principal), job && h("div", { class: "muted" }, "job ", bdi(job))],
       [timestamp(committedAt), " ", decisionLink(commitDecision)],
-      actions(answer("Dismiss", "dismissals"), answer("Accept", "acceptances")),
+      actions(suggestion.mayDismiss && answer("Dismiss", "dismissals"), suggestion.mayAccept && answer("Accept", "acceptances")),
     ];
   });
   return table(
