@@ -1801,6 +1801,8 @@ components:
       type: object
       properties:
         objectId: {type: string, description: Of a table or view; absent if the gateway knew none of that name then}
+        createdAt: {type: string, format: date-time, description: Of a namespace that was created through the gateway}
+        unseen: {type: boolean, description: True for a namespace of which the gateway knew nothing then}
         inherits: {type: boolean}
         shadowUntil: {type: string, format: date-time, nullable: true}
         truncated: {type: boolean}
@@ -1872,8 +1874,8 @@ components:
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
         standing:
           type: string
-          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
-          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
+          description: 'If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant'
+          enum: [answerable, rejectable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -1922,8 +1924,8 @@ components:
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
         standing:
           type: string
-          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
-          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
+          description: 'If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant'
+          enum: [answerable, rejectable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -2355,8 +2357,8 @@ components:
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
         standing:
           type: string
-          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
-          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
+          description: 'If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant'
+          enum: [answerable, rejectable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -3310,6 +3312,8 @@ components:
         before: {type: string, description: What they could read}
         after: {type: string}
         losesCommits: {type: boolean, description: 'Whether they could commit, and no longer can'}
+        from: {type: string, format: date-time, description: 'If it makes a difference only later, when another rule or a
+            clearance ends'}
       required: [principal, job, 'on', before, after, losesCommits]
     RealmKeyList:
       type: object
@@ -3383,8 +3387,8 @@ components:
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
         standing:
           type: string
-          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
-          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
+          description: 'If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant'
+          enum: [answerable, rejectable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -3426,8 +3430,8 @@ components:
         fileCount: {type: integer, format: int32, description: Only in a request to delete files}
         standing:
           type: string
-          description: 'If it was asked for: that the caller can answer it, or what has become of its grant'
-          enum: [answerable, in-force, not-yet, expired, revoked, overridden]
+          description: 'If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant'
+          enum: [answerable, rejectable, in-force, not-yet, expired, revoked, overridden]
         to: {type: string, description: 'A principal role''s name, role:NAME, principal:NAME or group:NAME'}
         for: {type: string}
         extends: {type: string, nullable: true}
@@ -3575,6 +3579,11 @@ components:
         items:
           type: array
           items: {$ref: '#/components/schemas/ReviewItem'}
+        answerable:
+          description: 'While it is open: the numbers of the items that the caller may answer'
+          type: array
+          items: {type: integer, format: int32}
+        closable: {type: boolean, description: 'While it is open: whether the caller may close it'}
       required: [review, revision, partial, items]
     ReviewSummary:
       type: object
@@ -3790,7 +3799,10 @@ components:
         accessDecision: {type: string, description: For 'floegate explain'}
         committedAt: {type: string, format: date-time}
         commitDecision: {type: string}
-      required: [id, source, target, tags, principal, actor, job, accessedAt, accessDecision, committedAt, commitDecision]
+        mayAccept: {type: boolean, description: Whether the caller manages the tags of the target}
+        mayDismiss: {type: boolean, description: Whether they manage those of both ends}
+      required: [id, source, target, tags, principal, actor, job, accessedAt, accessDecision, committedAt, commitDecision,
+        mayAccept, mayDismiss]
       description: A job could read the source's files, and then committed to the target
     Suspension:
       type: object
@@ -3825,7 +3837,9 @@ components:
         job: {type: string, nullable: true}
         principal: {type: string, nullable: true}
         reason: {type: string, nullable: true}
-      required: [job, principal, reason]
+        byAdministrator: {type: boolean, description: Whether only an administrator can undo it}
+        disables: {type: boolean, description: Whether the principal is disabled}
+      required: [job, principal, reason, byAdministrator, disables]
     SyncRun:
       type: object
       properties:

@@ -1482,6 +1482,13 @@ export interface components {
         AccessReport: {
             /** @description Of a table or view; absent if the gateway knew none of that name then */
             objectId?: string;
+            /**
+             * Format: date-time
+             * @description Of a namespace that was created through the gateway
+             */
+            createdAt?: string;
+            /** @description True for a namespace of which the gateway knew nothing then */
+            unseen?: boolean;
             inherits: boolean;
             /** Format: date-time */
             shadowUntil: string | null;
@@ -1545,10 +1552,10 @@ export interface components {
              */
             fileCount?: number;
             /**
-             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @description If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant
              * @enum {string}
              */
-            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
+            standing?: "answerable" | "rejectable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -1603,10 +1610,10 @@ export interface components {
              */
             fileCount?: number;
             /**
-             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @description If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant
              * @enum {string}
              */
-            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
+            standing?: "answerable" | "rejectable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -1952,10 +1959,10 @@ export interface components {
              */
             fileCount?: number;
             /**
-             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @description If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant
              * @enum {string}
              */
-            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
+            standing?: "answerable" | "rejectable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -2689,6 +2696,11 @@ export interface components {
             after: string;
             /** @description Whether they could commit, and no longer can */
             losesCommits: boolean;
+            /**
+             * Format: date-time
+             * @description If it makes a difference only later, when another rule or a clearance ends
+             */
+            from?: string;
         };
         /** @description Its own key first */
         RealmKeyList: {
@@ -2760,10 +2772,10 @@ export interface components {
              */
             fileCount?: number;
             /**
-             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @description If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant
              * @enum {string}
              */
-            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
+            standing?: "answerable" | "rejectable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -2803,10 +2815,10 @@ export interface components {
              */
             fileCount?: number;
             /**
-             * @description If it was asked for: that the caller can answer it, or what has become of its grant
+             * @description If it was asked for: that the caller can answer it, or only reject it; or what has become of its grant
              * @enum {string}
              */
-            standing?: "answerable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
+            standing?: "answerable" | "rejectable" | "in-force" | "not-yet" | "expired" | "revoked" | "overridden";
             /** @description A principal role's name, role:NAME, principal:NAME or group:NAME */
             to?: string;
             for?: string;
@@ -2924,6 +2936,10 @@ export interface components {
             /** @description Whether items are left out that the caller neither manages nor audits */
             partial: boolean;
             items: components["schemas"]["ReviewItem"][];
+            /** @description While it is open: the numbers of the items that the caller may answer */
+            answerable?: number[];
+            /** @description While it is open: whether the caller may close it */
+            closable?: boolean;
         };
         ReviewSummary: {
             id: string;
@@ -3086,6 +3102,10 @@ export interface components {
             /** Format: date-time */
             committedAt: string;
             commitDecision: string;
+            /** @description Whether the caller manages the tags of the target */
+            mayAccept: boolean;
+            /** @description Whether they manage those of both ends */
+            mayDismiss: boolean;
         };
         Suspension: {
             job?: string;
@@ -3112,6 +3132,10 @@ export interface components {
             job: string | null;
             principal: string | null;
             reason: string | null;
+            /** @description Whether only an administrator can undo it */
+            byAdministrator: boolean;
+            /** @description Whether the principal is disabled */
+            disables: boolean;
         };
         /** @description The run as it now stands */
         SyncRun: {

@@ -38,7 +38,7 @@ async function start(cause) {
   const own = ++starts;
   leave();
   shell?.stop();
-dropDialogOfSession(!!cause);
+  dropDialogOfSession(!!cause);
   // After an expiry the same user goes on where they were. After a sign-out nothing of theirs is left.
   if (shell && !cause) rewrite("./");
   shell = null;

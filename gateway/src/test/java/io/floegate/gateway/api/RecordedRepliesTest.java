@@ -42,6 +42,11 @@ class RecordedRepliesTest {
             entry("root GET /audit/access?on=prod.lab.orders", List.of("objectId")),
             entry("root GET /audit/access?on=prod.lab.orders #2", List.of("objectId")),
             entry("root GET /audit/access?on=prod.sales.orders&kind=table", List.of("objectId")),
+            entry("root GET /tokens #2", List.of("byAdministrator", "disables")),
+            entry("root GET /reviews/$review", List.of("answerable", "closable")),
+            entry(
+                    "root POST /reviews/$review/answers {'items':'1','answer':'revoke','reason':'unused'}",
+                    List.of("answerable", "closable")),
             entry("root GET /lineage?on=prod.lab.orders", List.of("carries")),
             entry("alice GET /lineage?on=prod.sales.orders&kind=table&depth=1", List.of("carries", "deeper")));
 

@@ -28,8 +28,8 @@ import { button, note, problem } from "./widgets.js";
  * @param {Dialog & {apply: (values: Values) => Promise<Child>, preview?: (values: Values) => Promise<Previewed>}} dialog
  */
 export function openDialog({ title, content, verb, repeatable, endsSession, apply, preview }) {
-// Some dialogs open only after a look-up, during which their button can be pressed again.
-if (document.querySelector("dialog[open]")) return;
+  // Some dialogs open only after a look-up, during which their button can be pressed again.
+  if (document.querySelector("dialog[open]")) return;
   const inputs = h("fieldset", {}, content);
   const result = h("div", { "aria-live": "polite" });
   // A double click must not run through both steps.
@@ -92,7 +92,7 @@ if (document.querySelector("dialog[open]")) return;
   /** @param {Child} outcome */
   function end(outcome) {
     element.toggleAttribute("data-ended", true);
-inputs.remove();
+    inputs.remove();
     submit.remove();
     fill(result, outcome);
     fill(cancel, "Close");
@@ -124,7 +124,8 @@ inputs.remove();
   const element = h(
     "dialog",
     {
-      "aria-labelledby": "dialog-title", "data-stays": endsSession,
+      "aria-labelledby": "dialog-title",
+      "data-stays": endsSession,
       // A browser lets no page refuse a second Escape.
       onclose: () =>
         element.matches("[data-sending]") && element.isConnected ? element.showModal() : element.remove(),

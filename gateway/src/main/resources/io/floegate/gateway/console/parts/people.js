@@ -40,7 +40,7 @@ export function unassignButton(principal, role) {
       call: () => management("DELETE", ["principals", principal, "principal-roles", role]),
     });
   // The gateway keeps root from being locked out.
-return !(principal === "root" && role === "service_admin") && button("Remove", dialog, "small");
+  return !(principal === "root" && role === "service_admin") && button("Remove", dialog, "small");
 }
 
 /** @param {{job?: string, principal?: string}} [scope] without one, it asks */

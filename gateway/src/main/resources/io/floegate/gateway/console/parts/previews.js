@@ -58,7 +58,11 @@ function readerRow({ principal, job, on, before, after, losesCommits, from }) {
     [bdi(principal), job && h("div", { class: "muted" }, "job ", bdi(job))],
     bdi(on),
     bdi(before),
-    [bdi(after), from && muted(` from ${localTime(from)}`), losesCommits && h("div", {}, chip("can no longer commit", "bad"))],
+    [
+      bdi(after),
+      from && muted(` from ${localTime(from)}`),
+      losesCommits && h("div", {}, chip("can no longer commit", "bad")),
+    ],
   ];
 }
 

@@ -157,5 +157,8 @@ function grantees(names) {
  * @param {string | undefined} text
  */
 function granteesIn(text = "") {
-return text.split(/,(?!\s*\w+=)/).map((name) => name.trim()).filter(Boolean);
+  return text
+    .split(/,(?!\s*\w+=)/)
+    .map((name) => name.trim())
+    .filter(Boolean);
 }

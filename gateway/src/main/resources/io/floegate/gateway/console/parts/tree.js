@@ -33,48 +33,56 @@ export function createTree() {
   }
 
   /** @type {(on: string, limit: number) => Promise<Level>} */
-const list = (on, limit) => loading(api.get("children", { on, limit: String(limit) }).catch(({ message }) => ({ children: [], more: 0, problem: message })));
+  const list = (on, limit) =>
+    loading(
+      api
+        .get("children", { on, limit: String(limit) })
+        .catch(({ message }) => ({ children: [], more: 0, problem: message })),
+    );
 
-/** @param {string} on a level is listed afresh each time that it is opened */
-async function open(on, limit = AT_ONCE) {
-const level = await list(on, limit);
-levels.set(on, level);
-draw();
-}
+  /** @param {string} on a level is listed afresh each time that it is opened */
+  async function open(on, limit = AT_ONCE) {
+    const level = await list(on, limit);
+    levels.set(on, level);
+    draw();
+  }
 
-/** @param {string} on */
-function close(on) {
-levels = new Map([...levels].filter(([name]) => name !== on && !name.startsWith(`${on}.`)));
-draw();
-}
+  /** @param {string} on */
+  function close(on) {
+    levels = new Map([...levels].filter(([name]) => name !== on && !name.startsWith(`${on}.`)));
+    draw();
+  }
 
-/**
- * Lists the open levels again from the top, so that none is asked for that has gone or is now hidden.
- * @param {string[]} parts
- * @returns {Promise<[string, Level][]>}
- */
-async function relist(parts) {
-const on = formatName(parts);
-const level = await list(on, Math.max(AT_ONCE, levels.get(on)?.children.length ?? 0));
-const inner = level.children.filter(({ kind }) => kind === "namespace").map(({ name }) => [...parts, name]).filter((one) => levels.has(formatName(one)));
-return [[on, level], ...(await Promise.all(inner.map(relist))).flat()];
-}
+  /**
+   * Lists the open levels again from the top, so that none is asked for that has gone or is now hidden.
+   * @param {string[]} parts
+   * @returns {Promise<[string, Level][]>}
+   */
+  async function relist(parts) {
+    const on = formatName(parts);
+    const level = await list(on, Math.max(AT_ONCE, levels.get(on)?.children.length ?? 0));
+    const inner = level.children
+      .filter(({ kind }) => kind === "namespace")
+      .map(({ name }) => [...parts, name])
+      .filter((one) => levels.has(formatName(one)));
+    return [[on, level], ...(await Promise.all(inner.map(relist))).flat()];
+  }
 
-async function reload() {
-try {
-({ catalogs } = await loading(api.get("catalogs")));
-const opened = catalogs.filter(({ name }) => catalogs.length <= OPEN_AT_FIRST || levels.has(formatName([name])));
-levels = new Map((await Promise.all(opened.map(({ name }) => relist([name])))).flat());
-draw();
-} catch (error) {
-fill(element, problem(error));
-}
-}
+  async function reload() {
+    try {
+      ({ catalogs } = await loading(api.get("catalogs")));
+      const opened = catalogs.filter(({ name }) => catalogs.length <= OPEN_AT_FIRST || levels.has(formatName([name])));
+      levels = new Map((await Promise.all(opened.map(({ name }) => relist([name])))).flat());
+      draw();
+    } catch (error) {
+      fill(element, problem(error));
+    }
+  }
 
-let reloaded = reload();
-function refresh() {
-reloaded = reloaded.then(reload);
-}
+  let reloaded = reload();
+  function refresh() {
+    reloaded = reloaded.then(reload);
+  }
 
   /**
    * Opens the way to the object that the view is about, and marks it.
@@ -88,10 +96,11 @@ reloaded = reloaded.then(reload);
     for (const [depth, part] of parts.entries()) {
       const name = formatName(parts.slice(0, depth + 1));
       const parent = formatName(parts.slice(0, depth));
-const listed = levels.get(parent);
-// It may be newer than the list.
-if (listed && !listed.more && !listed.problem && !listed.children.some((one) => one.name === part)) await open(parent, Math.max(AT_ONCE, listed.children.length + 1));
-const siblings = depth ? levels.get(parent)?.children : catalogs;
+      const listed = levels.get(parent);
+      // It may be newer than the list.
+      if (listed && !listed.more && !listed.problem && !listed.children.some((one) => one.name === part))
+        await open(parent, Math.max(AT_ONCE, listed.children.length + 1));
+      const siblings = depth ? levels.get(parent)?.children : catalogs;
       const named =
         siblings?.filter((one) => one.name === part).map((one) => ("kind" in one ? one.kind : "catalog")) ?? [];
       // Namespaces come first, and a name without a kind means the table.

@@ -122,10 +122,12 @@ function actionsOn(request) {
   if (request.status === "approved") return [answerTo(request), plain("Apply", `promotions/${id}/application`)];
   if (request.requester === user.name()) return plain("Withdraw", `requests/${id}/rejection`);
   return [
-(request.standing === "answerable" || request.standing === "rejectable") && plain("Reject", `requests/${id}/rejection`),
-request.standing === "answerable" && button("Approve", () => approvalDialog(request, `requests/${id}/approval`), "small primary"),
-request.standing === "rejectable" && muted("Approving it takes CATALOG_MANAGE_ACCESS."),
-];
+    (request.standing === "answerable" || request.standing === "rejectable") &&
+      plain("Reject", `requests/${id}/rejection`),
+    request.standing === "answerable" &&
+      button("Approve", () => approvalDialog(request, `requests/${id}/approval`), "small primary"),
+    request.standing === "rejectable" && muted("Approving it takes CATALOG_MANAGE_ACCESS."),
+  ];
 }
 
 /**

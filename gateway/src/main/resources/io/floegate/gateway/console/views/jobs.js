@@ -30,8 +30,10 @@ function lists({ tokens, stops }) {
     ];
   });
   const stopRows = stops.map((stop) => [
-    stop.job ? bdi(stop.job) : muted("all"), [stop.principal ? principalLink(stop.principal) : muted("any"), " ", stop.disables && chip("disabled", "bad")], bdi(stop.reason),
-stop.byAdministrator && !user.mayOnService("grant") ? muted("An administrator can undo it.") : resumeButton(stop),
+    stop.job ? bdi(stop.job) : muted("all"),
+    [stop.principal ? principalLink(stop.principal) : muted("any"), " ", stop.disables && chip("disabled", "bad")],
+    bdi(stop.reason),
+    stop.byAdministrator && !user.mayOnService("grant") ? muted("An administrator can undo it.") : resumeButton(stop),
   ]);
   return [
     section(
@@ -47,10 +49,14 @@ stop.byAdministrator && !user.mayOnService("grant") ? muted("An administrator ca
 
 /** @param {Schemas["SuspensionView"]} stop */
 function resumeButton({ job, principal, disables }) {
-const verb = disables ? "Enable" : "Resume";
-const dialog = () => changeDialog({ title: [`${verb} `, job && ["the job ", bdi(job), principal && " of "], bdi(principal)], verb,
-call: () => (disables ? own("POST", "enablings", { principal }) : own("POST", "resumptions", { job, principal })) });
-return button(verb, dialog, "small");
+  const verb = disables ? "Enable" : "Resume";
+  const dialog = () =>
+    changeDialog({
+      title: [`${verb} `, job && ["the job ", bdi(job), principal && " of "], bdi(principal)],
+      verb,
+      call: () => (disables ? own("POST", "enablings", { principal }) : own("POST", "resumptions", { job, principal })),
+    });
+  return button(verb, dialog, "small");
 }
 
 function mintDialog() {

@@ -14,7 +14,20 @@ import { heldOf } from "../parts/grants.js";
 import { granteeLink, link, objectLink } from "../parts/links.js";
 import { filterSection, maskSection } from "../parts/rules.js";
 import { tagChip, tagSection } from "../parts/tags.js";
-import { button, chip, factList, heading, later, lines, note, page, problem, row, section, warning } from "../parts/widgets.js";
+import {
+  button,
+  chip,
+  factList,
+  heading,
+  later,
+  lines,
+  note,
+  page,
+  problem,
+  row,
+  section,
+  warning,
+} from "../parts/widgets.js";
 
 const COMMITS_SHOWN = "10";
 
@@ -23,7 +36,13 @@ export function objectView({ on, kind, at, as }) {
   if (!on) throw new Failure("This URL names no object.");
   /** @param {Summary} object */
   const draw = (object) => (at ? past(object, kind, at) : object.found ? present(object, as) : missing(object, kind));
-  return page(on, later(api.get("object", { on, kind }).then(draw, (error) => [heading(bdi(on)), problem(error)]), (content) => content));
+  return page(
+    on,
+    later(
+      api.get("object", { on, kind }).then(draw, (error) => [heading(bdi(on)), problem(error)]),
+      (content) => content,
+    ),
+  );
 }
 
 /**
@@ -203,7 +222,14 @@ function rightsOf({ rights }) {
  */
 function commitSection({ on: object, kind, objectId, createdAt: since }, at) {
   if (hasColumns(kind) && !objectId) return null;
-  const log = api.get("audit/log", { object, objectId, kind: "commit", since, until: justAfter(at), limit: COMMITS_SHOWN });
+  const log = api.get("audit/log", {
+    object,
+    objectId,
+    kind: "commit",
+    since,
+    until: justAfter(at),
+    limit: COMMITS_SHOWN,
+  });
   return section(
     "Commits",
     later(log, (/** @type {LogPage} */ { events, next }) => [

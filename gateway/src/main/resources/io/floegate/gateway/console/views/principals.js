@@ -128,7 +128,8 @@ function resetDialog(principal) {
   openDialog({
     title: ["Reset the secret of ", bdi(principal)],
     verb: "Reset",
-    repeatable: true, endsSession: principal === user.name(),
+    repeatable: true,
+    endsSession: principal === user.name(),
     content: note("Every earlier secret ends, and every token that was got with one. Its rights stay as they are."),
     apply: () => api.send(management("POST", ["principals", principal, "reset"], {})).then(credentialsOf),
   });

@@ -55,7 +55,7 @@ export function reviewView({ id }) {
 
 /** @param {Schemas["ReviewReport"]} report */
 function report({ review, items, partial, answerable, closable }) {
-const mine = new Set(answerable);
+  const mine = new Set(answerable);
   const rows = items.map((item) => [
     item.number,
     item.to.map((grantee) => h("div", {}, granteeLink(grantee))),
@@ -78,10 +78,7 @@ const mine = new Set(answerable);
       ),
   ]);
   return [
-    heading(
-      ["The review ", bdi(review.name)],
-      closable && button("Close the review", () => closingDialog(review)),
-    ),
+    heading(["The review ", bdi(review.name)], closable && button("Close the review", () => closingDialog(review))),
     factList({
       Of: objectLink(review),
       Status: chip(review.status, TONES[review.status]),

@@ -49,12 +49,18 @@ export function roleView({ name }) {
       after: () => void go(href("roles")),
     });
   const members = api.managed("principal-roles", name, "principals");
-/** @param {Named} member */
+  /** @param {Named} member */
   const rowOf = (member) => [principalLink(member.name), unassignButton(member.name, name)];
   return page(
     name,
-    heading(["The role ", bdi(name)], later(members.catch(() => null), (found) => found && name !== "service_admin" && button("Delete", remove))),
-later(members, ({ principals }) => [
+    heading(
+      ["The role ", bdi(name)],
+      later(
+        members.catch(() => null),
+        (found) => found && name !== "service_admin" && button("Delete", remove),
+      ),
+    ),
+    later(members, ({ principals }) => [
       section(
         ["Members", button("Add a member", () => assignmentDialog({ role: name }))],
         table(["Principal", ""], principals.map(rowOf), "No members."),
@@ -65,7 +71,10 @@ later(members, ({ principals }) => [
           chainTable(
             [...held.grants, ...(held.later ?? [])],
             undefined,
-            "No grant, on what you may audit. Grant to it on an object's page.")), later(exceptionsOf(name), lines),
+            "No grant, on what you may audit. Grant to it on an object's page.",
+          ),
+        ),
+        later(exceptionsOf(name), lines),
       ),
     ]),
   );
@@ -74,11 +83,19 @@ later(members, ({ principals }) => [
 /** @param {string} role */
 async function exceptionsOf(role) {
   /** @type {[Schemas["MaskList"], Schemas["FilterList"], Pick<Schemas["RestrictionList"], "clearances">]} */
-  const [{ masks }, { filters }, { clearances }] = await Promise.all([api.get("masks"), api.get("filters"), user.mayOnService("tag") ? api.get("restrictions") : { clearances: [] }]);
+  const [{ masks }, { filters }, { clearances }] = await Promise.all([
+    api.get("masks"),
+    api.get("filters"),
+    user.mayOnService("tag") ? api.get("restrictions") : { clearances: [] },
+  ]);
   const grantee = role.includes(":") ? `role:${role}` : role;
   return [
     ...clearances.filter(({ to }) => to === grantee).map(({ tag }) => `A clearance for ${tag}`),
-    ...masks.filter(({ except }) => except.includes(grantee)).map(({ tag, on, column }) => `An exception from the mask on ${tag ?? `${column} of ${on}`}`),
-    ...filters.filter(({ to }) => to.includes(grantee)).map(({ on, where }) => (where ? `The rows of ${on} where ${where}` : `All rows of ${on}`)),
+    ...masks
+      .filter(({ except }) => except.includes(grantee))
+      .map(({ tag, on, column }) => `An exception from the mask on ${tag ?? `${column} of ${on}`}`),
+    ...filters
+      .filter(({ to }) => to.includes(grantee))
+      .map(({ on, where }) => (where ? `The rows of ${on} where ${where}` : `All rows of ${on}`)),
   ];
 }

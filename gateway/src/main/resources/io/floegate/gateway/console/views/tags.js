@@ -84,7 +84,7 @@ function restrictionSections({ restricted, clearances }) {
 /** @param {Schemas["SuggestionList"]} list */
 function suggestionTable({ suggestions }) {
   const rows = suggestions.map((suggestion) => {
-const { id, source, target, tags, principal, job, committedAt, commitDecision } = suggestion;
+    const { id, source, target, tags, principal, job, committedAt, commitDecision } = suggestion;
     /** @type {(verb: string, path: string) => HTMLElement} */
     const answer = (verb, path) =>
       button(
@@ -102,7 +102,10 @@ const { id, source, target, tags, principal, job, committedAt, commitDecision } 
       objectLink({ on: target }),
       [principalLink(principal), job && h("div", { class: "muted" }, "job ", bdi(job))],
       [timestamp(committedAt), " ", decisionLink(commitDecision)],
-      actions(suggestion.mayDismiss && answer("Dismiss", "dismissals"), suggestion.mayAccept && answer("Accept", "acceptances")),
+      actions(
+        suggestion.mayDismiss && answer("Dismiss", "dismissals"),
+        suggestion.mayAccept && answer("Accept", "acceptances"),
+      ),
     ];
   });
   return table(
