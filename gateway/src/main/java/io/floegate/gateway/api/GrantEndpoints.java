@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class GrantEndpoints {
 
     private static final String EFFECTS = "enum: [allow, deny], default: allow";
+    private static final String OVERRIDDEN = "Who would still be refused what they are given, and why";
     private static final String DRY_RUN = "Says what the change would do, without making it. Also needs AUDIT_READ";
 
     public static final Endpoint<ObjectQuery, GrantList> LIST = Endpoint.get(
@@ -193,7 +194,8 @@ public final class GrantEndpoints {
             Instant expiresAt,
 
             @Doc(schema = "enum: [false]") boolean applied,
-            @Doc(Texts.WARNINGS) @Omitted @Nullable List<String> warnings) {}
+            @Doc(Texts.WARNINGS) @Omitted @Nullable List<String> warnings,
+            @Doc(OVERRIDDEN) @Omitted @Nullable List<String> overridden) {}
 
     public record AccessChange(
             @JsonUnwrapped Place place,
@@ -233,7 +235,7 @@ public final class GrantEndpoints {
             @Doc("Whether something is left out, on which the caller lacks AUDIT_READ")
             boolean partial,
 
-            @Doc(Texts.WARNINGS) List<String> warnings) {}
+            @Doc(OVERRIDDEN) List<String> warnings) {}
 
     public record TagShift(String on, List<String> gained, List<String> lost) {}
 

@@ -2040,7 +2040,7 @@ components:
         truncated: {type: boolean}
         partial: {type: boolean, description: 'Whether something is left out, on which the caller lacks AUDIT_READ'}
         warnings:
-          description: One for each group that was named and that no user has shown; absent if there is none
+          description: Who would still be refused what they are given, and why
           type: array
           items: {type: string}
       required: [changes, readers, tags, tokens, truncated, partial, warnings]
@@ -3257,6 +3257,10 @@ components:
           enum: [false]
         warnings:
           description: One for each group that was named and that no user has shown; absent if there is none
+          type: array
+          items: {type: string}
+        overridden:
+          description: Who would still be refused what they are given, and why
           type: array
           items: {type: string}
       required: [changes, truncated, at, grantCount, applied]

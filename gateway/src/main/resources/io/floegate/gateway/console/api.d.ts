@@ -1691,7 +1691,7 @@ export interface components {
             truncated: boolean;
             /** @description Whether something is left out, on which the caller lacks AUDIT_READ */
             partial: boolean;
-            /** @description One for each group that was named and that no user has shown; absent if there is none */
+            /** @description Who would still be refused what they are given, and why */
             warnings: string[];
         };
         CheckView: {
@@ -2659,6 +2659,8 @@ export interface components {
             applied: false;
             /** @description One for each group that was named and that no user has shown; absent if there is none */
             warnings?: string[];
+            /** @description Who would still be refused what they are given, and why */
+            overridden?: string[];
         };
         PrincipalName: {
             principal: string;

@@ -247,7 +247,10 @@ class AccessApiTest {
 
         assertThat(paths).isNotEmpty();
         paths.forEachEntry((path, methods) -> methods.fieldNames().forEachRemaining(method -> {
-            Answer answer = Admin.of(bob).own().send(method.toUpperCase(Locale.ROOT), path.replace("{id}", "1"), null);
+            // Signing out ends the token.
+            User caller = path.equals("/sign-outs") ? rig.user("leaver") : bob;
+            Answer answer =
+                    Admin.of(caller).own().send(method.toUpperCase(Locale.ROOT), path.replace("{id}", "1"), null);
             // An answer to a review needs a body.
             if (path.matches("/(requests|promotions|reviews)/.*") && !path.endsWith("/answers")) {
                 assertThat(answer.expect(404).message()).matches("(Request|Promotion|Review) 1 not found.*");

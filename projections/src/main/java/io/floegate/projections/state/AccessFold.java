@@ -217,7 +217,7 @@ public final class AccessFold {
     }
 
     private static AccessState deletePrincipal(AccessState state, Id id) {
-        return state.with(state.principals().minus(id))
+        return state.with(state.principals().minus(id, state.logins().stopped(id, null, null)))
                 .with(state.roles().withoutRolesOf(Grantee.principal(id)))
                 .with(state.grants().minusAll(state.grants().on(new Securable.Entity(id))))
                 .with(state.logins().withoutPrincipal(id))

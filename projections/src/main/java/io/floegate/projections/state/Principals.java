@@ -13,7 +13,7 @@ import org.pcollections.PSet;
 /**
  * The principals, by id, name and client id.
  *
- * @param deletedNames those that no principal has taken since. An engine that knows users only by name must not take one for a stranger
+ * @param deletedNames of those that were stopped or disabled when they were deleted, until another takes the name. An engine that knows users only by name must not take one for a stranger
  */
 public record Principals(
         PMap<Id, Principal> byId,
@@ -51,8 +51,9 @@ public record Principals(
                 deletedNames.minus(principal.name()));
     }
 
-    Principals minus(Id id) {
-        return get(id).map(old -> without(id, deletedNames.plus(old.name()))).orElse(this);
+    Principals minus(Id id, boolean stopped) {
+        return get(id).map(old -> without(id, stopped ? deletedNames.plus(old.name()) : deletedNames))
+                .orElse(this);
     }
 
     private Principals without(Id id, PSet<String> deleted) {

@@ -36,8 +36,7 @@ record GrantPreview(AccessShifts shifts) {
 
     private Preview find(Function<AccessState, Stream<String>> more) {
         AccessShifts.Found found = shifts.find();
-        List<String> warnings = Stream.concat(more.apply(shifts.after()), found.overridden().stream())
-                .toList();
+        List<String> warnings = more.apply(shifts.after()).toList();
         Optional<Instant> end = shifts.changed().stream()
                 .findFirst()
                 .filter(grant -> shifts.after().grants().get(grant.id()).isPresent())
@@ -49,6 +48,7 @@ record GrantPreview(AccessShifts shifts) {
                 shifts.changed().size(),
                 end.orElse(null),
                 false,
-                warnings.isEmpty() ? null : warnings);
+                warnings.isEmpty() ? null : warnings,
+                found.overridden().isEmpty() ? null : found.overridden());
     }
 }

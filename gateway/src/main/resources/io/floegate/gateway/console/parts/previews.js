@@ -8,14 +8,14 @@ const ROWS_AT_ONCE = 10;
 const TOO_FAR = "The change reaches too far to preview in full: there may be more than this.";
 
 /**
- * @param {Partial<Effect>} effect
+ * @param {Partial<Effect> & {overridden?: string[]}} effect
  * @param {string} whenNone
  */
 export function effectOf(effect, whenNone = "Nobody gains or loses.") {
   const { changes = [], readers = [], tags = [], tokens = [], warnings = [], truncated, partial } = effect;
   const tagRows = tags.map(({ on, gained, lost }) => [bdi(on), gainsAndLosses(gained, lost)]);
   return [
-    warnings.map((text) => warning(text)),
+    [...warnings, ...(effect.overridden ?? [])].map((text) => warning(text)),
     partial && warning("It also reaches objects that you may not audit. Who gains or loses there is not shown."),
     truncated && warning(TOO_FAR),
     table(["Table", "Tags"], tagRows, "", ROWS_AT_ONCE),
