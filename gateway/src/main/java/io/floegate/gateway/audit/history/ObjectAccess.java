@@ -104,16 +104,15 @@ public record ObjectAccess(Policies policies, StoredHistory history, Auditor aud
                 .filter(beginning -> !beginning.dropped())
                 .map(StoredHistory.Beginning::time)
                 .filter(time -> !time.isAfter(moment.time()));
+        boolean unseen = object.path().kind() == Kind.NAMESPACE
+                && created.isEmpty()
+                && !NamedObject.isKnownNamespace(state, object.path());
         return new AccessReport(
                 moment.describe(),
                 Place.of(object.path()),
                 Objects.toString(object.object(), null),
                 created.orElse(null),
-                object.path().kind() == Kind.NAMESPACE
-                                && created.isEmpty()
-                                && !NamedObject.isKnownNamespace(state, object.path())
-                        ? true
-                        : null,
+                unseen ? true : null,
                 own.map(on -> !state.grants().cutOff(on)).orElse(true),
                 shadowOver(object).map(Shadow::until).orElse(null),
                 candidates.size() > MAX_ASKED,
