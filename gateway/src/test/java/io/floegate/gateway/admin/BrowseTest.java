@@ -184,8 +184,11 @@ class BrowseTest {
 
     @Test
     void aDenyDoesNotWaitOutAnUpstreamThatHangs() {
-        var hang = new CompletableFuture<Answer>();
-        rig.tap().on(".*/orders.*", request -> hang.join());
+        var hang = new CompletableFuture<Void>();
+        rig.tap().on(".*/orders.*", request -> {
+            hang.join();
+            return rig.tap().pass(request);
+        });
         try {
             assertThat(root.http()
                             .post(

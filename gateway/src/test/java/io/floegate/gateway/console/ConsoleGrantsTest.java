@@ -204,7 +204,7 @@ class ConsoleGrantsTest extends InBrowser {
                 .confirm("Deny", "last seen as " + orders, "loses");
 
         assertThat(browser.sees(section("Grants"), "deny").text("body")).doesNotContain("Exception");
-        rig.tap().reset();
+        upstreamRecovers();
         assertThat(etl.catalog().get(Lake.url(orders)).status()).isIn(403, 404);
     }
 

@@ -57,8 +57,15 @@ abstract class InBrowser {
 
     @AfterEach
     void noScriptFailedAndThePolicyWasKept() {
-        rig.tap().reset();
+        upstreamRecovers();
         assertThat(browser.complaints()).isEmpty();
+    }
+
+    /** The gateway pauses its calls to an upstream that has been down. */
+    void upstreamRecovers() {
+        rig.tap().reset();
+        await().pollDelay(Duration.ZERO)
+                .until(() -> rig.root().catalog().get("/namespaces").status() == 200);
     }
 
     Browser pageOf(ObjectPath object) {
