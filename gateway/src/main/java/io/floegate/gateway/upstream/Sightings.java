@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.upstream.inventory.ReadRestrictions;
+import io.floegate.gateway.upstream.transport.CircuitBreaker;
 import io.floegate.projections.state.Binding;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +23,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A node's cache of the last metadata file of each table and view, and its queue of changes that it did not make itself. Thread-safe. */
+/**
+ * What a node has seen of its upstreams: whether they answer, the last metadata file of each table and view, and the changes that it
+ * did not make itself. Thread-safe.
+ */
 public final class Sightings {
     private static final int OBJECTS = 200_000;
     private static final int SURPRISES = 10_000;
@@ -42,6 +48,10 @@ public final class Sightings {
             Caffeine.newBuilder().maximumSize(OBJECTS).executor(Runnable::run).build();
     private final MetadataScanCache scans = new MetadataScanCache();
     private final ReadRestrictions restrictions = new ReadRestrictions();
+    private final LoadingCache<CatalogConfig, CircuitBreaker> breakers = Caffeine.newBuilder()
+            .weakValues()
+            .executor(Runnable::run)
+            .build(catalog -> new CircuitBreaker(catalog.name()));
     private final Queue<Surprise> surprises = new ArrayBlockingQueue<>(SURPRISES);
 
     /** Those that nobody has looked into. When it is full, further ones are lost. */
@@ -56,6 +66,12 @@ public final class Sightings {
     @Internal
     public MetadataScanCache scans() {
         return scans;
+    }
+
+    /** A catalog whose settings change gets a new one. */
+    @Internal
+    public CircuitBreaker breakerOf(CatalogConfig catalog) {
+        return breakers.get(catalog);
     }
 
     Optional<String> last(Id object) {

@@ -69,7 +69,7 @@ public final class UpstreamClient {
 
     public UpstreamClient(Upstreams.Surroundings node, CatalogConfig catalog) {
         this.pin = new ManifestCheck(node, catalog);
-        this.breaker = new CircuitBreaker(catalog.name());
+        this.breaker = node.sightings().breakerOf(catalog);
         this.catalog = catalog;
         this.transport = new Transport(
                 node.vertx(),

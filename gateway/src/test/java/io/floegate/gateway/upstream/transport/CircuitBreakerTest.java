@@ -5,12 +5,19 @@ import static io.vertx.core.Future.succeededFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.floegate.gateway.harness.Client;
+import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.http.Outage;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CircuitBreakerTest {
@@ -36,5 +43,37 @@ class CircuitBreakerTest {
 
         trial.complete("back");
         assertThat(breaker.guard(() -> succeededFuture("again")).result()).isEqualTo("again");
+    }
+
+    @Test
+    void oneAnswerEndsThePauseOnEveryConnection() {
+        try (Rig rig = Rig.start(settings -> {})) {
+            String token = rig.root().token();
+            // New connections go to the event loops in turn.
+            List<Client> clients = Stream.generate(() -> new Client(
+                            rig.url(),
+                            Map.of(),
+                            HttpClient.newBuilder()
+                                    .version(HttpClient.Version.HTTP_1_1)
+                                    .build()))
+                    .limit(4)
+                    .map(client -> client.bearing(token).under("/v1/" + Rig.CATALOG))
+                    .toList();
+            rig.tap().on(".*", request -> null);
+            for (Client client : clients) {
+                await().pollDelay(Duration.ZERO)
+                        .pollInterval(Duration.ofMillis(1))
+                        .until(() -> client.get("/namespaces").message().contains("paused"));
+            }
+
+            rig.tap().reset();
+            await().until(() -> clients.get(0).get("/namespaces").status() == 200);
+
+            assertThat(Stream.of(1, 2, 3)
+                            .flatMap(round -> clients.stream())
+                            .parallel()
+                            .map(client -> client.get("/namespaces").status()))
+                    .containsOnly(200);
+        }
     }
 }
