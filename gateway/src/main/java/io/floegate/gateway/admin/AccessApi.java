@@ -193,8 +193,7 @@ public final class AccessApi implements Service {
         routes.add(PrincipalEndpoints.LINK, identities::link);
         routes.add(PrincipalEndpoints.UNLINK, identities::unlink);
         routes.add(PrincipalEndpoints.WHO_AM_I, IdentityCalls::whoAmI);
-        routes.addUnread(
-                PrincipalEndpoints.SIGN_OUT, new SignOutCalls(config.tokens().lifetime())::signOut);
+        routes.addUnread(PrincipalEndpoints.SIGN_OUT, SignOutCalls::signOut);
         var policy = new PolicyCalls(policies, past.history());
         routes.add(PolicyEndpoints.LIST, policy::list);
         routes.add(PolicyEndpoints.PUBLISH, policy::publish);

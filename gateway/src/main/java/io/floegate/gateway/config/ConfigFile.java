@@ -137,7 +137,10 @@ public final class ConfigFile {
 
     private static Tokens tokens(Section tokens) {
         return new Tokens(
-                tokens.optional("lifetime", Values.durationBetween("1s", "30d")).orElse(Duration.ofHours(1)),
+                tokens.optional(
+                                "lifetime",
+                                Values.durationBetween("1s", GatewayConfig.Tokens.LONGEST_LIFETIME.toDays() + "d"))
+                        .orElse(Duration.ofHours(1)),
                 tokens.optional("max-job-lifetime", Values.durationBetween("1s", "30d"))
                         .orElse(Duration.ofDays(1)),
                 tokens.optional("secret-lifetime", Values.durationBetween("1s", "3650d"))

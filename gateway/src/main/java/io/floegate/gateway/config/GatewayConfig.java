@@ -218,6 +218,9 @@ public record GatewayConfig(
             Duration maxJobLifetime,
             @Nullable Duration secretLifetime,
             @Nullable Duration secretOverlap) {
+        @Internal
+        public static final Duration LONGEST_LIFETIME = Duration.ofDays(30);
+
         public Tokens(Duration lifetime, Duration maxJobLifetime) {
             this(lifetime, maxJobLifetime, null, null);
         }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param roles the principal roles that it activates; absent for all
  * @param jobToken the id of its entry in the log, if it is for one job
  * @param peer from which the token was shown
- * @param login shared by a token and those that were exchanged for it, so that signing out ends them all
+ * @param login absent until a token is issued, and for a job
  */
 public record Caller(
         Id principal,
@@ -35,7 +35,7 @@ public record Caller(
         @Nullable Id jobToken,
         Declared declared,
         @Nullable Peer peer,
-        @Internal @Nullable Id login) {
+        @Internal @Nullable Login login) {
     @Internal
     public Caller(
             Id principal,
@@ -135,7 +135,7 @@ public record Caller(
     }
 
     private boolean signedOutIn(AccessState state) {
-        return (login != null && state.logins().signOuts().containsKey(login))
+        return (login != null && state.logins().signOuts().containsKey(login.id()))
                 || (origin instanceof ByActor acted && acted.actor().signedOutIn(state));
     }
 
@@ -206,8 +206,8 @@ public record Caller(
     }
 
     @Internal
-    public Caller ofLogin(@Nullable Id id) {
-        return new Caller(principal, origin, roles, expiresAt, jobToken, declared, peer, id);
+    public Caller ofLogin(@Nullable Login shared) {
+        return new Caller(principal, origin, roles, expiresAt, jobToken, declared, peer, shared);
     }
 
     public Caller until(Instant end) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.nimbusds.jwt.JWTClaimsSet;
 import io.floegate.eventlog.model.Id;
 import java.text.ParseException;
+import java.time.Duration;
 import java.util.Date;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A caller as the claims of a JWT, and back. An actor is nested in {@code act}, as RFC 8693 has it. */
 @SuppressWarnings("JavaUtilDate") // Nimbus takes dates
@@ -23,10 +25,12 @@ final class Claims {
                         caller.roles() == null
                                 ? null
                                 : caller.roles().stream().map(Id::value).toList())
-                .claim("sid", caller.login() == null ? null : caller.login().value())
                 .claim(
                         "job_token",
                         caller.jobToken() == null ? null : caller.jobToken().value());
+        Optional.ofNullable(caller.login())
+                .ifPresent(login -> claims.claim("sid", login.id().value())
+                        .claim("token_lifetime", login.tokenLifetime().toMillis()));
         if (caller.origin() instanceof Caller.BySecret proof) {
             return claims.claim("secret", proof.secret().value());
         }
@@ -41,9 +45,7 @@ final class Claims {
     static Caller read(JWTClaimsSet claims) throws ParseException {
         List<String> roles = claims.getStringListClaim("roles");
         String jobToken = claims.getStringClaim("job_token");
-        Optional<Id> login = Optional.ofNullable(claims.getStringClaim("sid"))
-                .or(() -> Optional.ofNullable(claims.getJWTID()))
-                .map(Id::new);
+
         return new Caller(
                         new Id(claims.getSubject()),
                         origin(claims),
@@ -51,7 +53,15 @@ final class Claims {
                         claims.getExpirationTime().toInstant(),
                         jobToken == null ? null : new Id(jobToken),
                         Caller.Declared.NOTHING)
-                .ofLogin(login.orElse(null));
+                .ofLogin(login(claims));
+    }
+
+    private static @Nullable Login login(JWTClaimsSet claims) throws ParseException {
+        if (claims.getClaim("sid") != null) {
+            return new Login(
+                    new Id(claims.getStringClaim("sid")), Duration.ofMillis(claims.getLongClaim("token_lifetime")));
+        }
+        return claims.getJWTID() == null ? null : Login.of(new Id(claims.getJWTID()));
     }
 
     private static Caller.Origin origin(JWTClaimsSet claims) throws ParseException {

@@ -25,6 +25,7 @@ import io.floegate.gateway.enforce.Enforcer;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.Login;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -135,7 +136,7 @@ public final class Providers {
                             new Caller.ByProvider(identity.id(), token.groups(), token.environment()),
                             null,
                             token.expiresAt())
-                    .ofLogin(token.login());
+                    .ofLogin(Login.of(token.login()));
         });
     }
 

@@ -3,6 +3,7 @@ package io.floegate.gateway.login;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.floegate.eventlog.model.Id;
 import io.floegate.gateway.config.Durations;
 import io.floegate.gateway.config.GatewayConfig;
 import io.floegate.gateway.enforce.Enforcer;
@@ -15,6 +16,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.AccessTokens;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.Login;
 import io.floegate.gateway.identity.Rates;
 import io.floegate.gateway.operation.Names;
 import io.floegate.projections.state.AccessState;
@@ -23,8 +25,12 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
 /** {@code POST /v1/oauth/tokens}. Owned by one event loop. */
 public final class TokenEndpoint {
@@ -99,8 +105,7 @@ public final class TokenEndpoint {
                         .filter(token -> token.scope().equals(scope.objects()))
                         .isPresent();
         if (sameObjects && job == null && lifetime == null) {
-            return succeededFuture(
-                    holder.renewable() ? caller.until(earlier(after(settings.lifetime()), secretEnd)) : caller);
+            return succeededFuture(holder.renewable() ? renewed(caller, secretEnd) : caller);
         }
         rates.change(holder.principal());
         Instant wanted = lifetime != null
@@ -111,6 +116,18 @@ public final class TokenEndpoint {
                 scope,
                 job == null ? null : job(job),
                 earlier(wanted, holder.renewable() ? secretEnd : holder.expiresAt()));
+    }
+
+    /** It lasts no longer than a sign-out of its login, or of its actor's, would be remembered. */
+    private Caller renewed(Caller caller, Instant secretEnd) {
+        Duration lifetime = Stream.of(caller, caller.actor())
+                .filter(Objects::nonNull)
+                .map(Caller::login)
+                .filter(Objects::nonNull)
+                .map(Login::tokenLifetime)
+                .reduce(settings.lifetime(), BinaryOperator.minBy(Comparator.naturalOrder()));
+        return caller.ofLogin(Objects.requireNonNullElseGet(caller.login(), () -> new Login(Id.random(), lifetime)))
+                .until(earlier(after(lifetime), secretEnd));
     }
 
     private static Instant earlier(Instant a, Instant b) {

@@ -140,12 +140,17 @@ public final class Rig implements AutoCloseable {
 
     /** Another gateway, with another {@code index} section. */
     public Gateway addNodeWithIndex(Map<String, Object> index) {
-        Object own = settings.getOrDefault("index", Map.of());
-        settings.put("index", index);
+        return addNodeWith("index", index);
+    }
+
+    /** Another gateway, with other settings in that section. */
+    public Gateway addNodeWith(String section, Map<String, Object> values) {
+        Object own = settings.getOrDefault(section, Map.of());
+        settings.put(section, values);
         try {
             return addNode();
         } finally {
-            settings.put("index", own);
+            settings.put(section, own);
         }
     }
 

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.floegate.gateway.harness.Answer;
 import io.floegate.gateway.harness.Cli;
+import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.LocalIssuer;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -19,8 +22,7 @@ class SignOutTest {
 
     @Test
     void itEndsTheTokenAndThoseThatWereExchangedForItButNoOther() {
-        String renewed =
-                exchange(user.token()).expect(200).json().get("access_token").asText();
+        String renewed = tokenIn(exchange(user.token()));
         String another = rig.logIn(user.name(), user.secret());
 
         user.http().post(API + "/sign-outs", "{}").expect(200);
@@ -84,27 +86,9 @@ class SignOutTest {
         Cli.as(rig.root())
                 .run("grant PRINCIPAL_IMPERSONATE --on principal:%s --to principal:%s", other.name(), user.name())
                 .json();
-        String plain = rig.anonymous()
-                .form(
-                        "/v1/oauth/tokens",
-                        "grant_type",
-                        EXCHANGE,
-                        "subject_token",
-                        other.name(),
-                        "subject_token_type",
-                        "urn:floegate:token-type:principal",
-                        "actor_token",
-                        user.token())
-                .expect(200)
-                .json()
-                .get("access_token")
-                .asText();
-        String job = rig.anonymous()
-                .form("/v1/oauth/tokens", "grant_type", EXCHANGE, "subject_token", plain, "job", "nightly")
-                .expect(200)
-                .json()
-                .get("access_token")
-                .asText();
+        String plain = tokenIn(actFor(rig.anonymous(), user, other));
+        String job = tokenIn(rig.anonymous()
+                .form("/v1/oauth/tokens", "grant_type", EXCHANGE, "subject_token", plain, "job", "nightly"));
 
         user.http().post(API + "/sign-outs", "{}").expect(200);
 
@@ -117,7 +101,79 @@ class SignOutTest {
         rig.anonymous().bearing(job).get(API + "/whoami").expect(200);
     }
 
+    @Test
+    void itOutlastsEveryTokenOfItsLoginWhicheverNodeIssuedThem() {
+        try (Rig own = Rig.start(settings -> {})) {
+            Client brief = own.anonymous();
+            Client lasting = Client.to(
+                    own.addNodeWith("tokens", Map.of("lifetime", "1d")).url());
+            User leaver = own.user("leaver");
+            String renewedForADay = tokenIn(exchange(lasting, leaver.token()));
+            String issuedForADay = tokenIn(lasting.logIn(leaver.name(), leaver.secret()));
+            String renewedForAnHour = tokenIn(exchange(brief, issuedForADay));
+            leaver.http().post(API + "/sign-outs", "{}").expect(200);
+            brief.bearing(renewedForAnHour).post(API + "/sign-outs", "{}").expect(200);
+
+            own.clock().skip(Duration.ofHours(2));
+            // Each sign-out clears those that are over.
+            own.user("later").http().post(API + "/sign-outs", "{}").expect(200);
+
+            assertThat(brief.bearing(renewedForADay)
+                            .get(API + "/whoami")
+                            .expect(401)
+                            .message())
+                    .contains("expired");
+            assertThat(brief.bearing(issuedForADay)
+                            .get(API + "/whoami")
+                            .expect(401)
+                            .message())
+                    .contains("signed out");
+            assertThat(own.state().logins().signOuts()).hasSize(2);
+        }
+    }
+
+    @Test
+    void aTokenForAnotherLastsNoLongerThanItsActorsSignOutIsRemembered() {
+        try (Rig own = Rig.start(settings -> {})) {
+            Client lasting = Client.to(
+                    own.addNodeWith("tokens", Map.of("lifetime", "1d")).url());
+            User engine = own.user("engine");
+            User other = own.user("other");
+            Cli.as(own.root())
+                    .run("grant PRINCIPAL_IMPERSONATE --on principal:%s --to principal:%s", other.name(), engine.name())
+                    .json();
+
+            Answer first = actFor(lasting, engine, other);
+            Answer renewed = exchange(lasting, tokenIn(first));
+
+            assertThat(List.of(first, renewed))
+                    .allSatisfy(answer ->
+                            assertThat(answer.json().get("expires_in").asInt()).isBetween(3500, 3601));
+        }
+    }
+
+    private static Answer actFor(Client node, User actor, User other) {
+        return node.form(
+                "/v1/oauth/tokens",
+                "grant_type",
+                EXCHANGE,
+                "subject_token",
+                other.name(),
+                "subject_token_type",
+                "urn:floegate:token-type:principal",
+                "actor_token",
+                actor.token());
+    }
+
+    private static String tokenIn(Answer answer) {
+        return answer.expect(200).json().get("access_token").asText();
+    }
+
+    private static Answer exchange(Client node, String token) {
+        return node.form("/v1/oauth/tokens", "grant_type", EXCHANGE, "subject_token", token);
+    }
+
     private Answer exchange(String token) {
-        return rig.anonymous().form("/v1/oauth/tokens", "grant_type", EXCHANGE, "subject_token", token);
+        return exchange(rig.anonymous(), token);
     }
 }

@@ -11,26 +11,24 @@ import io.floegate.gateway.api.PrincipalEndpoints.SignOut;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.identity.Caller;
+import io.floegate.gateway.identity.Login;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 
-/**
- * Ends the token with which it is called.
- *
- * @param lifetime of a token that was renewed just now
- */
+/** Ends the token with which it is called. */
 @Internal
-public record SignOutCalls(Duration lifetime) {
+public final class SignOutCalls {
     /** Every node holds them in memory, and anybody can make them. */
     private static final int MAX_PER_PRINCIPAL = 1000;
 
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
-    public Future<Reply> signOut(AdminCall call) {
+    private SignOutCalls() {}
+
+    public static Future<Reply> signOut(AdminCall call) {
         Caller caller = call.caller();
         if (caller.jobToken() != null) {
             throw Refusal.badRequest("A job's token is not signed out: stop its job");
@@ -46,7 +44,7 @@ public record SignOutCalls(Duration lifetime) {
     }
 
     /** A stop or a published policy may refuse every call now, and the token would work again after that. */
-    private Future<Reply> whileRefused(AdminCall call) {
+    private static Future<Reply> whileRefused(AdminCall call) {
         Caller caller = call.caller();
         return call.administration().caughtUp().compose(state -> {
             var reply = new SignOut(caller.subjectIn(state).name());
@@ -57,7 +55,7 @@ public record SignOutCalls(Duration lifetime) {
         });
     }
 
-    private AccessEvent eventFor(Caller caller, AccessState state, Instant now) {
+    private static AccessEvent eventFor(Caller caller, AccessState state, Instant now) {
         if (state.logins().signOuts().values().stream()
                         .filter(old -> old.principal().equals(caller.principal())
                                 && old.until().isAfter(now))
@@ -67,7 +65,8 @@ public record SignOutCalls(Duration lifetime) {
                     "%d of your tokens were signed out and have not expired: have the secret reset instead"
                             .formatted(MAX_PER_PRINCIPAL));
         }
-        Instant last = Collections.max(List.of(caller.expiresAt(), now.plus(lifetime)));
-        return new AccessEvent.SignedOut(requireNonNull(caller.login()), caller.principal(), last.plus(CLOCK_SKEW));
+        Login login = requireNonNull(caller.login());
+        Instant last = caller.renewable() ? now.plus(login.tokenLifetime()) : caller.expiresAt();
+        return new AccessEvent.SignedOut(login.id(), caller.principal(), last.plus(CLOCK_SKEW));
     }
 }
