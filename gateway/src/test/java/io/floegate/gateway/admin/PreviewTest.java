@@ -67,6 +67,16 @@ class PreviewTest {
     }
 
     @Test
+    void theCommandWarnsOfAMemberWhomADenyStillRefuses() {
+        rig.deny(etl, Privilege.TABLE_READ_DATA, orders);
+
+        assertThat(cli.forPeople("grant reader --on %s --to %s --dry-run", orders, loaders)
+                        .err())
+                .contains(etl.name() + " would still be refused")
+                .doesNotContain(other.name());
+    }
+
+    @Test
     void aRevokeCostsNothingToAMemberWhoHasAnotherWayIn() {
         cli.run("grant reader --on %s --to %s", orders, loaders).json();
         rig.allow(other, Privilege.TABLE_READ_DATA, sales);

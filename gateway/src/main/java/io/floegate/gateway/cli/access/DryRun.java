@@ -5,6 +5,7 @@ import io.floegate.gateway.api.GrantEndpoints.Place;
 import io.floegate.gateway.api.GrantEndpoints.Preview;
 import io.floegate.gateway.cli.client.Received;
 import io.floegate.gateway.cli.client.Terminal;
+import java.util.Optional;
 import picocli.CommandLine.Option;
 
 /** The option of grant, deny and revoke that shows a change in place of making it. */
@@ -21,6 +22,7 @@ final class DryRun {
                     .column("GAINS", AccessChange::gained)
                     .column("LOSES", AccessChange::lost)
                     .print();
+            Optional.ofNullable(preview.overridden()).ifPresent(lines -> lines.forEach(terminal::warn));
             terminal.warnIf(
                     preview.truncated(), "the change reaches too far to preview in full: there may be more than this");
         });
