@@ -1,7 +1,11 @@
 package io.floegate.gateway;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,12 +15,14 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.floegate.gateway.config.StorageConfig;
+import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.storage.ObjectStore;
 import io.floegate.gateway.storage.RelayedKeys;
 import io.floegate.gateway.storage.RequestSigner;
 import io.floegate.gateway.storage.S3Request;
 import io.floegate.gateway.storage.SessionKeys;
 import io.floegate.gateway.storage.SessionPolicy;
+import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -118,6 +124,16 @@ class ArchitectureTest {
                                 S3Request.class,
                                 SessionKeys.class,
                                 SessionPolicy.class)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void aTimeOutStaysOnItsEventLoop() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(EventLoop.class)
+                .should()
+                .callMethodWhere(target(name("timeout")).and(target(owner(assignableTo(Future.class)))))
                 .check(PRODUCT);
     }
 

@@ -14,6 +14,7 @@ import io.floegate.gateway.admin.rules.TableSchema;
 import io.floegate.gateway.enforce.Administration;
 import io.floegate.gateway.enforce.Authority;
 import io.floegate.gateway.enforce.Decided;
+import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Outage;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.upstream.Upstreams;
@@ -82,7 +83,7 @@ public final class Locator {
     /** For a look-up that can fall back on what was last seen, and so need not wait out the catalog's own time-out. */
     @Internal
     public static <T> Future<T> briefly(ObjectPath about, Future<T> lookUp) {
-        return lookUp.timeout(BRIEF_WAIT)
+        return EventLoop.within(BRIEF_WAIT, lookUp)
                 .recover(failure -> failedFuture(
                         failure instanceof TimeoutException
                                 ? Outage.timedOut(

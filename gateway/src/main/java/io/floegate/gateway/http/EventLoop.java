@@ -4,15 +4,18 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.Internal;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.internal.ContextInternal;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** Keeps a request on the event loop that it arrived on, and heavy work off it. */
@@ -29,6 +32,12 @@ public final class EventLoop {
                 context == null ? Future.fromCompletionStage(stage) : Future.fromCompletionStage(stage, context);
         return future.recover(
                 e -> failedFuture(e instanceof CompletionException && e.getCause() != null ? e.getCause() : e));
+    }
+
+    /** Fails with a {@link TimeoutException} after that time. Vert.x's own time-out leaves the event loop if the future has none. */
+    @Internal
+    public static <T> Future<T> within(Duration time, Future<T> future) {
+        return resume(future.toCompletionStage()).timeout(time);
     }
 
     public static <T> Future<T> offload(Callable<T> work) {

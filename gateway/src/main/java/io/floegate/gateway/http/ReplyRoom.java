@@ -2,9 +2,11 @@ package io.floegate.gateway.http;
 
 import static java.util.Objects.requireNonNull;
 
+import io.floegate.eventlog.Internal;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,12 @@ public final class ReplyRoom {
         var share = new Share(owner, bytes);
         count(owner, bytes);
         return share;
+    }
+
+    /** For what can be done without. It never waits, and leaves half of the room to those that do. */
+    @Internal
+    public synchronized Optional<Share> takeIfSpare(Object owner, long bytes) {
+        return used + bytes <= capacity / 2 ? Optional.of(take(owner, bytes)) : Optional.empty();
     }
 
     /** @param admitted runs on any thread once there is room, as there always is for a reply that is alone */

@@ -3,7 +3,9 @@ package io.floegate.gateway.proxy;
 import static java.util.Objects.requireNonNull;
 
 import io.floegate.eventlog.event.Landing;
+import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.operation.Step;
+import io.floegate.gateway.upstream.Inventory;
 import io.floegate.gateway.upstream.MetadataReply;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -38,11 +40,12 @@ final class MetadataFileChanges {
     /** The reply to a transaction has no metadata, so its tables are looked at. It never fails. */
     static Future<List<Landing>> seenAfter(Exchange exchange) {
         List<Landing> expected = exchange.expected();
+        Inventory inventory = exchange.upstream().inventory();
         List<Future<Landing>> looks = IntStream.range(0, expected.size())
-                .mapToObj(i -> exchange.upstream()
-                        .inventory()
-                        .identify(exchange.operation().steps().get(i).path())
-                        .timeout(LOOK_WITHIN)
+                .mapToObj(i -> EventLoop.within(
+                                LOOK_WITHIN,
+                                inventory.identify(
+                                        exchange.operation().steps().get(i).path()))
                         .map(seen -> seenAfter(expected.get(i), requireNonNull(seen.metadata())))
                         .otherwise(expected.get(i)))
                 .toList();

@@ -6,6 +6,7 @@ import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.config.Flavor;
 import io.floegate.gateway.enforce.Enforcer;
+import io.floegate.gateway.http.EventLoop;
 import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
@@ -13,6 +14,7 @@ import io.floegate.gateway.storage.Deletions;
 import io.floegate.gateway.storage.Site;
 import io.floegate.gateway.storage.Stores;
 import io.floegate.gateway.upstream.Inventory;
+import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -73,21 +75,25 @@ final class Purges {
                     enforcer.lastKnown(), catalog, table, exchange.caller().principal(), enforcer.now());
             return deletions
                     .filesOf(site)
-                    .map(files -> () -> deletions
-                            .delete(exchange.permit().decision(), site, files)
-                            .andThen(result -> {
-                                if (result.failed() || result.result().failed() > 0) {
-                                    LOG.warn(
-                                            "The purge of {} left files behind: {}",
-                                            table,
-                                            result.failed() ? result.cause().getMessage() : result.result());
-                                }
-                            })
-                            .compose(tally -> emptied.release(exchange.upstream(), site.locations(), true))
-                            .timeout(AWAITED)
+                    .map(files -> () -> EventLoop.within(
+                                    AWAITED,
+                                    deletions
+                                            .delete(exchange.permit().decision(), site, files)
+                                            .andThen(result -> warnOfFilesLeft(table, result))
+                                            .compose(tally ->
+                                                    emptied.release(exchange.upstream(), site.locations(), true)))
                             .<Void>mapEmpty()
                             .otherwiseEmpty());
         });
+    }
+
+    private static void warnOfFilesLeft(ObjectPath table, AsyncResult<Deletions.Tally> result) {
+        if (result.failed() || result.result().failed() > 0) {
+            LOG.warn(
+                    "The purge of {} left files behind: {}",
+                    table,
+                    result.failed() ? result.cause().getMessage() : result.result());
+        }
     }
 
     /** S3 Tables cannot drop a table and keep its files, so a drop that is meant to keep them is never turned into a purge. */

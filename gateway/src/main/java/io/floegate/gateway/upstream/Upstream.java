@@ -16,6 +16,7 @@ import io.floegate.gateway.operation.Operation;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.operation.Step;
 import io.floegate.gateway.upstream.auth.UpstreamCall;
+import io.floegate.gateway.upstream.inventory.ListMemory;
 import io.floegate.gateway.upstream.inventory.Lookups;
 import io.floegate.gateway.upstream.inventory.ReadRestrictions;
 import io.floegate.gateway.upstream.inventory.Reservations;
@@ -71,8 +72,8 @@ public final class Upstream {
 
     /** The namespaces, tables or views right inside a container, for a caller whose right to see it has been checked. */
     @Internal
-    public Future<Set<ObjectPath>> list(ObjectPath container, Route route) {
-        return lists.names(container, route);
+    public Future<Set<ObjectPath>> list(ObjectPath container, Route route, ListMemory memory) {
+        return lists.names(container, route, memory);
     }
 
     public Inventory inventory() {

@@ -2,6 +2,7 @@ package io.floegate.gateway.upstream;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.config.CatalogConfig;
 import io.floegate.gateway.enforce.Administration;
@@ -11,6 +12,7 @@ import io.floegate.gateway.http.Refusal;
 import io.floegate.gateway.http.ReplyRoom;
 import io.floegate.gateway.http.Tracing;
 import io.floegate.gateway.operation.Names;
+import io.floegate.gateway.upstream.inventory.ListMemory;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Collection;
@@ -56,6 +58,12 @@ public final class Upstreams {
                 .toList();
         fresh.forEach(upstream -> byName.put(upstream.config().name(), upstream));
         return fresh;
+    }
+
+    /** For the lists of one request by that owner. */
+    @Internal
+    public ListMemory listMemory(Object owner) {
+        return new ListMemory(node.room(), owner);
     }
 
     /** Sets the last step of each sync. */

@@ -1,6 +1,7 @@
 package io.floegate.gateway.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.event.AccessEvent;
@@ -13,6 +14,7 @@ import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
 import io.floegate.gateway.http.Reply;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -201,6 +203,27 @@ class BrowseTest {
         } finally {
             hang.complete(null);
         }
+    }
+
+    @Test
+    void aListIsNotReadOnOnceItsCallerWasToldWhatWasLastSeen() {
+        var answered = new CompletableFuture<Void>();
+        String pages = "GET .*/%s/tables(\\?.*)?".formatted(sales.name());
+        rig.tap().on(pages, request -> {
+            answered.join();
+            return Answer.of(200, "{'identifiers':[],'next-page-token':'%s'}".formatted(Rig.unique("page")));
+        });
+        try {
+            JsonNode listed =
+                    root.http().get(API + "/children?on=" + sales).expect(200).json();
+
+            assertThat(listed.get("problem").asText()).contains("within 5 s");
+            assertThat(listed.findValuesAsText("name")).containsExactly("closed", "orders");
+        } finally {
+            answered.complete(null);
+        }
+        await().during(Duration.ofMillis(500))
+                .until(() -> rig.tap().seen(".*pageToken=page.*").isEmpty());
     }
 
     private static JsonNode preview(User caller, String method, String path, String body) {

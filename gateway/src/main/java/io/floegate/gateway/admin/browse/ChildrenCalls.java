@@ -20,6 +20,7 @@ import io.floegate.gateway.operation.Names;
 import io.floegate.gateway.operation.Route;
 import io.floegate.gateway.upstream.Upstream;
 import io.floegate.gateway.upstream.Upstreams;
+import io.floegate.gateway.upstream.inventory.ListMemory;
 import io.floegate.gateway.upstream.inventory.UpstreamLists;
 import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
@@ -52,13 +53,15 @@ public record ChildrenCalls(Upstreams upstreams) {
                 .compose(allowed -> {
                     Upstream upstream = upstreams.of(container);
                     Names.checked(upstream.config().flavor(), container);
+                    ListMemory memory = upstreams.listMemory(call.caller().principal());
                     List<Future<Set<ObjectPath>>> lists = routes.stream()
-                            .map(route -> Locator.briefly(container, upstream.list(container, route)))
+                            .map(route -> Locator.briefly(container, upstream.list(container, route, memory)))
                             .toList();
                     return Future.join(lists)
                             .transform(all -> EventLoop.offload(() -> BrowseEndpoints.LIST_CHILDREN
                                     .reply(describe(allowed.value(), container, routes, lists, limit))
                                     .decidedBy(allowed.decision())))
+                            .andThen(replied -> memory.close())
                             .recover(failure -> Future.failedFuture(
                                     failure instanceof Refusal refusal
                                             ? refusal.decidedBy(allowed.decision())

@@ -58,10 +58,7 @@ public final class SearchCalls {
         int limit = query.limit() != null ? Inputs.count("limit", query.limit(), MAX_LIMIT) : DEFAULT_LIMIT;
         boolean outside = Inputs.flag("outside", query.outside());
         return call.rehearse(this::visibleCatalogs)
-                .compose(visible -> Future.join(visible.value().stream()
-                                .map(upstream -> upstream.sync().refresh())
-                                .toList())
-                        .timeout(FIRST_SYNC_AWAITED)
+                .compose(visible -> EventLoop.within(FIRST_SYNC_AWAITED, refreshed(visible.value()))
                         .otherwiseEmpty()
                         .compose(synced -> call.inspect(authority -> {
                             Directory.requireLogin(authority);
@@ -162,5 +159,10 @@ public final class SearchCalls {
     private static List<TagName> tagsOf(AccessState state, ObjectPath path) {
         return state.tags()
                 .carriedBy(path, state.bindings().at(path).map(Binding::id).orElse(null));
+    }
+
+    private static Future<?> refreshed(List<Upstream> catalogs) {
+        return Future.join(
+                catalogs.stream().map(upstream -> upstream.sync().refresh()).toList());
     }
 }

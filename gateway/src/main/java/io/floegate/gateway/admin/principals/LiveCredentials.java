@@ -58,8 +58,7 @@ public final class LiveCredentials {
 
     /** @param excuse for a failure, whose cause stands in for the %s */
     Future<UnexpiredKeys> stillOut(Stop.Scope scope, Instant now, String excuse) {
-        return inTurn(scope, now)
-                .timeout(AWAITED)
+        return EventLoop.within(AWAITED, inTurn(scope, now))
                 .otherwise(failure ->
                         new UnexpiredKeys(null, null, excuse.replace("%s", String.valueOf(failure.getMessage()))));
     }

@@ -55,8 +55,7 @@ final class RenewingLogin implements UpstreamLogin {
     private Future<Held> renew() {
         if (renewal == null || renewal.isComplete()) {
             long asked = System.nanoTime();
-            renewal = EventLoop.offload(source::fetch)
-                    .timeout(timeout)
+            renewal = EventLoop.within(timeout, EventLoop.offload(source::fetch))
                     .map(lease -> {
                         long lifetime = lease.lifetime().toNanos();
                         var held = new Held(lease.credential(), asked + lifetime / 2, asked + lifetime / 10 * 8);

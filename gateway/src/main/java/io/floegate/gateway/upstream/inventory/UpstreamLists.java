@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The gateway's own lists of an upstream, each read through all of its pages. It can only read. */
 @Internal
@@ -56,9 +57,13 @@ public final class UpstreamLists {
 
     /** The namespaces, tables or views right inside a container. It fails once they would take more than that room. */
     Future<Found> of(ObjectPath container, Route route, long room) {
+        return of(container, route, room, null);
+    }
+
+    private Future<Found> of(ObjectPath container, Route route, long room, @Nullable ListMemory memory) {
         Kind kind = kindOf(route);
         return session.dialect().compose(dialect -> {
-            var reading = new Reading(dialect, route, container, kind, room);
+            var reading = new Reading(dialect, route, container, kind, room, memory);
             if (!dialect.routes().contains(route)
                     || AwsCatalogs.listsNested(session.flavor(), route, container)
                     || container.depth() > Limits.NAMESPACE_DEPTH + 1) {
@@ -70,8 +75,8 @@ public final class UpstreamLists {
     }
 
     /** Fails with a 404 if the namespace is gone. */
-    public Future<Set<ObjectPath>> names(ObjectPath container, Route route) {
-        return of(container, route, Runtime.getRuntime().maxMemory() / 2).map(found -> {
+    public Future<Set<ObjectPath>> names(ObjectPath container, Route route, ListMemory memory) {
+        return of(container, route, Long.MAX_VALUE, memory).map(found -> {
             if (!found.exists()) {
                 throw Refusal.missing(container);
             }
@@ -127,16 +132,18 @@ public final class UpstreamLists {
         private final ObjectPath container;
         private final Kind kind;
         private final long room;
+        private final @Nullable ListMemory memory;
         private long bytes;
         private int nameless;
         private int pagesWithoutNews;
 
-        Reading(Dialect dialect, Route route, ObjectPath container, Kind kind, long room) {
+        Reading(Dialect dialect, Route route, ObjectPath container, Kind kind, long room, @Nullable ListMemory memory) {
             this.dialect = dialect;
             this.route = route;
             this.container = container;
             this.kind = kind;
             this.room = room;
+            this.memory = memory;
         }
 
         /** Pages are not composed, since that chain of futures would grow with the list. */
@@ -169,6 +176,9 @@ public final class UpstreamLists {
             if (!next.isEmpty() && (next.equals(token) || pagesWithoutNews >= PAGES_WITHOUT_NEWS)) {
                 throw endless("its pages go on without a new name");
             }
+            if (memory != null && memory.isClosed()) {
+                throw endless("nobody waits for it");
+            }
             return Optional.of(next);
         }
 
@@ -178,6 +188,9 @@ public final class UpstreamLists {
                 nameless++;
             } else if (paths.add(container.child(kind, name))) {
                 bytes += BYTES_PER_NAME + (long) BYTES_PER_CHARACTER * name.length();
+                if (memory != null && !memory.holds(name)) {
+                    throw endless("this node has no memory to spare for so many names");
+                }
             }
             if (bytes > room) {
                 throw endless("the catalog has more names than this node's heap can hold");
