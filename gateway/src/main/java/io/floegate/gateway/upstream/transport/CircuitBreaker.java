@@ -11,7 +11,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
- * Stops sending to an upstream that keeps failing to answer, and lets one request at a time find out whether it is back. A node's
+ * Stops sending to an upstream that keeps failing to answer, and lets one request a second find out whether it is back. A node's
  * event loops share it, so that one answer ends the pause for all. Thread-safe.
  */
 @Internal
@@ -22,8 +22,7 @@ public final class CircuitBreaker {
 
     private final String catalog;
     private volatile int failuresInARow;
-    private long failedAt;
-    private boolean trying;
+    private long pausedAt;
 
     public CircuitBreaker(String catalog) {
         this.catalog = catalog;
@@ -31,8 +30,7 @@ public final class CircuitBreaker {
 
     /** Any reply counts as an answer: an error may be about one table. */
     public <T> Future<T> guard(Supplier<Future<T>> request) {
-        boolean open = failuresInARow >= FAILURES_TO_OPEN;
-        if (open && !startTrial()) {
+        if (failuresInARow >= FAILURES_TO_OPEN && !startTrial()) {
             return failedFuture(Outage.unavailable(
                     "The catalog '%s' has not been answering, so requests to it are paused for a second"
                             .formatted(catalog),
@@ -40,23 +38,23 @@ public final class CircuitBreaker {
         }
         return EventLoop.attempt(request).andThen(result -> {
             boolean answered = result.succeeded() || ResponseBodyReader.foundNoRoom(result.cause());
-            if (open || !answered || failuresInARow > 0) {
-                count(answered, open);
+            if (!answered || failuresInARow > 0) {
+                count(answered);
             }
         });
     }
 
+    /** It does not wait for the last one, which may be about a table that hangs. */
     private synchronized boolean startTrial() {
-        if (trying || System.nanoTime() - failedAt < PAUSE.toNanos()) {
+        if (System.nanoTime() - pausedAt < PAUSE.toNanos()) {
             return false;
         }
-        trying = true;
+        pausedAt = System.nanoTime();
         return true;
     }
 
-    private synchronized void count(boolean answered, boolean trial) {
-        trying &= !trial;
+    private synchronized void count(boolean answered) {
         failuresInARow = answered ? 0 : Math.min(failuresInARow + 1, FAILURES_TO_OPEN);
-        failedAt = System.nanoTime();
+        pausedAt = System.nanoTime();
     }
 }

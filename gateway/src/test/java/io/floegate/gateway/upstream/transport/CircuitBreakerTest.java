@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 class CircuitBreakerTest {
     @Test
-    void anUpstreamThatKeepsFailingIsLeftAloneAndTriedOneRequestAtATime() {
+    void anUpstreamThatKeepsFailingIsLeftAloneAndTriedOnceASecondThoughATrialHangs() {
         var breaker = new CircuitBreaker("prod");
         var sent = new AtomicInteger();
         Promise<String> trial = Promise.promise();
@@ -41,7 +41,7 @@ class CircuitBreakerTest {
         assertThat(breaker.guard(hanging).failed()).isTrue();
         assertThat(sent).hasValue(1);
 
-        trial.complete("back");
+        await().until(() -> breaker.guard(() -> succeededFuture("back")).succeeded());
         assertThat(breaker.guard(() -> succeededFuture("again")).result()).isEqualTo("again");
     }
 
