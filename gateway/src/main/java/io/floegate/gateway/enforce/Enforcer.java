@@ -122,6 +122,12 @@ public final class Enforcer {
         return logAway ? stateWithoutKafka() : asked.recover(failure -> stateWithoutKafka());
     }
 
+    /** Whether reads are being served from a state that may be old. */
+    @Internal
+    public boolean servesWithoutKafka() {
+        return logAway;
+    }
+
     /** The operator's choice covers an outage, and not a node that the log itself has shut out. */
     private Future<AccessState> stateWithoutKafka() {
         AccessState state = replica.state();

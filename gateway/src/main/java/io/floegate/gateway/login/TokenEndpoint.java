@@ -67,7 +67,10 @@ public final class TokenEndpoint {
                     Map<String, String> form = Percent.decodeForm(call.body().toString());
                     return enforcer.caughtUpForReading()
                             .compose(state -> holder(state, call, form))
-                            .compose(holder -> shape(holder.from(call.peer()), form));
+                            .compose(holder -> shape(
+                                    holder.from(call.peer()),
+                                    form,
+                                    ClientCredentials.in(call, form).isPresent()));
                 })
                 .map(this::issue)
                 .otherwise(OAuthErrors::reply)
@@ -91,8 +94,10 @@ public final class TokenEndpoint {
     }
 
     /** Gives the holder's token the roles, the narrowing and the end that were asked for, and never more than it had. */
-    private Future<Caller> shape(Caller holder, Map<String, String> form) {
+    private Future<Caller> shape(Caller holder, Map<String, String> form, boolean withSecret) {
         rates.request(holder.principal());
+        // A node without Kafka may have missed a sign-out, which a later end would outlast.
+        boolean mayRenew = holder.renewable() && (withSecret || !enforcer.servesWithoutKafka());
         AccessState state = enforcer.lastKnown();
         Instant secretEnd = holders.requireGoodStanding(holder, state);
         Scope scope = Scope.parse(form.get("scope"));
@@ -105,7 +110,7 @@ public final class TokenEndpoint {
                         .filter(token -> token.scope().equals(scope.objects()))
                         .isPresent();
         if (sameObjects && job == null && lifetime == null) {
-            return succeededFuture(holder.renewable() ? renewed(caller, secretEnd) : caller);
+            return succeededFuture(mayRenew ? renewed(caller, secretEnd) : caller);
         }
         rates.change(holder.principal());
         Instant wanted = lifetime != null

@@ -2,6 +2,7 @@ package io.floegate.gateway.server;
 
 import static io.vertx.core.Future.failedFuture;
 
+import io.floegate.eventlog.model.Id;
 import io.floegate.gateway.audit.index.IndexApi;
 import io.floegate.gateway.config.network.TrustedProxies;
 import io.floegate.gateway.http.Call;
@@ -14,6 +15,7 @@ import io.floegate.gateway.http.Reply;
 import io.floegate.gateway.http.ReplyRoom;
 import io.floegate.gateway.http.Tracing;
 import io.floegate.gateway.identity.Authenticator;
+import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -30,6 +32,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,7 @@ final class RequestDispatcher implements Handler<HttpServerRequest> {
     private final Map<Tally, Timer> timers = new HashMap<>();
     private final BodyBudget budget = BodyBudget.forOneEventLoop();
     private TrustedProxies proxies = TrustedProxies.NONE;
+    private Predicate<Caller> stands = caller -> true;
 
     private record OpenRoute(HttpMethod method, Function<Call, Future<Reply>> handler) {}
 
@@ -69,6 +73,12 @@ final class RequestDispatcher implements Handler<HttpServerRequest> {
 
     RequestDispatcher behind(TrustedProxies trusted) {
         proxies = trusted;
+        return this;
+    }
+
+    /** @param stillStands as far as this node knows. It only picks whose limits apply: the route decides */
+    RequestDispatcher judgingTokensBy(Predicate<Caller> stillStands) {
+        stands = stillStands;
         return this;
     }
 
@@ -188,9 +198,10 @@ final class RequestDispatcher implements Handler<HttpServerRequest> {
                         mount.service()::ownLogin)
                 .compose(
                         caller -> {
-                            delivery.chargeTo(caller.principal());
+                            Id account = accountOf(caller);
+                            delivery.chargeTo(account);
                             return throttle.admit(
-                                    caller.principal(),
+                                    account,
                                     request,
                                     api,
                                     rest,
@@ -199,7 +210,7 @@ final class RequestDispatcher implements Handler<HttpServerRequest> {
                                             request,
                                             address,
                                             rest,
-                                            budget.newShare(caller.principal()),
+                                            budget.newShare(account),
                                             mount.bodyLimit(),
                                             mount.service()::refuseBody,
                                             call -> mount.service().serve(call, caller.from(call.peer()))));
@@ -207,6 +218,11 @@ final class RequestDispatcher implements Handler<HttpServerRequest> {
                         failure -> failure instanceof Refusal refusal
                                 ? mount.service().refuseLogin(request.headers(), refusal)
                                 : failedFuture(failure));
+    }
+
+    /** Whoever holds a token that has been ended must not use up its principal's limits. */
+    private Id accountOf(Caller caller) {
+        return stands.test(caller) ? caller.principal() : new Id("ended:" + caller.principal());
     }
 
     private Future<Reply> serve(

@@ -119,6 +119,7 @@ final class Routes {
                         node.room(),
                         node.tracing())
                 .behind(config.listen().proxies())
+                .judgingTokensBy(caller -> caller.standsIn(enforcer.lastKnown()))
                 .open(GET, "/healthz", call -> health.alive())
                 .open(GET, "/readyz", call -> health.ready())
                 .open(GET, "/metrics", call -> {

@@ -11,6 +11,7 @@ import io.floegate.gateway.harness.User;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SignOutTest {
@@ -149,6 +150,24 @@ class SignOutTest {
             assertThat(List.of(first, renewed))
                     .allSatisfy(answer ->
                             assertThat(answer.json().get("expires_in").asInt()).isBetween(3500, 3601));
+        }
+    }
+
+    @Test
+    void aTokenThatWasSignedOutDoesNotUseUpItsPrincipalsRate() {
+        try (Rig own = Rig.start(
+                settings -> settings.node().put("limits", Map.of("changes-per-second", "1", "burst", "3s")))) {
+            User leaver = own.user("leaver");
+            Client other = own.anonymous().bearing(own.logIn(leaver.name(), leaver.secret()));
+            own.clock().stop();
+            leaver.http().post(API + "/sign-outs", "{}").expect(200);
+
+            assertThat(Stream.generate(() ->
+                                    leaver.http().post(API + "/sign-outs", "{}").status())
+                            .limit(8))
+                    .containsOnly(401, 429);
+
+            other.post(API + "/sign-outs", "{}").expect(200);
         }
     }
 

@@ -35,6 +35,7 @@ class KafkaOutageTest {
             String others = Lake.url(Lake.table(lenientRoot, Lake.namespace(lenientRoot, "sales"), "orders"));
 
             Cli admin = Cli.as(strict.root());
+            String token = lenient.root().token();
 
             broker.close();
             strict.tap().forget();
@@ -56,6 +57,13 @@ class KafkaOutageTest {
             assertThat(lenient.tap().seen("POST .*/orders")).isEmpty();
             strict.anonymous().get("/healthz").expect(200);
             lenientRoot.get(others).expect(200);
+            lenient.clock().skip(Duration.ofMinutes(30));
+            assertThat(secondsOfRenewed(lenient.anonymous(), token))
+                    .as("it may have been signed out meanwhile")
+                    .isLessThanOrEqualTo(1801);
+            assertThat(secondsOfRenewed(
+                            lenient.anonymous(), token, "client_id", "root", "client_secret", Rig.ROOT_SECRET))
+                    .isGreaterThan(3500);
             Cli.Result doctor = admin.run("doctor");
             assertThat(doctor.status()).isOne();
             assertThat(doctor.out()).contains("event log", "Kafka");
@@ -67,5 +75,21 @@ class KafkaOutageTest {
         } finally {
             broker.close();
         }
+    }
+
+    private static int secondsOfRenewed(Client node, String token, String... more) {
+        String[] fields = Stream.concat(
+                        Stream.of(
+                                "grant_type",
+                                "urn:ietf:params:oauth:grant-type:token-exchange",
+                                "subject_token",
+                                token),
+                        Stream.of(more))
+                .toArray(String[]::new);
+        return node.form("/v1/oauth/tokens", fields)
+                .expect(200)
+                .json()
+                .get("expires_in")
+                .asInt();
     }
 }
