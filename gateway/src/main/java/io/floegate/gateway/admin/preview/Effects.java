@@ -114,7 +114,8 @@ final class Effects {
     }
 
     private static boolean isStopped(AccessState state, JobToken token) {
-        return state.principals().get(token.principal()).isEmpty()
+        return Stream.of(token.principal(), token.actor())
+                        .anyMatch(id -> id != null && state.principals().get(id).isEmpty())
                 || state.logins().stopped(token.principal(), token.actor(), token.job());
     }
 }

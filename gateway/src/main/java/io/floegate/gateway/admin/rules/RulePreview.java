@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -55,7 +56,7 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
                 .sorted(Comparator.comparing(table -> table.path().toString()))
                 .toList();
         Predicate<Target> audits = caller.filter("previewRules");
-        var moments = new HashMap<Binding, List<Instant>>();
+        var ruleEnds = new HashMap<Binding, List<Instant>>();
         List<ReaderChange> changes = Abilities.everybodyAndJobs(after, caller.now())
                 .filter(concerned)
                 .flatMap(subject -> {
@@ -68,10 +69,11 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
                                     || IntStream.range(1, table.path().depth())
                                             .mapToObj(table.path()::ancestor)
                                             .anyMatch(granted::contains))
-                            .flatMap(table -> moments.computeIfAbsent(table, this::momentsOf).stream()
-                                    .flatMap(moment -> changeOf(reader.at(moment), table.path(), audits))
-                                    .findFirst()
-                                    .stream());
+                            .flatMap(table ->
+                                    momentsOf(reader, table, ruleEnds.computeIfAbsent(table, this::endsOfRules))
+                                            .flatMap(moment -> changeOf(reader.at(moment), table.path(), audits))
+                                            .findFirst()
+                                            .stream());
                 })
                 .limit(MAX_LISTED + 1)
                 .toList();
@@ -91,12 +93,31 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
                 all.isEmpty() ? null : all);
     }
 
-    /** A change that makes no difference now can make one when a mask, a filter or a clearance that there is already ends. */
-    private List<Instant> momentsOf(Binding table) {
+    /** A change that makes no difference now can make one when a rule ends, or when a grant or deny of the reader begins or ends. */
+    private Stream<Instant> momentsOf(Inquiry reader, Binding table, List<Instant> endsOfRules) {
+        Stream<Instant> ofGrants = Stream.of(reader, reader.in(after))
+                .flatMap(inquiry -> inquiry.grantsOnPathTo(table.path()))
+                .flatMap(
+                        grant -> Stream.of(grant.notBefore(), grant.expiresAt()).filter(Objects::nonNull));
+        List<Instant> later = Stream.concat(endsOfRules.stream(), ofGrants)
+                .filter(caller.now()::isBefore)
+                .distinct()
+                .sorted()
+                .toList();
+        // The last one tells of a lasting difference, however many come before it.
+        return Stream.of(
+                        Stream.of(caller.now()),
+                        later.stream().limit(MAX_MOMENTS),
+                        later.stream().skip(Math.max(MAX_MOMENTS, later.size() - 1)))
+                .flatMap(Function.identity());
+    }
+
+    /** Of the masks, filters and clearances that there are already. */
+    private List<Instant> endsOfRules(Binding table) {
         AccessState state = caller.state();
         List<TagName> tags = after.tags().carriedBy(table.path(), table.id());
         Predicate<@Nullable TagName> bears = tag -> tag == null || tags.stream().anyMatch(carried -> carried.isA(tag));
-        Stream<Instant> ends = Stream.of(
+        return Stream.of(
                         Stream.concat(
                                         state.readRules().masksOn(table.id()).stream(),
                                         state.readRules().masksOnTags().stream())
@@ -108,14 +129,6 @@ public record RulePreview(Inquiry caller, AccessState after, Predicate<Binding> 
                                 .allClearances()
                                 .filter(clearance -> bears.test(clearance.tag()))
                                 .flatMap(clearance -> Stream.ofNullable(clearance.expiresAt())))
-                .flatMap(Function.identity());
-        List<Instant> later =
-                ends.filter(caller.now()::isBefore).distinct().sorted().toList();
-        // The last one tells of a lasting difference, however many come before it.
-        return Stream.of(
-                        Stream.of(caller.now()),
-                        later.stream().limit(MAX_MOMENTS),
-                        later.stream().skip(Math.max(MAX_MOMENTS, later.size() - 1)))
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -52,7 +52,8 @@ public final class RestrictionCalls {
             TagEdits.restrict(edit, tag, closed);
             return new RestrictionPreview(edit.authority().inquiry(), edit.after(), tag);
         };
-        return (body.dryRun() ? call.inspect(authority -> Edit.run(authority, change)) : call.change(change))
+        return (body.dryRun() ? call.asDryRun(call.action()) : call)
+                .change(change)
                 .compose(done -> EventLoop.offload(() -> TagEndpoints.RESTRICT
                         .reply(new RestrictionReport(
                                 tag.text(),
