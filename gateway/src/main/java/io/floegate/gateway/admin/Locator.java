@@ -171,14 +171,22 @@ public final class Locator {
     @Internal
     public Future<List<ObjectPath>> existing(List<ObjectPath> paths) {
         List<Future<Boolean>> answers = paths.stream().map(upstreams::exists).toList();
-        // An upstream may refuse a table's name as that of a namespace, or have no views. That matters only if nothing
-        // is found.
         return Future.join(answers).transform(all -> {
             List<ObjectPath> found = IntStream.range(0, paths.size())
                     .filter(i -> answers.get(i).succeeded() && answers.get(i).result())
                     .mapToObj(paths::get)
                     .toList();
-            return found.isEmpty() && all.failed() ? failedFuture(all.cause()) : succeededFuture(found);
+            // An upstream may refuse a table's name as that of a namespace, or have no views. That matters only if
+            // nothing is found, or if the log knows better.
+            for (int i = 0; i < paths.size(); i++) {
+                if (answers.get(i).failed()
+                        && (found.isEmpty()
+                                || (answers.get(i).cause() instanceof Outage
+                                        && wasSeen(upstreams.lastKnown(), paths.get(i))))) {
+                    return failedFuture(answers.get(i).cause());
+                }
+            }
+            return succeededFuture(found);
         });
     }
 

@@ -13,6 +13,7 @@ import io.floegate.gateway.http.ReplyRoom;
 import io.floegate.gateway.http.Tracing;
 import io.floegate.gateway.operation.Names;
 import io.floegate.gateway.upstream.inventory.ListMemory;
+import io.floegate.projections.state.AccessState;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Collection;
@@ -58,6 +59,12 @@ public final class Upstreams {
                 .toList();
         fresh.forEach(upstream -> byName.put(upstream.config().name(), upstream));
         return fresh;
+    }
+
+    /** The node's newest state, however old. */
+    @Internal
+    public AccessState lastKnown() {
+        return node.enforcer().lastKnown();
     }
 
     /** For the lists of one request by that owner. */

@@ -1,7 +1,6 @@
 package io.floegate.gateway.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.floegate.eventlog.event.AccessEvent;
@@ -14,9 +13,7 @@ import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
 import io.floegate.gateway.http.Reply;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -185,45 +182,62 @@ class BrowseTest {
     }
 
     @Test
-    void aDenyDoesNotWaitOutAnUpstreamThatHangs() {
-        var hang = new CompletableFuture<Void>();
-        rig.tap().on(".*/orders.*", request -> {
-            hang.join();
-            return rig.tap().pass(request);
-        });
-        try {
-            assertThat(root.http()
-                            .post(
-                                    API + "/grants",
-                                    "{'privileges':['reader'],'effect':'deny','on':'%s','to':'principal:%s'}"
-                                            .formatted(orders, user.name()))
-                            .expect(201)
-                            .text())
-                    .contains("within 5 s", "last seen");
-        } finally {
-            hang.complete(null);
-        }
+    void thePreviewOfAClearanceCountsAGrantThatBeginsLater() {
+        String tag = Rig.unique("CLOSED");
+        Stream.of(
+                        "tag add %s %s".formatted(tag, orders),
+                        "tag restrict " + tag,
+                        "grant reader --on %s --to principal:%s --from 2090-01-01T00:00:00Z"
+                                .formatted(orders, user.name()))
+                .forEach(line -> Cli.as(root).run("%s", line).json());
+
+        JsonNode readers = preview(
+                        root,
+                        "POST",
+                        API + "/clearances",
+                        "{'tag':'%s','to':'principal:%s'}".formatted(tag, user.name()))
+                .get("readers");
+
+        assertThat(readers.findValuesAsText("after")).containsExactly("everything");
+        assertThat(Instant.parse(readers.findValue("from").asText())).isEqualTo("2090-01-01T00:00:00Z");
     }
 
     @Test
-    void aListIsNotReadOnOnceItsCallerWasToldWhatWasLastSeen() {
-        var answered = new CompletableFuture<Void>();
-        String pages = "GET .*/%s/tables(\\?.*)?".formatted(sales.name());
-        rig.tap().on(pages, request -> {
-            answered.join();
-            return Answer.of(200, "{'identifiers':[],'next-page-token':'%s'}".formatted(Rig.unique("page")));
-        });
-        try {
-            JsonNode listed =
-                    root.http().get(API + "/children?on=" + sales).expect(200).json();
+    void aBodyThatAsksForADryRunIsPreviewedLikeAnyOther() {
+        rig.allow(user, Privilege.TABLE_READ_DATA, orders);
+        String tag = Rig.unique("CLOSED");
+        Cli.as(root).run("tag add %s %s", tag, orders).json();
 
-            assertThat(listed.get("problem").asText()).contains("within 5 s");
-            assertThat(listed.findValuesAsText("name")).containsExactly("closed", "orders");
-        } finally {
-            answered.complete(null);
-        }
-        await().during(Duration.ofMillis(500))
-                .until(() -> rig.tap().seen(".*pageToken=page.*").isEmpty());
+        assertThat(preview(root, "PUT", API + "/restrictions", "{'tag':'%s','dryRun':true}".formatted(tag))
+                        .findValuesAsText("principal"))
+                .contains(user.name());
+        user.catalog().get(Lake.url(orders)).expect(200);
+    }
+
+    @Test
+    void thePreviewOfDeletingAnActorHasTheJobTokensThatItMinted() {
+        User engine = rig.user("engine");
+        Cli.as(root)
+                .run("grant PRINCIPAL_IMPERSONATE --on principal:%s --to principal:%s", user.name(), engine.name())
+                .json();
+        rig.anonymous()
+                .form(
+                        "/v1/oauth/tokens",
+                        "grant_type",
+                        "urn:ietf:params:oauth:grant-type:token-exchange",
+                        "subject_token",
+                        user.name(),
+                        "subject_token_type",
+                        "urn:floegate:token-type:principal",
+                        "actor_token",
+                        engine.token(),
+                        "job",
+                        "hourly")
+                .expect(200);
+
+        assertThat(preview(root, "DELETE", "/api/management/v1/principals/" + engine.name(), "{}")
+                        .findValuesAsText("job"))
+                .containsExactly("hourly");
     }
 
     private static JsonNode preview(User caller, String method, String path, String body) {

@@ -1,10 +1,10 @@
 package io.floegate.gateway.admin.browse;
 
 import io.floegate.eventlog.Internal;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.Need;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.admin.call.AdminCall;
 import io.floegate.gateway.admin.call.Inputs;
 import io.floegate.gateway.admin.call.NameCandidates;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 
 /** Lists a catalog or a namespace for people. Unlike an engine's list, it has the tables that the caller only audits or manages. */
 @Internal
-public record ChildrenCalls(Upstreams upstreams) {
+public record ChildrenCalls(Upstreams upstreams, BriefLookUps lookUps) {
     private static final int DEFAULT_LIMIT = 1000;
     private static final int MAX_LIMIT = 100_000;
 
@@ -53,9 +53,11 @@ public record ChildrenCalls(Upstreams upstreams) {
                 .compose(allowed -> {
                     Upstream upstream = upstreams.of(container);
                     Names.checked(upstream.config().flavor(), container);
-                    ListMemory memory = upstreams.listMemory(call.caller().principal());
+                    Id principal = call.caller().principal();
+                    ListMemory memory = upstreams.listMemory(principal);
                     List<Future<Set<ObjectPath>>> lists = routes.stream()
-                            .map(route -> Locator.briefly(container, upstream.list(container, route, memory)))
+                            .map(route ->
+                                    lookUps.run(principal, container, () -> upstream.list(container, route, memory)))
                             .toList();
                     return Future.join(lists)
                             .transform(all -> EventLoop.offload(() -> BrowseEndpoints.LIST_CHILDREN

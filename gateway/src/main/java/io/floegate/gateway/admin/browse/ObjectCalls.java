@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what a name is, and what somebody gets of it. The upstream is asked only about what the caller can see. */
 @Internal
-public record ObjectCalls(Locator locator) {
+public record ObjectCalls(Locator locator, BriefLookUps lookUps) {
     /** @param types of a table's columns, by their field ids */
     private record Meanings(
             List<ObjectPath> paths, @Nullable String problem, Map<Integer, String> types) {}
@@ -93,9 +93,10 @@ public record ObjectCalls(Locator locator) {
         return caller.ask(() -> all.stream()
                         .filter(Powers.of(caller, call.action())::sees)
                         .toList())
-                .compose(seen -> Locator.briefly(
+                .compose(seen -> lookUps.run(
+                                call.caller().principal(),
                                 all.get(0),
-                                locator.existing(seen)
+                                () -> locator.existing(seen)
                                         .compose(paths ->
                                                 typesOf(call, paths).map(types -> new Meanings(paths, null, types))))
                         .otherwise(failure -> new Meanings(
