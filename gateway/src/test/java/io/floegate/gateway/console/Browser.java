@@ -125,6 +125,12 @@ final class Browser implements AutoCloseable {
                 WebElement::click);
     }
 
+    /** Gives the button the focus, and presses Enter. */
+    Browser enter(String within, String text) {
+        return act(
+                within + " button", element -> element.getText().equals(text), element -> element.sendKeys(Keys.ENTER));
+    }
+
     /** The button in the row that has the text. */
     Browser clickInRow(String rowText, String button) {
         return act(
@@ -170,13 +176,14 @@ final class Browser implements AutoCloseable {
     }
 
     /** The rules that axe finds broken, of any impact. */
-    List<String> accessibilityFaults() {
+    List<String> accessibilityFaults(String within) {
         text("body");
         if (run("return window.axe?.version") == null) {
             run(AXE);
         }
         Object faults = driver.executeAsyncScript(
-                "axe.run(document, {resultTypes: ['violations']}).then(found => arguments[0](found.violations.map(one => `${one.id} (${one.impact}): ${one.nodes[0].html} ${one.nodes[0].failureSummary}`)))");
+                "axe.run(arguments[0], {resultTypes: ['violations']}).then(found => arguments[1](found.violations.map(one => `${one.id} (${one.impact}): ${one.nodes[0].html} ${one.nodes[0].failureSummary}`)))",
+                within);
         return ((List<?>) faults).stream().map(String::valueOf).toList();
     }
 

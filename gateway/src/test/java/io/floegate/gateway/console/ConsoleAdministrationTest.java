@@ -4,16 +4,11 @@ import static io.floegate.gateway.console.Browser.section;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.floegate.eventlog.event.AccessEvent;
-import io.floegate.eventlog.model.Asset;
-import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
-import io.floegate.eventlog.model.SuggestedEdge;
 import io.floegate.gateway.harness.Client;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -153,10 +148,13 @@ class ConsoleAdministrationTest extends InBrowser {
         cli.run("grant reader --on %s --to %s", orders, toEtl).json();
         pageOf(orders)
                 .clickInRow("long", "Mask")
-                .type("except", "group:eu, service_admin")
+                .type("except", "group:eu, service_admin" + Keys.ENTER)
+                .sees("dialog [role=alert]", "can be a role, or part of the group's name")
+                .type("except", "\"group:Sales, EMEA\", group:eu, role:service_admin")
                 .type("for", "1h")
                 .confirm("Mask", etl.name(), "everything", "id: replace-with-null");
-        assertThat(browser.sees(section("Masks"), "group:eu service_admin").text(section("Masks")))
+        assertThat(browser.sees(section("Masks"), "group:Sales, EMEA group:eu service_admin")
+                        .text(section("Masks")))
                 .doesNotContain("eu,");
         browser.click("Add a filter")
                 .type("where", "id > 5")
@@ -177,17 +175,7 @@ class ConsoleAdministrationTest extends InBrowser {
     void aSuggestedEdgeShowsTheTagsThatItWouldSpread() {
         ObjectPath copy = Lake.table(root.catalog(), sales, "copy");
         cli.run("tag add PII %s", orders).json();
-        Instant now = rig.clock().instant();
-        rig.emit(new AccessEvent.EdgeSuggested(new SuggestedEdge(
-                Asset.of(rig.securable(orders)).object(),
-                Asset.of(rig.securable(copy)).object(),
-                etl.name(),
-                null,
-                "nightly",
-                Id.at(now),
-                now,
-                Id.at(now),
-                now)));
+        suggestEdge(copy, "nightly");
 
         browser.open("tags").clickInRow("nightly", "Accept").confirm("Accept", copy.toString(), "gains", "PII");
 

@@ -9,20 +9,14 @@ import io.floegate.eventlog.model.Privilege;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.User;
-import io.floegate.gateway.http.Reply;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 
 /** Each kind of user can do their job, is offered nothing else, and leaves no denial behind by looking around. */
 class ConsoleUsersTest extends InBrowser {
-    private static final List<String> VIEWS =
-            List.of("", "inbox", "audit", "alerts", "reviews", "principals", "roles", "tags", "jobs", "catalogs");
     private static final List<String> OF_MANAGERS = List.of(
             "Grant", "Deny", "Revoke", "Tag", "Mask", "Add a tag", "Add a mask", "Add a filter", "Change the owner");
 
@@ -110,70 +104,34 @@ class ConsoleUsersTest extends InBrowser {
     }
 
     @Test
-    void everyViewPassesAxeInBothThemesAndFitsAPhone() {
-        ObjectPath copy =
-                Lake.table(root.catalog(), sales, "a_copy_with_a_name_that_is_longer_than_a_phone_is_wide_by_far");
-        String decision = etl.catalog()
-                .with("X-Floegate-Environment", "dev")
-                .get(Lake.url(orders))
-                .header(Reply.DECISION_HEADER);
-        root.catalog().post(Lake.url(orders), Lake.commit(Lake.SET_PROPERTY)).expect(200);
-        Stream.of(
-                        "role create " + sales.name(),
-                        "role assign %s %s".formatted(sales.name(), etl.name()),
-                        "grant reader --on %s --to %s --for 1h --reason why".formatted(orders, sales.name()),
-                        "tag add A11Y %s --column id".formatted(orders),
-                        "lineage add %s %s".formatted(orders, copy),
-                        "mask add --tag A11Y --with replace-with-null",
-                        "filter add %s --where id>1 --to %s".formatted(orders, sales.name()),
-                        "token --on %s --job nightly".formatted(orders))
-                .forEach(line -> cli.run("%s", line).json());
-        String review = cli.run("review open %s --on %s --due 14d", sales.name(), sales)
-                .json()
-                .get("id")
-                .asText();
-        Cli.as(etl).run("request ddl --on %s --for 1h --reason more", orders).json();
-        Map<String, Runnable> views = new LinkedHashMap<>();
-        VIEWS.forEach(view -> views.put(view.isEmpty() ? "home" : view, () -> browser.open(view)));
-        views.put("object", () -> pageOf(orders));
-        views.put("lineage", () -> browser.open("lineage", "on", orders.toString()));
-        views.put("search", () -> browser.open("search", "text", "copy"));
-        views.put("principal", () -> browser.open("principal", "name", etl.name()));
-        views.put("role", () -> browser.open("role", "name", sales.name()));
-        views.put("review", () -> browser.open("review", "id", review));
-        views.put("decision", () -> browser.open("decision", "id", decision));
-        views.put(
-                "dialog",
-                () -> pageOf(orders)
-                        .click("Deny")
-                        .type("privileges", "reader")
-                        .type("to", sales.name() + Keys.ENTER)
-                        .sees("dialog", "loses"));
-        views.put("sign-in", () -> browser.signOut().open(""));
-        browser.signIn(root);
+    void anAuditorIsOfferedNoAnswerToAReviewOrASuggestionAndAUserNoEndToAnAdministratorsStop() {
+        rig.allow(etl, Privilege.AUDIT_READ, sales);
+        User reader = rig.user("reader");
+        cli.run("grant reader --on %s --to principal:%s", orders, reader.name()).json();
+        cli.run("review open %s --on %s --due 14d", sales.name(), sales).json();
+        ObjectPath copy = Lake.table(root.catalog(), sales, "copy");
+        suggestEdge(copy, "copying");
+        root.http()
+                .post(API + "/stops", "{'job':'halted','principal':'%s'}".formatted(etl.name()))
+                .expect(200);
+        etl.http()
+                .post(API + "/stops", "{'job':'paused','principal':'%s'}".formatted(etl.name()))
+                .expect(200);
 
-        SoftAssertions.assertSoftly(softly -> views.forEach((name, open) -> {
-            try {
-                open.run();
-                for (String theme : List.of("dark", "light")) {
-                    softly.assertThat(browser.prefer(theme)
-                                    .screenshot(name + "-" + theme)
-                                    .accessibilityFaults())
-                            .as("%s, %s", name, theme)
-                            .isEmpty();
-                }
-                softly.assertThat(browser.resize(360, 740)
-                                .screenshot(name + "-phone")
-                                .controlsOffScreen())
-                        .as("%s on a phone", name)
-                        .isEmpty();
-                softly.assertThat(browser.all("[role=alert]"))
-                        .as(browser.text("[role=alert]"))
-                        .isEmpty();
-            } finally {
-                browser.resize(1400, 900);
-            }
-        }));
+        browser.signIn(etl).open("reviews").sees("main", sales.name());
+        assertThat(buttons()).isEmpty();
+        browser.click("main", sales.name()).sees(section("Items"), reader.name(), "unanswered");
+        assertThat(buttons()).isEmpty();
+
+        rig.allow(etl, Privilege.TAG_MANAGE, copy);
+        browser.open("tags").sees(section("Suggested lineage"), "copying");
+        assertThat(buttons()).containsExactly("Accept");
+
+        browser.open("jobs").clickInRow("paused", "Resume").confirm("Resume", "paused");
+        assertThat(browser.text(section("Stops")))
+                .contains("halted", "An administrator can undo it")
+                .doesNotContain("Resume");
+        assertThat(denialsOf(etl)).isEmpty();
     }
 
     @Test
@@ -185,19 +143,6 @@ class ConsoleUsersTest extends InBrowser {
         browser.press("/", "newcomer", Keys.ENTER)
                 .click("main", sales + ".newcomer")
                 .sees("[role=tree] [aria-current]", "newcomer");
-    }
-
-    @Test
-    void aGrantIsMadeWithoutAMouse() {
-        browser.signIn(root);
-        pageOf(orders)
-                .tabTo("Grant")
-                .press("reader", Keys.TAB, "principal:" + etl.name(), Keys.ENTER)
-                .sees("dialog", "gains");
-
-        browser.press(Keys.ENTER).seesNoDialog().sees(WHO, etl.name());
-
-        etl.catalog().get(Lake.url(orders)).expect(200);
     }
 
     /** Also where the navigation does not lead. */

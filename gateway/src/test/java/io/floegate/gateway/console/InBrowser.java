@@ -4,8 +4,12 @@ import static io.floegate.gateway.console.Browser.section;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.floegate.eventlog.event.AccessEvent;
+import io.floegate.eventlog.model.Asset;
 import io.floegate.eventlog.model.Grantee;
+import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
+import io.floegate.eventlog.model.SuggestedEdge;
 import io.floegate.gateway.harness.Cli;
 import io.floegate.gateway.harness.Lake;
 import io.floegate.gateway.harness.LocalIssuer;
@@ -13,6 +17,7 @@ import io.floegate.gateway.harness.Rig;
 import io.floegate.gateway.harness.User;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +31,10 @@ import org.junit.jupiter.api.Tag;
 abstract class InBrowser {
     static final String API = "/api/floegate/v1";
     static final String WHO = section("Who has access");
+
+    /** Those that need no parameter. */
+    static final List<String> VIEWS =
+            List.of("", "inbox", "audit", "alerts", "reviews", "principals", "roles", "tags", "jobs", "catalogs");
 
     static LocalIssuer corp;
     static Rig rig;
@@ -71,6 +80,21 @@ abstract class InBrowser {
     Browser pageOf(ObjectPath object) {
         return browser.open(
                 "object", "on", object.toString(), "kind", object.kind().label());
+    }
+
+    /** As if that job had read the orders, and then written the other table. */
+    void suggestEdge(ObjectPath written, String job) {
+        Instant now = rig.clock().instant();
+        rig.emit(new AccessEvent.EdgeSuggested(new SuggestedEdge(
+                Asset.of(rig.securable(orders)).object(),
+                Asset.of(rig.securable(written)).object(),
+                etl.name(),
+                null,
+                job,
+                Id.at(now),
+                now,
+                Id.at(now),
+                now)));
     }
 
     /** The value of an expression in which {@code cy} is the drawn graph. */

@@ -2,6 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { bdi, h } from "../lib/dom.js";
+import { Failure } from "../lib/http.js";
 import { termOf } from "../lib/time.js";
 import { user } from "../lib/user.js";
 import { openDialog } from "./dialog.js";
@@ -153,12 +154,16 @@ function grantees(names) {
 }
 
 /**
- * A comma in an LDAP group's name, as in cn=eu,ou=sales, does not end it.
+ * A comma does not end a name in double quotes, or an LDAP group's, as in cn=eu,ou=sales.
  * @param {string | undefined} text
  */
 function granteesIn(text = "") {
-  return text
-    .split(/,(?!\s*\w+=)/)
-    .map((name) => name.trim())
-    .filter(Boolean);
+  const names = (text.match(/\s*"[^"]*"|(?:[^,]|,(?=\s*\w+=))+/g) ?? []).map((name) => name.trim()).filter(Boolean);
+  const unclear = names.find((name, i) => /^group:/i.test(names[i - 1] ?? "") && !/^("|\w+:)/.test(name));
+  if (unclear) {
+    throw new Failure(
+      `${unclear} can be a role, or part of the group's name. Write role:${unclear}, or put the group in double quotes.`,
+    );
+  }
+  return names.map((name) => name.replace(/^"(.*)"$/, "$1"));
 }
