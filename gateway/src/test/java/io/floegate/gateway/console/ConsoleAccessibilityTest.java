@@ -68,7 +68,6 @@ class ConsoleAccessibilityTest extends InBrowser {
 
         softly.assertThat(dialogs)
                 .contains("object: Grant", "inbox: Approve", "review: Keep", "tags: Accept", "jobs: Resume");
-        System.out.println("DIALOGS " + dialogs.size() + dialogs);
         softly.assertAll();
     }
 
