@@ -17,6 +17,7 @@ import io.floegate.gateway.http.Tracing;
 import io.floegate.gateway.identity.Authenticator;
 import io.floegate.gateway.identity.Caller;
 import io.floegate.gateway.identity.Service;
+import io.floegate.gateway.trino.TrinoApi;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
@@ -198,7 +199,7 @@ final class RequestDispatcher implements Handler<HttpServerRequest> {
                         mount.service()::ownLogin)
                 .compose(
                         caller -> {
-                            Id account = accountOf(caller);
+                            Id account = accountOf(caller, api);
                             delivery.chargeTo(account);
                             return throttle.admit(
                                     account,
@@ -220,9 +221,11 @@ final class RequestDispatcher implements Handler<HttpServerRequest> {
                                 : failedFuture(failure));
     }
 
-    /** Whoever holds a token that has been ended must not use up its principal's limits. */
-    private Id accountOf(Caller caller) {
-        return stands.test(caller) ? caller.principal() : new Id("ended:" + caller.principal());
+    /** Whoever holds a token that has been ended must not use up its principal's limits. Trino shows a key, which is not in the log. */
+    private Id accountOf(Caller caller, String api) {
+        return api.equals(TrinoApi.MOUNT) || stands.test(caller)
+                ? caller.principal()
+                : new Id("ended:" + caller.principal());
     }
 
     private Future<Reply> serve(

@@ -99,7 +99,7 @@ class TrinoFailuresTest extends TrinoRealm {
     }
 
     @Test
-    void wrongKeysAreSlowedDownAndQuestionsCountAsNoChanges() {
+    void wrongKeysAreSlowedDownAndQuestionsHaveTheirPrincipalsRateAndCountAsNoChanges() {
         try (Rig own = Rig.start(settings -> settings.node()
                 .putAll(Map.of(
                         "trino",
@@ -110,11 +110,18 @@ class TrinoFailuresTest extends TrinoRealm {
                                 "1s",
                                 "failed-logins-per-second",
                                 "1",
+                                "requests-per-second",
+                                "5",
                                 "principals",
-                                Map.of("trino", Map.of("changes-per-second", "1"))))))) {
+                                Map.of(
+                                        "root",
+                                        Map.of("requests-per-second", "unlimited"),
+                                        "trino",
+                                        Map.of("changes-per-second", "1", "requests-per-second", "unlimited"))))))) {
             Plugin.declare(own, "trino");
             Plugin user = Plugin.of(own, "root");
 
+            own.clock().stop();
             assertThat(IntStream.range(0, 20)).allMatch(n -> user.may("ExecuteQuery", null));
             assertThat(IntStream.range(0, 100)
                             .map(n -> user.withKey("wrong")
