@@ -54,7 +54,12 @@ public final class CircuitBreaker {
     }
 
     private synchronized void count(boolean answered) {
-        failuresInARow = answered ? 0 : Math.min(failuresInARow + 1, FAILURES_TO_OPEN);
-        pausedAt = System.nanoTime();
+        if (answered) {
+            failuresInARow = 0;
+        } else if (failuresInARow < FAILURES_TO_OPEN) {
+            // Once it is open, older requests that fail must not put the next trial off.
+            pausedAt = System.nanoTime();
+            failuresInARow = failuresInARow + 1;
+        }
     }
 }

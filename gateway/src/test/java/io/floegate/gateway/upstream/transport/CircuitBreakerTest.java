@@ -12,10 +12,13 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -43,6 +46,21 @@ class CircuitBreakerTest {
 
         await().until(() -> breaker.guard(() -> succeededFuture("back")).succeeded());
         assertThat(breaker.guard(() -> succeededFuture("again")).result()).isEqualTo("again");
+    }
+
+    @Test
+    void olderRequestsThatKeepFailingDoNotPutTheTrialOff() {
+        var breaker = new CircuitBreaker("prod");
+        Queue<Promise<String>> older =
+                Stream.generate(Promise::<String>promise).limit(1000).collect(Collectors.toCollection(ArrayDeque::new));
+        older.forEach(request -> breaker.guard(request::future));
+        IntStream.range(0, CircuitBreaker.FAILURES_TO_OPEN)
+                .forEach(i -> older.remove().fail("timed out"));
+
+        await().until(() -> {
+            older.remove().fail("timed out");
+            return breaker.guard(() -> succeededFuture("back")).succeeded();
+        });
     }
 
     @Test
