@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.floegate.eventlog.Internal;
 import io.floegate.eventlog.model.Id;
+import io.floegate.eventlog.model.Kind;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.eventlog.model.Securable;
 import io.floegate.gateway.admin.call.AdminCall;
@@ -176,18 +177,24 @@ public final class Locator {
                     .filter(i -> answers.get(i).succeeded() && answers.get(i).result())
                     .mapToObj(paths::get)
                     .toList();
-            // An upstream may refuse a table's name as that of a namespace, or have no views. That matters only if
-            // nothing is found, or if the log knows better.
             for (int i = 0; i < paths.size(); i++) {
-                if (answers.get(i).failed()
-                        && (found.isEmpty()
-                                || (answers.get(i).cause() instanceof Outage
-                                        && wasSeen(upstreams.lastKnown(), paths.get(i))))) {
-                    return failedFuture(answers.get(i).cause());
+                Throwable failure = answers.get(i).cause();
+                if (failure != null
+                        && (found.isEmpty() || (failure instanceof Outage && mayExistBeside(found, paths.get(i))))) {
+                    return failedFuture(failure);
                 }
             }
             return succeededFuture(found);
         });
+    }
+
+    /** An upstream may fail on a table's name as that of a namespace, or have no views. A table and a view never share a name. */
+    private boolean mayExistBeside(List<ObjectPath> found, ObjectPath path) {
+        if (path.kind().hasIdentity()
+                && found.stream().anyMatch(other -> other.kind().hasIdentity())) {
+            return false;
+        }
+        return path.kind() == Kind.TABLE || wasSeen(upstreams.lastKnown(), path);
     }
 
     private static boolean isKnown(AccessState state, ObjectPath path) {

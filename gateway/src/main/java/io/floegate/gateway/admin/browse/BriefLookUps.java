@@ -5,6 +5,7 @@ import io.floegate.eventlog.model.Id;
 import io.floegate.eventlog.model.ObjectPath;
 import io.floegate.gateway.admin.Locator;
 import io.floegate.gateway.http.EventLoop;
+import io.floegate.gateway.http.Outage;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayDeque;
@@ -34,15 +35,23 @@ public final class BriefLookUps {
         var asker = new Asker(principal, about.catalog());
         Lane lane = lanes.computeIfAbsent(asker, unused -> new Lane());
         Promise<Void> turn = Promise.promise();
-        if (lane.running < AT_ONCE) {
+        boolean waits = lane.running >= AT_ONCE;
+        if (waits) {
+            lane.waiting.add(turn);
+        } else {
             lane.running++;
             turn.complete();
-        } else {
-            lane.waiting.add(turn);
         }
         Future<T> answer =
                 turn.future().compose(come -> EventLoop.attempt(lookUp).andThen(over -> leave(asker, lane)));
-        return Locator.briefly(about, answer).andThen(over -> lane.waiting.remove(turn));
+        return Locator.briefly(about, answer)
+                .andThen(over -> lane.waiting.remove(turn))
+                .recover(failure -> Future.failedFuture(
+                        waits && !answer.isComplete()
+                                ? Outage.timedOut(
+                                        failure.getMessage() + ", counting the wait behind your earlier look-ups",
+                                        failure)
+                                : failure));
     }
 
     private void leave(Asker asker, Lane lane) {

@@ -18,6 +18,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -97,9 +98,15 @@ class SlowUpstreamTest {
                 return outcome.join();
             };
 
-            assertThat(succeeds.apply(() -> Future.join(
-                            Stream.generate(() -> ask.apply(user)).limit(20).toList())))
+            var burst = new ArrayList<Future<String>>();
+            assertThat(succeeds.apply(() -> {
+                        Stream.generate(() -> ask.apply(user)).limit(20).forEach(burst::add);
+                        return Future.join(burst);
+                    }))
                     .isFalse();
+            assertThat(burst)
+                    .filteredOn(lookUp -> lookUp.cause().getMessage().contains("behind your earlier look-ups"))
+                    .hasSize(12);
             assertThat(sent).hasValue(8);
 
             assertThat(succeeds.apply(() -> {
@@ -135,5 +142,34 @@ class SlowUpstreamTest {
         assertThat(rig.state().roles().reachedBy(Grantee.principal(user.id())))
                 .allSatisfy(
                         role -> assertThat(rig.state().grants().ofRole(role)).isEmpty());
+    }
+
+    @Test
+    void aTableThatTheLogDoesNotKnowIsNotTakenForTheNamespaceEither() {
+        ObjectPath unseen = Lake.table(rig.direct(), sales, "unseen");
+        Lake.create(root.catalog(), sales.child(Kind.NAMESPACE, "unseen"));
+        rig.tap().on(".*/tables/unseen.*", request -> Answer.error(500, "ServerError", "broken"));
+
+        assertThat(Cli.as(root)
+                        .run("grant reader --on %s --to principal:%s", unseen, user.name())
+                        .err())
+                .contains("500");
+        Cli.as(root)
+                .run("grant reader --on %s --kind namespace --to principal:%s", unseen, user.name())
+                .json();
+    }
+
+    @Test
+    void aViewThatATableHasReplacedDoesNotStandInTheWayOfAGrant() {
+        ObjectPath view = Lake.create(root.catalog(), sales.child(Kind.VIEW, "replaced"));
+        rig.direct().delete(Lake.url(view)).expect(204);
+        ObjectPath table = Lake.table(rig.direct(), sales, "replaced");
+        rig.tap().on("GET .*/views/replaced.*", request -> Answer.error(404, "NoSuchTableException", "not a view"));
+
+        Cli.as(root)
+                .run("grant reader --on %s --to principal:%s", table, user.name())
+                .json();
+
+        user.catalog().get(Lake.url(table)).expect(200);
     }
 }
