@@ -150,10 +150,10 @@ class ConsoleAdministrationTest extends InBrowser {
                 .clickInRow("long", "Mask")
                 .type("except", "group:eu, service_admin" + Keys.ENTER)
                 .sees("dialog [role=alert]", "can be a role, or part of the group's name")
-                .type("except", "\"group:Sales, EMEA\", group:eu, role:service_admin")
+                .type("except", "\"group:Sales, EMEA\", group:\"Sales, US\", group:eu, role:service_admin")
                 .type("for", "1h")
                 .confirm("Mask", etl.name(), "everything", "id: replace-with-null");
-        assertThat(browser.sees(section("Masks"), "group:Sales, EMEA group:eu service_admin")
+        assertThat(browser.sees(section("Masks"), "group:Sales, EMEA group:Sales, US group:eu service_admin")
                         .text(section("Masks")))
                 .doesNotContain("eu,");
         browser.click("Add a filter")

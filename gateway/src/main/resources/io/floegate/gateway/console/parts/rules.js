@@ -158,12 +158,12 @@ function grantees(names) {
  * @param {string | undefined} text
  */
 function granteesIn(text = "") {
-  const names = (text.match(/\s*"[^"]*"|(?:[^,]|,(?=\s*\w+=))+/g) ?? []).map((name) => name.trim()).filter(Boolean);
-  const unclear = names.find((name, i) => /^group:/i.test(names[i - 1] ?? "") && !/^("|\w+:)/.test(name));
+  const names = (text.match(/(?:"[^"]*"|[^,]|,(?=\s*\w+=))+/g) ?? []).map((name) => name.trim()).filter(Boolean);
+  const unclear = names.find((name, i) => /^group:[^"]/i.test(names[i - 1] ?? "") && !/^("|\w+:)/.test(name));
   if (unclear) {
     throw new Failure(
       `${unclear} can be a role, or part of the group's name. Write role:${unclear}, or put the group in double quotes.`,
     );
   }
-  return names.map((name) => name.replace(/^"(.*)"$/, "$1"));
+  return names.map((name) => name.replace(/^(\w+:)?"(.*)"$/, "$1$2"));
 }
